@@ -1,0 +1,44 @@
+"""Reading with a size limit, and writing so that a kill or a full disk loses nothing."""
+
+import os
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from outlearn.errors import UserError
+
+
+def read_bytes(path: Path, limit_bytes: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit_bytes + 1)
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    if len(content) > limit_bytes:
+        raise UserError(f"{path} is over the limit of {limit_bytes:,} bytes. Use a smaller file.")
+    return content
+
+
+def read_text(path: Path, limit_bytes: int) -> str:
+    try:
+        return read_bytes(path, limit_bytes).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Afterwards `path` holds either what it held before or all of `content`."""
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise UserError(
+            f"Cannot write {path}: {error.strerror}. Check that the folder is writable and has room."
+        ) from error

@@ -1,0 +1,23 @@
+"""Whatever chooses actions."""
+
+from abc import ABC, abstractmethod
+
+from outlearn.levels import Stage
+from outlearn.sim import Array, World
+
+
+class Player(ABC):
+    """Plays in worlds of its own `stage`, which may sense differently from the one it was loaded for.
+
+    One that remembers starts afresh where `tick` is 0, so give each running world a player of its own.
+    """
+
+    def __init__(self, name: str, stage: Stage, description: str) -> None:
+        self.name = name
+        self.stage = stage
+        self.description = description  # says honestly what it is: trained, scripted or random
+        self.period = stage.spec.decision_period
+
+    @abstractmethod
+    def act(self, world: World) -> Array:
+        """An action for each arena, to be held for `period` ticks."""

@@ -1,0 +1,39 @@
+"""The simulation's vocabulary: a batched World, its Spec, and one seeded Attempt."""
+
+from outlearn.sim.attempt import Attempt, Intervention
+from outlearn.sim.outcome import Outcome
+from outlearn.sim.spec import (
+    OUT_OF_TIME,
+    TICK_SECONDS,
+    TIME_TAKEN,
+    Array,
+    Ending,
+    Event,
+    ItemSet,
+    Parameter,
+    Reading,
+    Score,
+    Spec,
+    State,
+)
+from outlearn.sim.world import Parameters, World
+
+__all__ = [
+    "OUT_OF_TIME",
+    "TICK_SECONDS",
+    "TIME_TAKEN",
+    "Array",
+    "Attempt",
+    "Ending",
+    "Event",
+    "Intervention",
+    "ItemSet",
+    "Outcome",
+    "Parameter",
+    "Parameters",
+    "Reading",
+    "Score",
+    "Spec",
+    "State",
+    "World",
+]

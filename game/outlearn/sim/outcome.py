@@ -1,0 +1,36 @@
+"""How an episode ended, and which of two endings is better."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from outlearn.sim.spec import TICK_SECONDS, Score, Spec
+
+
+@dataclass(frozen=True)
+class Outcome:
+    success: bool
+    score: float
+    seconds: float
+    progress: float
+    cause: str  # the name of one of Spec.endings
+
+    @classmethod
+    def of(cls, spec: Spec, final: np.void) -> "Outcome":
+        """The outcome held in an arena's last state."""
+        return cls(
+            success=bool(final["success"]),
+            score=float(final["score"]),
+            seconds=round(int(final["tick"]) * TICK_SECONDS, 2),
+            progress=float(final["progress"]),
+            cause=spec.endings[int(final["ending"]) - 1].name,
+        )
+
+    def rank(self, score: Score) -> tuple[bool, float]:
+        """Greater is better and equal is a draw: successes compare by score, failures by progress."""
+        if not self.success:
+            return False, round(self.progress, 4)
+        return True, round(self.score if score.higher_is_better else -self.score, 4)
+
+    def sentence(self, spec: Spec) -> str:
+        return next((ending.sentence for ending in spec.endings if ending.name == self.cause), self.cause)

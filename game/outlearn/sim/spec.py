@@ -1,0 +1,152 @@
+"""Everything about a stage that can be known without running it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from outlearn.errors import UserError, unknown
+
+TICK_SECONDS = 0.02
+
+Array: TypeAlias = NDArray[Any]
+# A structured array of `Spec.state_dtype`. Its one axis is arenas in a world and ticks in a history.
+State: TypeAlias = NDArray[Any]
+
+COMMON_STATE = (
+    ("seed", "u8"),
+    ("tick", "i4"),
+    ("ending", "i1"),  # 0 while playing, then 1 + the index in Spec.endings
+    ("success", "?"),
+    ("score", "f8"),
+    ("progress", "f8"),  # how far the player has got, from 0 to 1
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One column of the observation."""
+
+    name: str
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class ItemSet:
+    """The last `count * width` columns of the observation are unordered rows, padded with zeros.
+
+    A row's first column is 1 where the row is real. Its first `key_width` columns say what the item is,
+    and the others where it is.
+    """
+
+    count: int
+    width: int
+    key_width: int
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that can happen in a tick, with its default weight in the reward."""
+
+    name: str
+    weight: float
+    help: str
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """An environment parameter. A `training_only` one shapes practice and is left out of evaluation."""
+
+    name: str
+    default: float
+    low: float
+    high: float
+    unit: str
+    help: str
+    training_only: bool = False
+
+    def check(self, value: float | Array) -> None:
+        if not np.all((self.low <= value) & (value <= self.high)):
+            raise UserError(f"{self.name} must be from {self.low:g} to {self.high:g}, not {value}.")
+
+
+@dataclass(frozen=True)
+class Ending:
+    """A way for an episode to end, and the sentence that tells a player about it."""
+
+    name: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Score:
+    name: str
+    unit: str
+    higher_is_better: bool
+
+    def format(self, value: float) -> str:
+        return f"{value:.2f} s" if self.unit == "s" else f"{value:.0f} {self.unit}"
+
+
+OUT_OF_TIME = Ending("out_of_time", "Time ran out.")
+TIME_TAKEN = Score("time", "s", higher_is_better=False)
+REWARD_PREFIX = "reward_"
+MAX_REWARD_WEIGHT = 1000.0
+
+
+@dataclass(frozen=True, eq=False)
+class Spec:
+    observations: tuple[Reading, ...]
+    action_space: spaces.Discrete | spaces.MultiDiscrete | spaces.Box
+    action_names: tuple[str, ...]  # one per discrete choice, branch after branch, or per continuous axis
+    decision_period: int
+    max_ticks: int
+    state_fields: tuple[tuple[Any, ...], ...]  # the level's own, as NumPy dtype entries
+    events: tuple[Event, ...]
+    endings: tuple[Ending, ...]  # includes OUT_OF_TIME
+    settings: tuple[Parameter, ...] = ()
+    score: Score = TIME_TAKEN
+    item_set: ItemSet | None = None
+    rules_version: int = 1
+
+    @cached_property
+    def observation_space(self) -> spaces.Box:
+        limit = np.finfo(np.float32).max
+        return spaces.Box(-limit, limit, (len(self.observations),), np.float32)
+
+    @cached_property
+    def branches(self) -> tuple[int, ...]:
+        """The number of choices in each discrete part of the action; empty if it is continuous."""
+        if isinstance(self.action_space, spaces.Box):
+            return ()
+        if isinstance(self.action_space, spaces.Discrete):
+            return (int(self.action_space.n),)
+        return tuple(int(size) for size in self.action_space.nvec)
+
+    @cached_property
+    def action_shape(self) -> tuple[int, ...]:
+        return self.action_space.shape or ()
+
+    @cached_property
+    def state_dtype(self) -> np.dtype[np.void]:
+        return np.dtype([*COMMON_STATE, *self.state_fields], align=True)
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        """Every environment parameter: one reward weight per event, in order, then the settings."""
+        weights = (
+            Parameter(REWARD_PREFIX + e.name, e.weight, -MAX_REWARD_WEIGHT, MAX_REWARD_WEIGHT, "", e.help)
+            for e in self.events
+        )
+        return {parameter.name: parameter for parameter in (*weights, *self.settings)}
+
+    def parameter(self, name: str) -> Parameter:
+        if name not in self.parameters:
+            raise unknown("environment parameter", name, self.parameters)
+        return self.parameters[name]
+
+    def ending_code(self, ending: Ending) -> int:
+        return self.endings.index(ending) + 1

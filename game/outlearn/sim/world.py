@@ -1,0 +1,149 @@
+"""N arenas of one stage in one Pymunk space."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from outlearn.sim.outcome import Outcome
+from outlearn.sim.spec import OUT_OF_TIME, TICK_SECONDS, TIME_TAKEN, Array, Ending, Spec, State
+
+# One value for all the arenas concerned, or one each.
+Parameters: TypeAlias = Mapping[str, float | Array]
+
+
+class World(ABC):
+    """The bookkeeping that all levels share. A level adds its bodies, rules and observations.
+
+    `state` holds all that is needed to draw an arena or to observe it. An arena that has ended keeps
+    its last state and emits nothing until it is reset.
+    """
+
+    def __init__(self, spec: Spec, arenas: int) -> None:
+        self.spec = spec
+        self.arenas = arenas
+        self.state: State = np.zeros(arenas, spec.state_dtype)
+        defaults = np.array([parameter.default for parameter in spec.parameters.values()], float)
+        values = np.repeat(defaults[:, None], arenas, axis=1)
+        self.parameters: dict[str, Array] = dict(zip(spec.parameters, values, strict=True))
+        self.weights: Array = values[: len(spec.events)]
+        self._events = np.zeros((len(spec.events), arenas))
+        self._event_rows = {event.name: row for event, row in zip(spec.events, self._events, strict=True)}
+        self._all_rows = np.arange(arenas)
+        # Copying whole records is many times faster as raw bytes than field by field.
+        self._records = self.state.view(np.dtype((np.void, spec.state_dtype.itemsize)))
+        self._blank = self._records[0].copy()
+
+    # What a level provides.
+
+    @abstractmethod
+    def _build(self, seeds: Array) -> None:
+        """Make a fresh space with every arena's bodies in it."""
+
+    @abstractmethod
+    def _start(self, rows: Array) -> None:
+        """Lay out a new episode in these arenas. Their state is zero but for `seed`."""
+
+    @abstractmethod
+    def _advance(self, actions: Array) -> None:
+        """Run one tick of physics and rules in every arena. `tick` has already been counted."""
+
+    @abstractmethod
+    def observe(self, state: State) -> Array:
+        """A new float32 array with a row for each record of `state`, and a function of it alone."""
+
+    @abstractmethod
+    def steer(self, direction: Array, analog: bool = False) -> Array:
+        """The actions for a person who points (right, up), each from -1 to 1, with keys or a stick."""
+
+    @abstractmethod
+    def shove(self, direction: Array) -> None:
+        """A spectator's push towards (right, up), in every arena."""
+
+    def _retune(self, rows: Array) -> None:  # noqa: B027
+        """Bring bodies in line with `parameters`, which have just changed in mid-episode."""
+
+    def layout(self) -> dict[str, Any]:
+        """Stage options, fit for JSON, that pin down whatever arena 0 built from its seed."""
+        return {}
+
+    # What a level's rules call.
+
+    def _emit(self, event: str, amount: Array | float) -> None:
+        self._event_rows[event] += amount
+
+    def _end(self, where: Array, ending: Ending, success: bool = False) -> None:
+        """End the arenas in the mask `where`. The first ending of a tick stands."""
+        if where.any():
+            where = where & (self.state["ending"] == 0)
+            self.state["ending"][where] = self.spec.ending_code(ending)
+            self.state["success"][where] |= success
+
+    # What players, the window and the trainer call.
+
+    def reset(
+        self, seeds: Sequence[int] | Array, rows: Array | None = None, parameters: Parameters | None = None
+    ) -> None:
+        """Start new episodes in `rows`, or with no `rows` in every arena of a fresh space.
+
+        A space remembers old contacts, so only a fresh one repeats a run to the last bit.
+        """
+        chosen = self._all_rows if rows is None else rows
+        self._store_parameters(chosen, parameters or {})
+        self._records[chosen] = self._blank
+        self.state["seed"][chosen] = seeds
+        if rows is None:
+            self._build(self.state["seed"].copy())
+        self._start(chosen)
+
+    def set_parameters(self, parameters: Parameters) -> None:
+        """Change parameters in every arena, in mid-episode."""
+        self._store_parameters(self._all_rows, parameters)
+        self._retune(self._all_rows)
+
+    def step(self, actions: Array, ticks: int | None = None) -> Array:
+        """Hold `actions` for `ticks` (by default one decision). Returns the events, [event, arena]."""
+        state, events = self.state, self._events
+        total = np.zeros_like(events)
+        ending = state["ending"]
+        playing = ending == 0
+        finals = self._records.copy()
+        for _ in range(self.spec.decision_period if ticks is None else ticks):
+            events.fill(0.0)
+            state["tick"] += 1
+            self._advance(actions)
+            self._end(state["tick"] >= self.spec.max_ticks, OUT_OF_TIME)
+            total += events * playing
+            just_ended = playing & (ending != 0)
+            if just_ended.any():
+                finals[just_ended] = self._records[just_ended]
+                playing ^= just_ended
+                if not playing.any():
+                    break
+        np.copyto(self._records, finals, where=~playing)
+        if self.spec.score is TIME_TAKEN:
+            state["score"] = state["tick"] * TICK_SECONDS
+        return total
+
+    def reward_terms(self, events: Array) -> Array:
+        """Weights times events, [event, arena]. An arena's reward is the sum of its terms."""
+        return self.weights * events
+
+    @property
+    def ended(self) -> Array:
+        return self.state["ending"] != 0
+
+    @property
+    def truncated(self) -> Array:
+        """Where the time limit, and no rule, ended the episode."""
+        return self.state["ending"] == self.spec.ending_code(OUT_OF_TIME)
+
+    def outcome(self, row: int) -> Outcome:
+        return Outcome.of(self.spec, self.state[row])
+
+    def _store_parameters(self, rows: Array, parameters: Parameters) -> None:
+        for name, value in parameters.items():
+            self.spec.parameter(name).check(value)
+        for name, value in parameters.items():
+            self.parameters[name][rows] = value

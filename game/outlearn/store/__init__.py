@@ -1,0 +1,1 @@
+"""What users keep: recordings, scores, settings, training configs and runs."""

@@ -1,0 +1,1 @@
+"""Offline training with Stable-Baselines3. The game never imports this."""

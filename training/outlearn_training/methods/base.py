@@ -1,0 +1,39 @@
+"""What the training session asks of a learning method."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any
+
+from outlearn_training.networks import Agent
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How practice is going. The means are over recent episodes, and None until one has ended."""
+
+    success_rate: float | None = None
+    mean_reward: float | None = None
+    mean_length: float | None = None  # in decisions
+    reward_terms: dict[str, float] = field(default_factory=dict)  # by event, per episode
+    lessons: dict[str, int] = field(default_factory=dict)  # by parameter, from 0
+    scalars: dict[str, float] = field(default_factory=dict)  # the method's own, by TensorBoard tag
+    note: str = ""  # a line worth printing, such as a generation's median
+
+
+class Method(ABC):
+    """Made from (stage, config). The same config gives the same agent after the same number of rounds."""
+
+    agent: Agent  # the network being trained, ready for `export`
+    steps: int = 0  # decisions over all arenas
+    finished: bool = False  # set by a method with nothing left to learn
+
+    @abstractmethod
+    def advance(self) -> Progress:
+        """One short round of collecting and learning."""
+
+    @abstractmethod
+    def state_dict(self) -> dict[str, Any]:
+        """All that resuming needs, as tensors and plain values: it is loaded with `weights_only`."""
+
+    @abstractmethod
+    def load_state_dict(self, saved: dict[str, Any]) -> None: ...
