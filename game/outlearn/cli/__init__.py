@@ -1,0 +1,49 @@
+"""The `outlearn` command. Its modules import heavy things inside functions, so that `--help` is quick."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from outlearn.cli.output import note, say
+from outlearn.errors import UserError
+
+USER_ERROR_STATUS = 2
+
+app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
+for _name in ("playing", "scoring", "training", "demos", "about"):
+    if find_spec(f"{__name__}.{_name}"):
+        app.add_typer(import_module(f"{__name__}.{_name}").app)
+
+
+@app.callback(invoke_without_command=True)
+def menu(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Play a physics game, race an AI that learned it, and retrain it. With no command, opens the menu."""
+    if version:
+        from importlib import metadata
+
+        say(f"outlearn {metadata.version('outlearn')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        import_module(f"{__name__}.playing").open_menu()
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status. A user's mistake becomes one line on standard error."""
+    try:
+        return typer.main.get_command(app).main(arguments, "outlearn", standalone_mode=False) or 0
+    except UserError as error:
+        note(f"Error: {error}")
+    except typer.TyperException as error:
+        context = getattr(error, "ctx", None)
+        problem = " ".join(error.format_message().split())
+        stop = "" if problem.endswith((".", "?", "?)")) else "."
+        note(f"Error: {problem}{stop} See `{context.command_path if context else 'outlearn'} --help`.")
+    except typer.Abort:
+        return 1
+    return USER_ERROR_STATUS
