@@ -1,0 +1,159 @@
+"""A recording brought to life: played back from its stored state, or simulated again to look for drift."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from outlearn.errors import UserError
+from outlearn.levels import find_stage
+from outlearn.sim import OUT_OF_TIME, Array, Attempt, Intervention, Outcome, State
+from outlearn.store.recordings import Recording, as_stored
+from outlearn.store.recordings_archive import damaged
+
+# Relative to a number's size, or to 1 if it is smaller. Another computer may round the last bits otherwise.
+DRIFT_TOLERANCE = 1e-4
+
+
+@dataclass(frozen=True)
+class Drift:
+    """Where today's simulation first parts from a recording."""
+
+    tick: int
+    field: str
+
+
+class Playback:
+    """Reads like an `Attempt`, but runs no physics: `world.state` is the stored state after `ticks` ticks.
+
+    `options` replace the recorded stage's own, for example to sense the same episode in another way.
+    """
+
+    def __init__(self, recording: Recording, options: dict[str, Any] | None = None) -> None:
+        self.recording = recording
+        summary, setup = recording.summary, recording.setup
+        self.seed = summary.seed
+        self.length = summary.ticks
+        try:
+            options = (setup.options if options is None else options) | setup.layout
+            self.stage = find_stage(summary.stage, **options)
+        except (UserError, TypeError) as error:
+            raise damaged(recording.path, error) from error
+        self.spec = self.stage.spec
+        self.parameters = self._known(setup.parameters)
+        self.world = self.stage.world(1)
+        self.world.reset([self.seed], parameters=self.parameters)
+        self.all_actions = self._fit_actions()
+        self.all_states = self._fit_states()
+        self.all_events = self._fit_events()
+        self.all_reward_terms = self.world.reward_terms(self.all_events.T).T
+        self.seek(0)
+
+    @property
+    def states(self) -> State:
+        return self.all_states[: self.ticks + 1]
+
+    @property
+    def actions(self) -> Array:
+        return self.all_actions[: self.ticks]
+
+    @property
+    def events(self) -> Array:
+        return self.all_events[: self.ticks]
+
+    @property
+    def reward_terms(self) -> Array:
+        return self.all_reward_terms[: self.ticks]
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.recording.outcome if self.ticks == self.length else None
+
+    def seek(self, tick: int) -> None:
+        self.ticks = min(max(tick, 0), self.length)
+        self.world.state[0] = self.all_states[self.ticks]
+
+    def advance(self) -> dict[str, float]:
+        """Go on by one tick. Returns the events that happened, with their amounts."""
+        if self.outcome:
+            return {}
+        amounts = zip(self.spec.events, self.all_events[self.ticks].tolist(), strict=True)
+        self.seek(self.ticks + 1)
+        return {event.name: amount for event, amount in amounts if amount}
+
+    def observations(self) -> Array:
+        """What today's policies would have seen, in every state."""
+        try:
+            return self.world.observe(self.all_states)
+        except IndexError as error:
+            raise damaged(self.recording.path, "its states lie outside the level") from error
+
+    def drift(self) -> Drift | None:
+        """Run the recorded actions through today's physics, and compare each state."""
+        attempt = self._simulate()
+        stored, simulated = self.all_states[: attempt.ticks + 1], attempt.states
+        drifts = []
+        for name in self._stored_fields():
+            close = np.isclose(as_stored(simulated[name]), stored[name], DRIFT_TOLERANCE, DRIFT_TOLERANCE)
+            same = close.reshape(len(stored), -1).all(axis=1)
+            if not same.all():
+                drifts.append(Drift(int(same.argmin()), name))
+        if attempt.outcome is None or attempt.outcome.rank(self.spec.score) != self.recording.outcome.rank(
+            self.spec.score
+        ):
+            drifts.append(Drift(attempt.ticks, "result"))
+        return min(drifts, key=lambda drift: drift.tick, default=None)
+
+    def _simulate(self) -> Attempt:
+        attempt = self.stage.attempt(self.seed, self.parameters)
+        due: dict[int, list[Intervention]] = defaultdict(list)
+        for intervention in self.recording.setup.interventions:
+            due[intervention.tick].append(intervention)
+        for tick, action in enumerate(self.all_actions):
+            for intervention in due[tick]:
+                attempt.intervene(intervention.shove, **self._known(intervention.parameters))
+            attempt.tick(action)
+        return attempt
+
+    def _known(self, parameters: dict[str, float]) -> dict[str, float]:
+        """Those that the stage still has, within today's ranges."""
+        return {
+            name: min(max(parameters[name], known.low), known.high)
+            for name, known in self.spec.parameters.items()
+            if name in parameters
+        }
+
+    def _stored_fields(self) -> list[str]:
+        dtype = self.spec.state_dtype
+        return [
+            name
+            for name, values in self.recording.state_fields.items()
+            if name in (dtype.names or ()) and values.shape[1:] == dtype[name].shape
+        ]
+
+    def _fit_states(self) -> State:
+        """A field that the recording lacks keeps the value with which the episode starts today."""
+        states = np.repeat(self.world.state, self.length + 1)
+        for name in self._stored_fields():
+            states[name] = self.recording.state_fields[name]
+        endings = {ending.name: ending for ending in self.spec.endings}
+        states["tick"] = np.arange(len(states))
+        states["ending"] = 0
+        states["ending"][-1] = self.spec.ending_code(endings.get(self.recording.summary.cause, OUT_OF_TIME))
+        return states
+
+    def _fit_events(self) -> Array:
+        events = np.zeros((self.length, len(self.spec.events)))
+        for column, event in enumerate(self.spec.events):
+            amounts = self.recording.events.get(event.name)
+            if amounts is not None and amounts.ndim == 1:
+                events[:, column] = amounts
+        return events
+
+    def _fit_actions(self) -> Array:
+        actions, branches = self.recording.actions, self.spec.branches
+        low, high = (0, np.subtract(branches, 1)) if branches else (-1, 1)
+        if actions.shape[1:] != self.spec.action_shape or not ((low <= actions) & (actions <= high)).all():
+            raise damaged(self.recording.path, f"its actions are not those of {self.stage.id}")
+        return actions.astype(self.spec.action_space.dtype)

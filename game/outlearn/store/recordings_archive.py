@@ -1,0 +1,51 @@
+"""A recording's container: a zip of JSON and .npy members, opened within fixed limits."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+
+from outlearn.errors import UserError
+from outlearn.files import read_bytes
+
+MAX_FILE_BYTES = 4_000_000
+MAX_UNPACKED_BYTES = 64_000_000
+MAX_MEMBERS = 256
+
+
+def damaged(path: Path, cause: object) -> UserError:
+    reason = "".join(letter if letter.isprintable() else " " for letter in str(cause)[:200])
+    return UserError(f"{path} is damaged, or is not an Outlearn recording ({reason}). Delete or replace it.")
+
+
+def pack(members: Mapping[str, bytes]) -> bytes:
+    """The first member stays uncompressed, so that it can be read straight from the file's head."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for index, (name, member) in enumerate(members.items()):
+            archive.writestr(name, member, zipfile.ZIP_DEFLATED if index else zipfile.ZIP_STORED)
+    return content.getvalue()
+
+
+def unpack(path: Path) -> dict[str, bytes]:
+    content = read_bytes(path, MAX_FILE_BYTES)
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            members = archive.infolist()
+            _check_limits(path, members)
+            # A read with a size inflates no more than that, whatever the member really holds.
+            return {member.filename: archive.open(member).read(member.file_size) for member in members}
+    except UserError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError) as error:
+        raise damaged(path, error) from error
+
+
+def _check_limits(path: Path, members: list[zipfile.ZipInfo]) -> None:
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise UserError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes. Delete it.")
+    if len(members) > MAX_MEMBERS:
+        raise damaged(path, f"it has more than {MAX_MEMBERS} members")
+    if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+        raise damaged(path, "it is not compressed with deflate")
