@@ -1,0 +1,112 @@
+"""A config with every default filled in, checked against one stage."""
+
+from dataclasses import dataclass
+
+import yaml
+
+from outlearn.errors import UserError
+from outlearn.levels import Stage, find_stage
+from outlearn.store.config.document import Document, merged, without_nulls
+from outlearn.store.config.fields import validated
+from outlearn.store.config.lessons import Lesson, read_lessons, write_lessons
+from outlearn.store.config.sections import MAX_ARENAS, MAX_BUFFER_SIZE, Behavior, OutlearnSettings
+
+SAC_ARENAS = 16
+EVALUATIONS_PER_RUN = 50  # unless the config gives an interval
+
+
+@dataclass(frozen=True)
+class TrainingConfig:
+    stage: Stage  # the one to train on, with the config's sensing
+    recipe: str  # the name of the recipe or file that it came from
+    behavior_name: str
+    behavior: Behavior
+    environment_parameters: dict[str, list[Lesson]]
+    outlearn: OutlearnSettings
+    notes: tuple[str, ...] = ()  # about settings that were ignored
+
+    @property
+    def layers(self) -> list[int]:
+        network = self.behavior.network_settings
+        return self.outlearn.layers or [network.hidden_units] * network.num_layers
+
+    @property
+    def arenas(self) -> int:
+        if self.outlearn.arenas:
+            return self.outlearn.arenas
+        if self.behavior.trainer_type == "sac":
+            return SAC_ARENAS
+        filling_the_buffer = round(self.behavior.hyperparameters.buffer_size / self.behavior.time_horizon)
+        return min(max(filling_the_buffer, 1), MAX_ARENAS)
+
+    @property
+    def rollout_steps(self) -> int:
+        """Decisions in each arena between two PPO updates."""
+        behavior = self.behavior
+        if "buffer_size" not in behavior.hyperparameters.model_fields_set and self.outlearn.arenas:
+            return behavior.time_horizon
+        return max(round(behavior.hyperparameters.buffer_size / self.arenas), 1)
+
+    @property
+    def evaluation_interval(self) -> int:
+        return self.outlearn.evaluation_interval or max(self.behavior.max_steps // EVALUATIONS_PER_RUN, 1)
+
+    @property
+    def evaluation_parameters(self) -> dict[str, float]:
+        """Each parameter as in its last lesson, without those that only shape practice."""
+        return {
+            name: lessons[-1].sampler.typical
+            for name, lessons in self.environment_parameters.items()
+            if not self.stage.spec.parameters[name].training_only
+        }
+
+    def to_document(self) -> Document:
+        behavior = self.behavior.model_dump(exclude_none=True)
+        if self.behavior.trainer_type == "ppo":
+            behavior["time_horizon"] = self.rollout_steps
+            behavior["hyperparameters"]["buffer_size"] = min(
+                self.arenas * self.rollout_steps, MAX_BUFFER_SIZE
+            )
+        derived = {
+            "layers": self.layers,
+            "arenas": self.arenas,
+            "evaluation_interval": self.evaluation_interval,
+        }
+        parameters = {name: write_lessons(lessons) for name, lessons in self.environment_parameters.items()}
+        return {
+            "behaviors": {self.behavior_name: behavior},
+            "environment_parameters": parameters,
+            "outlearn": self.outlearn.model_dump(exclude_none=True, exclude={"stages"}) | derived,
+        }
+
+    def to_yaml(self) -> str:
+        return yaml.safe_dump(self.to_document(), sort_keys=False, allow_unicode=True)
+
+
+def resolve(stage: Stage, recipe: str, name: str, parts: Document, notes: list[str]) -> TrainingConfig:
+    """`parts` has one `behavior`, the `environment_parameters` and the `outlearn` block."""
+    parts = without_nulls(parts)
+    behavior = validated(Behavior, parts["behavior"], f"behaviors.{name}")
+    outlearn = validated(
+        OutlearnSettings, merged({"method": behavior.trainer_type}, parts["outlearn"]), "outlearn"
+    )
+    if (outlearn.method == "sac") != (behavior.trainer_type == "sac"):
+        raise UserError(
+            f"The method {outlearn.method} cannot use trainer_type {behavior.trainer_type}. Change one."
+        )
+    if behavior.behavioral_cloning:
+        outlearn = outlearn.model_copy(update={"demos": True})
+    if outlearn.sensing:
+        stage = find_stage(stage.id, **{**stage.options, "sensing": outlearn.sensing})
+    if outlearn.method == "sac" and stage.spec.branches:
+        raise UserError(
+            f"SAC needs continuous actions, and {stage.id} has discrete ones. Use PPO, or the labyrinth."
+        )
+    lessons = {
+        key: read_lessons(stage.spec.parameter(key), written)
+        for key, written in parts["environment_parameters"].items()
+    }
+    config = TrainingConfig(stage, recipe, name, behavior, lessons, outlearn, tuple(notes))
+    if config.arenas * config.rollout_steps > MAX_BUFFER_SIZE + MAX_ARENAS:
+        raise UserError(f"arenas × time_horizon is over the limit of {MAX_BUFFER_SIZE:,}. Lower one of them.")
+    return config

@@ -1,0 +1,258 @@
+"""Run folders: where each training run keeps its settings, models and curves."""
+
+import json
+import re
+import shutil
+import unicodedata
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field, ValidationError
+
+from outlearn import paths
+from outlearn.errors import UserError, first_problem, unknown
+from outlearn.files import read_bytes, write_atomically
+from outlearn.levels import Stage, find_stage
+
+FORMAT_VERSION = 1
+MAX_ID_LENGTH = 48
+MAX_INFO_BYTES = 4 * 2**20
+MAX_HISTORY_BYTES = 64 * 2**20
+LOCK_WAIT_SECONDS = 0.5  # outlasts another process's look at `is_training`
+# `--vs NAME` would mean the opponent, and Windows keeps the device names for itself.
+_TAKEN_IDS = re.compile(
+    r"rookie|rival|champion|blind|scripted|random|.*\.onnx|(con|prn|aux|nul|com\d|lpt\d)(\..*)?",
+    re.IGNORECASE,
+)
+
+Ending = Literal["goal", "max_steps", "max_seconds", "finished", "stopped", "crashed"]
+_STATUS_WORDS = {
+    "goal": "reached its goal",
+    "max_steps": "used all its steps",
+    "max_seconds": "used all its time",
+    None: "interrupted",
+}
+
+
+class Measured(BaseModel):
+    """How one exported model did on the run's fixed evaluation seeds."""
+
+    steps: int
+    train_seconds: float
+    episodes: int
+    success_rate: float
+    mean_reward: float
+    mean_score: float | None
+    mean_progress: float
+
+
+class Point(BaseModel):
+    """One line of a run's history: how practice was going, and an evaluation if one was made then."""
+
+    steps: int
+    train_seconds: float
+    success_rate: float | None = None
+    mean_reward: float | None = None
+    mean_length: float | None = None
+    reward_terms: dict[str, float] = Field(default_factory=dict)
+    lessons: dict[str, int] = Field(default_factory=dict)
+    evaluation: Measured | None = None
+
+
+class RunInfo(BaseModel):
+    version: int = FORMAT_VERSION
+    stage: str
+    options: dict[str, Any] = Field(default_factory=dict)
+    recipe: str
+    method: str
+    seed: int
+    created: float  # Unix time
+    versions: dict[str, str] = Field(default_factory=dict)  # of Python and the libraries
+    steps: int = 0
+    train_seconds: float = 0.0
+    ending: Ending | None = None  # None while it trains, and after a kill
+    best: Measured | None = None
+    milestones: list[Measured] = Field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Run:
+    id: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", unicodedata.normalize("NFC", self.id))
+        if problem := id_problem(self.id):
+            raise UserError(f"{self.id!r} cannot be a run id. {problem}")
+
+    @property
+    def folder(self) -> Path:
+        return runs_folder() / self.id
+
+    @property
+    def config_path(self) -> Path:
+        return self.folder / "configuration.yaml"
+
+    @property
+    def history_path(self) -> Path:
+        return self.folder / "history.jsonl"
+
+    @property
+    def best_model(self) -> Path:
+        return self.folder / "best.onnx"
+
+    @property
+    def latest_model(self) -> Path:
+        return self.folder / "latest.onnx"
+
+    def milestone_model(self, steps: int) -> Path:
+        return self.folder / "milestones" / f"{steps:010d}.onnx"
+
+    def exists(self) -> bool:
+        return (self.folder / "run.json").is_file()
+
+    def info(self) -> RunInfo:
+        path = self.folder / "run.json"
+        content = read_bytes(path, MAX_INFO_BYTES)
+        try:
+            if _Versioned.model_validate_json(content).version > FORMAT_VERSION:
+                raise UserError(f"The run {self.id!r} was made by a newer Outlearn. Update to read it.")
+            return RunInfo.model_validate_json(content)
+        except ValidationError as error:
+            raise UserError(f"{path} is damaged ({first_problem(error)}). Delete the run.") from error
+
+    def save_info(self, info: RunInfo) -> None:
+        write_atomically(self.folder / "run.json", json.dumps(info.model_dump(), indent=1).encode())
+
+    def stage(self) -> Stage:
+        info = self.info()
+        return find_stage(info.stage, **info.options)
+
+    def history(self) -> list[Point]:
+        if not self.history_path.exists():
+            return []
+        points = []
+        for line in read_bytes(self.history_path, MAX_HISTORY_BYTES).splitlines():
+            with suppress(ValidationError):  # a kill can cut the last line short
+                points.append(Point.model_validate_json(line))
+        return points
+
+    def status(self) -> str:
+        ending = self.info().ending
+        return "training" if self.is_training() else _STATUS_WORDS.get(ending, str(ending))
+
+    def is_training(self) -> bool:
+        try:
+            with self._lock().acquire(timeout=0):
+                return False
+        except OSError as error:
+            return isinstance(error, Timeout)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Sole use of this id. The system frees the lock when its process dies."""
+        lock = self._lock()
+        try:
+            lock.acquire(timeout=LOCK_WAIT_SECONDS)
+        except Timeout as error:
+            raise UserError(f"The run {self.id!r} is training now. Stop it, or choose another id.") from error
+        except OSError as error:
+            raise UserError(
+                f"Cannot write in {runs_folder()}: {error.strerror}. Set OUTLEARN_HOME to a writable folder."
+            ) from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def rename(self, new_id: str) -> "Run":
+        renamed = Run(new_id)
+        only_case_differs = renamed.id.casefold() == self.id.casefold()
+        with self.locked(), nullcontext() if only_case_differs else renamed.locked():
+            if renamed.folder.exists() and not renamed.folder.samefile(self.folder):
+                raise UserError(f"There is already a run called {new_id!r}. Choose another name.")
+            self._move(renamed.folder)
+        return renamed
+
+    def move_aside(self) -> "Run":
+        """Free this id, whose lock the caller holds, and keep the run under another."""
+        aside = unused_run(f"{self.id[: MAX_ID_LENGTH - 10]}-old")
+        self._move(aside.folder)
+        return aside
+
+    def delete(self) -> None:
+        doomed = runs_folder() / f".deleted-{uuid.uuid4().hex}"
+        with self.locked():
+            self._move(doomed)  # first, so that a kill cannot leave half a run
+        shutil.rmtree(doomed, ignore_errors=True)
+
+    def _move(self, target: Path) -> None:
+        try:
+            self.folder.rename(target)
+        except OSError as error:
+            raise UserError(
+                f"Cannot move {self.folder}: {error.strerror}. Check that it is not in use."
+            ) from error
+
+    def _lock(self) -> FileLock:
+        # Outside the run's folder, which Windows could not move with an open file in it.
+        return FileLock(runs_folder() / ".locks" / f"{self.id.casefold()}.lock")
+
+
+class _Versioned(BaseModel):
+    version: int
+
+
+def runs_folder() -> Path:
+    return paths.home() / "runs"
+
+
+def id_problem(run_id: str) -> str | None:
+    """Why a text cannot name a run, if it cannot."""
+    if not re.fullmatch(r"\w([\w .-]*[\w-])?", run_id) or len(run_id) > MAX_ID_LENGTH:
+        return f"Use up to {MAX_ID_LENGTH} letters and digits, with spaces, dots or dashes between them."
+    return "That name is reserved. Choose another." if _TAKEN_IDS.fullmatch(run_id) else None
+
+
+def list_runs() -> list[Run]:
+    """Every run, the most recently trained first. `Run.info` refuses one that is damaged."""
+    changed = {}
+    for path in runs_folder().glob("*/run.json"):
+        with suppress(OSError, UserError):
+            changed[Run(path.parent.name)] = path.stat().st_mtime
+    return sorted(changed, key=changed.__getitem__, reverse=True)
+
+
+def runs_for(stage: Stage) -> list[Run]:
+    """The runs with a model that was trained on this stage, or on another that shares its policy."""
+    found = []
+    for run in list_runs():
+        with suppress(UserError):
+            info = run.info()
+            if run.best_model.is_file() and info.stage.startswith(f"{stage.level}/"):
+                found += [run] if info.stage == stage.id or run.stage().policy == stage.policy else []
+    return found
+
+
+def is_run(run_id: str) -> bool:
+    return id_problem(unicodedata.normalize("NFC", run_id)) is None and Run(run_id).exists()
+
+
+def find_run(run_id: str) -> Run:
+    if is_run(run_id):
+        return Run(run_id)
+    if known := [run.id for run in list_runs()]:
+        raise unknown("run", run_id, known)
+    raise UserError(f"Unknown run {run_id!r}. There are none yet: make one with `outlearn train STAGE`.")
+
+
+def unused_run(stem: str) -> Run:
+    """The first of `stem-1`, `stem-2` and so on that is free."""
+    stem = re.sub(r"\W+", "-", stem).strip("-")[: MAX_ID_LENGTH - 6]
+    candidates = (Run(f"{stem}-{number}") for number in count(1))
+    return next(run for run in candidates if not run.folder.exists() and not run.is_training())
