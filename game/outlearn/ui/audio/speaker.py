@@ -1,0 +1,91 @@
+"""Plays sounds through a bounded number of players. With no device, pyglet's silent driver takes them."""
+
+import time
+from collections import deque
+from functools import lru_cache
+
+import numpy as np
+import pyglet
+from pyglet.media import Player, StreamingSource
+from pyglet.media.codecs.base import AudioData, AudioFormat
+
+from outlearn.sim import Array
+from outlearn.ui.audio.synthesis import SAMPLE_RATE, Sound
+
+MAX_VOICES = 10
+REPEAT_GAP_SECONDS = 0.05  # the same sound again within this is dropped
+HUM_HOLD_SECONDS = 0.15
+INAUDIBLE = 0.01
+
+
+@lru_cache(maxsize=128)
+def _samples(sound: Sound) -> Array:
+    return np.asarray(np.clip(sound.make(), -1, 1) * 32767, "<i2")
+
+
+class SampleSource(StreamingSource):
+    """A looping player stops and seeks at each lap, which is heard, so a loop is a source with no end."""
+
+    def __init__(self, sound: Sound, endless: bool) -> None:
+        self.audio_format = AudioFormat(channels=1, sample_size=16, sample_rate=SAMPLE_RATE)
+        self._samples, self._endless, self._offset = _samples(sound), endless, 0
+
+    def seek(self, timestamp: float) -> None:
+        self._offset = int(timestamp * SAMPLE_RATE)
+
+    def get_audio_data(self, num_bytes: int, compensation_time: float = 0.0) -> AudioData | None:
+        start, end = self._offset, self._offset + int(num_bytes) // 2
+        self._offset = end if self._endless else min(end, len(self._samples))
+        chunk = self._samples.take(np.arange(start, self._offset), mode="wrap")
+        if not len(chunk):
+            return None
+        return AudioData(chunk.tobytes(), chunk.nbytes, start / SAMPLE_RATE, len(chunk) / SAMPLE_RATE)
+
+
+class Speaker:
+    def __init__(self) -> None:
+        self.volume = 1.0  # from 0 to 1
+        self.voices: deque[Player] = deque()
+        self.hums: dict[Sound, Player] = {}
+        self._last_asked: dict[Sound, float] = {}
+
+    def play(self, sound: Sound, volume: float = 1.0, pitch: float = 1.0) -> None:
+        now = time.monotonic()
+        if (
+            volume * self.volume < INAUDIBLE
+            or now < self._last_asked.get(sound, -np.inf) + REPEAT_GAP_SECONDS
+        ):
+            return
+        self._last_asked[sound] = now
+        if len(self.voices) == MAX_VOICES:
+            self.voices.popleft().delete()
+        self.voices.append(self._start(SampleSource(sound, endless=False), volume, pitch))
+
+    def hum(self, sound: Sound, volume: float, pitch: float = 1.0) -> None:
+        """Keep a loop going. Call it every tick: the loop stops by itself when the calls do."""
+        if volume * self.volume < INAUDIBLE:
+            return
+        self._last_asked[sound] = time.monotonic()
+        if sound in self.hums:
+            self._tune(self.hums[sound], volume, pitch)
+            return
+        if not self.hums:
+            pyglet.clock.schedule_interval(self._stop_stale_hums, HUM_HOLD_SECONDS / 3)
+        self.hums[sound] = self._start(SampleSource(sound, endless=True), volume, pitch)
+
+    def _start(self, source: SampleSource, volume: float, pitch: float) -> Player:
+        player = Player()
+        self._tune(player, volume, pitch)
+        player.queue(source)
+        player.play()
+        return player
+
+    def _tune(self, player: Player, volume: float, pitch: float) -> None:
+        player.volume, player.pitch = min(volume, 1.0) * self.volume, pitch
+
+    def _stop_stale_hums(self, _seconds: float) -> None:
+        stale = time.monotonic() - HUM_HOLD_SECONDS
+        for sound in [sound for sound in self.hums if self._last_asked[sound] < stale]:
+            self.hums.pop(sound).delete()
+        if not self.hums:
+            pyglet.clock.unschedule(self._stop_stale_hums)

@@ -1,0 +1,64 @@
+"""One player's run as a scene sees it: state records, and a moment in them."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from outlearn.sim import Attempt, State
+from outlearn.ui.scenes.painter import Colour
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """Live play, ghosts and replays are alike. One record is a history too: `world.state[i : i + 1]`."""
+
+    states: State  # one record per tick
+    time: float = math.inf  # an index into `states`, with a fraction between ticks; held within them
+    label: str = ""  # shown above the figure, unless empty
+    colour: Colour | None = None  # None is the person's own colour
+
+    @classmethod
+    def of(
+        cls, attempt: Attempt, between: float = 1.0, label: str = "", colour: Colour | None = None
+    ) -> "Figure":
+        """`between` of the way from the attempt's previous tick to its newest one."""
+        time = math.inf if attempt.outcome else attempt.ticks - 1 + between
+        return cls(attempt.states, time, label, colour)
+
+    @cached_property
+    def index(self) -> int:
+        return math.ceil(min(max(self.time, 0), len(self.states) - 1))
+
+    @cached_property
+    def record(self) -> np.void:
+        """The tick being shown. Read whatever jumps from it, and whatever moves through `blend`."""
+        record: np.void = self.states[self.index]
+        return record
+
+    @property
+    def past(self) -> State:
+        return self.states[: self.index + 1]
+
+    @property
+    def ended(self) -> bool:
+        return bool(self.record["ending"])
+
+    def blend(self, field: str) -> Any:
+        """A field's value between the two ticks: a number or an array."""
+        before, after = self._around(field)
+        return after + (before - after) * self._lag
+
+    def blend_angle(self, field: str) -> Any:
+        """Like `blend`, the short way round, in radians."""
+        before, after = self._around(field)
+        return after + ((before - after + math.pi) % math.tau - math.pi) * self._lag
+
+    @property
+    def _lag(self) -> float:
+        return min(max(self.index - self.time, 0.0), 1.0)
+
+    def _around(self, field: str) -> tuple[Any, Any]:
+        return self.states[field][max(self.index - 1, 0)], self.record[field]

@@ -1,0 +1,334 @@
+"""Smooth shapes and text, gathered into one draw call."""
+
+import math
+import struct
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+
+import arcade
+import numpy as np
+from arcade.gl import BufferDescription, Framebuffer
+from arcade.types import Rect
+from numpy.typing import ArrayLike
+from pyglet import gl
+
+from outlearn.ui.scenes.glyphs import MAX_TEXT_PIXELS, AtlasFull, GlyphAtlas, font
+from outlearn.ui.scenes.surface import (
+    PictureCache,
+    Pixels,
+    confined,
+    copy_picture,
+    device_pixels,
+    load_program,
+    new_picture,
+)
+
+Colour = Sequence[int]  # red, green, blue and optionally alpha, from 0 to 255
+
+SHAPES_PER_DRAW = 4096
+BACKDROP_CACHE_PIXELS = 6_000_000
+CAP_HEIGHT = 0.69  # of the font size
+
+_SHAPE = np.dtype(
+    [("box", "4f4"), ("form", "4f4"), ("warp", "2f4"), ("glyph", "4f4"), ("top", "4u1"), ("bottom", "4u1")]
+)
+_pack = struct.Struct("14f4s4s").pack
+
+
+def faded(colour: Colour, opacity: float) -> tuple[int, int, int, int]:
+    red, green, blue, alpha = (*colour, 255)[:4]
+    return red, green, blue, int(alpha * min(max(opacity, 0.0), 1.0))
+
+
+def mixed(start: Colour, end: Colour, share: float) -> tuple[int, ...]:
+    return tuple(round(a + (b - a) * share) for a, b in zip(start[:3], end[:3], strict=True))
+
+
+def _bytes(colour: Colour) -> bytes:
+    return bytes(colour) if len(colour) == 4 else bytes(colour) + b"\xff"
+
+
+class Painter:
+    """Use it inside `with painter.inside(rect)`. Later shapes cover earlier ones.
+
+    Positions and sizes are those of `rect` until `look` chooses world units. Angles are radians,
+    anticlockwise. `blur` is the width of a soft edge, and `stroke` that of an outline with no fill.
+    """
+
+    def __init__(self, context: arcade.ArcadeContext) -> None:
+        self.context = context
+        self.pixel = 1.0  # the size of a device pixel in the rectangle's coordinates
+        self._program = load_program(context, "shape", "shape")
+        self._atlas = GlyphAtlas(context)
+        self._vertices = context.buffer(reserve=SHAPES_PER_DRAW * 4 * _SHAPE.itemsize, usage="stream")
+        indices = np.arange(SHAPES_PER_DRAW)[:, None] * 4 + [0, 1, 2, 2, 1, 3]
+        layout = BufferDescription(
+            self._vertices, "4f 4f 2f 4f 4f1 4f1", [f"in_{name}" for name in _SHAPE.names or ()]
+        )
+        self._geometry = context.geometry([layout], context.buffer(data=indices.astype("u4").tobytes()))
+        self._backdrops: PictureCache[Framebuffer] = PictureCache(BACKDROP_CACHE_PIXELS)
+        self._shapes: list[bytes] = []
+        self._letters = lru_cache(maxsize=1024)(self._lay_out)
+        self.rect = arcade.LBWH(0, 0, 1, 1)
+        self.pixels: Pixels = (0, 0, 1, 1)
+        self.look()
+
+    @contextmanager
+    def inside(self, rect: Rect, pixels: Pixels | None = None) -> Iterator["Painter"]:
+        """Clip to `rect`, whose coordinates are those that Arcade's own drawing would use."""
+        self.flush()
+        outer = self.rect, self.pixels, self.pixel, self._view
+        self.rect, self.pixels = rect, pixels or device_pixels(self.context, rect)
+        self.pixel = max(rect.width, 1e-6) / self.pixels[2]
+        self.look()
+        try:
+            with confined(self.context, self.pixels):
+                yield self
+                self.flush()
+        finally:
+            self._shapes.clear()
+            self.rect, self.pixels, self.pixel, self._view = outer
+
+    def look(self, x: float = 0.0, y: float = 0.0, scale: float = 1.0) -> None:
+        """From now on the origin is at (x, y), and one unit is `scale` long. `look()` undoes it."""
+        self._view = (x, y, scale)
+
+    def place(self, x: float, y: float) -> tuple[float, float]:
+        """Where a point in the present units lies in the rectangle's coordinates."""
+        origin_x, origin_y, scale = self._view
+        return origin_x + x * scale, origin_y + y * scale
+
+    def backdrop(self, key: Hashable, paint: Callable[[], None]) -> None:
+        """Fill the rectangle with what `paint` draws. It is called once for each `key` and size."""
+        rect, size, view = self.rect, self.pixels[2:], self._view
+
+        def bake() -> Framebuffer:
+            picture = new_picture(self.context, *size)
+            with confined(self.context, self.pixels), picture.activate():
+                picture.clear(color=(0, 0, 0, 255))
+                with self.inside(rect, (0, 0, *size)):
+                    self.look(*view)
+                    paint()
+            self.context.gc()
+            return picture
+
+        self.flush()
+        copy_picture(self.context, self._backdrops.get((key, size), size[0] * size[1], bake), self.pixels)
+
+    def box(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        colour: Colour,
+        *,
+        radius: float = 0.0,
+        angle: float = 0.0,
+        stroke: float = 0.0,
+        blur: float = 0.0,
+        bottom: Colour | None = None,
+        taper: float = 0.0,
+        squash: float = 1.0,
+    ) -> None:
+        """A box centred on (x, y). It shades to `bottom`; a `taper` of 1 makes it a triangle, tip right."""
+        origin_x, origin_y, scale = self._view
+        top = _bytes(colour)
+        self._shapes.append(
+            _pack(
+                origin_x + x * scale, origin_y + y * scale, width * scale / 2, height * scale / 2,
+                angle, radius * scale, stroke * scale, blur * scale, taper, squash, 0, 0, 0, 0,
+                top, top if bottom is None else _bytes(bottom),
+            )
+        )  # fmt: skip
+
+    def disc(
+        self,
+        x: float,
+        y: float,
+        radius: float,
+        colour: Colour,
+        *,
+        stroke: float = 0.0,
+        blur: float = 0.0,
+        bottom: Colour | None = None,
+        squash: float = 1.0,
+    ) -> None:
+        """A disc; a ring with `stroke`, a glow or shadow with `blur`, an ellipse with `squash`."""
+        size = 2 * radius
+        self.box(
+            x, y, size, size, colour, radius=radius, stroke=stroke, blur=blur, bottom=bottom, squash=squash
+        )
+
+    def line(
+        self, x0: float, y0: float, x1: float, y1: float, width: float, colour: Colour, blur: float = 0.0
+    ) -> None:
+        length, angle = math.hypot(x1 - x0, y1 - y0), math.atan2(y1 - y0, x1 - x0)
+        self.box(
+            (x0 + x1) / 2, (y0 + y1) / 2, length + width, width, colour, radius=width, angle=angle, blur=blur
+        )
+
+    def arrow(self, x0: float, y0: float, x1: float, y1: float, width: float, colour: Colour) -> None:
+        length, angle = math.hypot(x1 - x0, y1 - y0), math.atan2(y1 - y0, x1 - x0)
+        head = min(3.2 * width, length)
+        back_x, back_y = head * math.cos(angle), head * math.sin(angle)
+        self.line(x0, y0, x1 - back_x, y1 - back_y, min(width, head), colour)
+        self.box(x1 - back_x / 2, y1 - back_y / 2, head, head, colour, angle=angle, taper=1.0)
+
+    def boxes(
+        self,
+        centres: ArrayLike,
+        width: ArrayLike,
+        height: ArrayLike,
+        colours: ArrayLike,
+        *,
+        radius: ArrayLike = 0.0,
+        angle: ArrayLike = 0.0,
+        blur: float = 0.0,
+        opacity: ArrayLike = 1.0,
+    ) -> None:
+        """Many boxes at [n, 2] `centres`. Every other argument is one value for all, or one each."""
+        origin_x, origin_y, scale = self._view
+        points, tints = np.asarray(centres, float).reshape(-1, 2), np.asarray(colours)
+        shapes = np.zeros(len(points), _SHAPE)
+        box, form, top = shapes["box"], shapes["form"], shapes["top"]
+        box[:, :2] = points * scale + (origin_x, origin_y)
+        box[:, 2], box[:, 3] = np.multiply(width, scale / 2), np.multiply(height, scale / 2)
+        form[:, 0], form[:, 1], form[:, 3] = angle, np.multiply(radius, scale), blur * scale
+        shapes["warp"][:, 1] = 1.0
+        top[:, :3] = tints[..., :3]
+        top[:, 3] = np.multiply(opacity, tints[..., 3] if tints.shape[-1] == 4 else 255)
+        shapes["bottom"] = top
+        self._shapes.append(shapes.tobytes())
+
+    def discs(
+        self,
+        centres: ArrayLike,
+        radius: ArrayLike,
+        colours: ArrayLike,
+        blur: float = 0.0,
+        opacity: ArrayLike = 1.0,
+    ) -> None:
+        size = np.multiply(radius, 2)
+        self.boxes(centres, size, size, colours, radius=radius, blur=blur, opacity=opacity)
+
+    def lines(
+        self,
+        starts: ArrayLike,
+        ends: ArrayLike,
+        width: ArrayLike,
+        colours: ArrayLike,
+        opacity: ArrayLike = 1.0,
+    ) -> None:
+        step = np.subtract(ends, starts).reshape(-1, 2)
+        length, angle = np.hypot(*step.T), np.arctan2(step[:, 1], step[:, 0])
+        self.boxes(
+            starts + step / 2, length + width, width, colours, radius=width, angle=angle, opacity=opacity
+        )
+
+    def path(self, points: ArrayLike, width: ArrayLike, colours: ArrayLike, opacity: ArrayLike = 1.0) -> None:
+        """A line through [n, 2] `points`. Other arguments may hold a value for each of the n - 1 pieces."""
+        corners = np.asarray(points, float).reshape(-1, 2)
+        self.lines(corners[:-1], corners[1:], width, colours, opacity)
+
+    def text(
+        self,
+        words: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: Colour,
+        align: float = 0.5,
+        bold: bool = True,
+    ) -> None:
+        """One upright line whose capitals are centred on `y`. `align` is 0 for left, and 1 for right."""
+        x, y = self.place(x, y)
+        pixel, rect = self.pixel, self.rect
+        # Whole pixels keep the letters sharp.
+        x = rect.left + round((x - rect.left) / pixel) * pixel
+        y = rect.bottom + round((y - rect.bottom) / pixel) * pixel
+        arguments = (words, x, y, self._text_pixels(size), pixel, _bytes(colour), align, bold)
+        try:
+            letters = self._letters(*arguments)
+        except AtlasFull:
+            self.flush()
+            self._atlas.clear()
+            self._letters.cache_clear()
+            letters = self._letters(*arguments)
+        self._shapes.append(letters)
+
+    def text_width(self, words: str, size: float, bold: bool = True) -> float:
+        return _text_width(words, self._text_pixels(size), bold) * self.pixel / self._view[2]
+
+    def flush(self) -> None:
+        """Draw what has been gathered. Only code that also draws by other means needs to call it."""
+        if not self._shapes:
+            return
+        shapes = np.frombuffer(b"".join(self._shapes), f"V{_SHAPE.itemsize}")
+        self._shapes.clear()
+        rect = self.rect
+        self._program["area"] = rect.x, rect.y, rect.width / 2, rect.height / 2
+        self._program["pixel"] = self.pixel
+        self._atlas.texture.use(0)
+        with blending(self.context):
+            for first in range(0, len(shapes), SHAPES_PER_DRAW):
+                batch = shapes[first : first + SHAPES_PER_DRAW]
+                self._vertices.write(np.repeat(batch, 4).tobytes())
+                self._geometry.render(self._program, vertices=6 * len(batch))
+
+    def _text_pixels(self, size: float) -> int:
+        return min(max(round(size * self._view[2] / self.pixel), 1), MAX_TEXT_PIXELS)
+
+    def _lay_out(
+        self,
+        words: str,
+        x: float,
+        y: float,
+        pixels: int,
+        pixel: float,
+        colour: bytes,
+        align: float,
+        bold: bool,
+    ) -> bytes:
+        glyphs = [self._atlas.glyph(letter, pixels, bold) for letter in words]
+        pen, baseline = -align * sum(glyph.advance for glyph in glyphs), -round(pixels * CAP_HEIGHT / 2)
+        letters = []
+        for left, bottom, width, height, advance, u, v in glyphs:
+            if width and height:
+                centre = (
+                    x + (round(pen) + left + width / 2) * pixel,
+                    y + (baseline + bottom + height / 2) * pixel,
+                )
+                half = width * pixel / 2, height * pixel / 2
+                letters.append(
+                    _pack(*centre, *half, 0, 0, 0, 0, 0, 1, u, v, u + width, v + height, colour, colour)
+                )
+            pen += advance
+        return b"".join(letters)
+
+
+@lru_cache(maxsize=1024)
+def _text_width(words: str, pixels: int, bold: bool) -> float:
+    return font(pixels, bold).getlength(words)
+
+
+@contextmanager
+def blending(context: arcade.ArcadeContext) -> Iterator[None]:
+    """Ordinary transparency that leaves an opaque picture opaque."""
+    with context.enabled(context.BLEND):
+        gl.glEnable(gl.GL_BLEND)  # pyglet's text turns it off behind Arcade's back
+        gl.glBlendFuncSeparate(
+            gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA
+        )
+        yield
+
+
+@lru_cache(maxsize=1)
+def painter_for(context: arcade.ArcadeContext) -> Painter:
+    return Painter(context)
+
+
+def current_painter() -> Painter:
+    """The one painter of the open window."""
+    return painter_for(arcade.get_window().ctx)

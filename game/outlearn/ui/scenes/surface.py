@@ -1,0 +1,86 @@
+"""Where drawing goes: a rectangle of the window, or an off-screen picture that is drawn once and kept."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Generic, TypeVar
+
+from arcade import ArcadeContext
+from arcade.gl import Framebuffer, Program
+from arcade.types import Rect
+from pyglet import gl
+
+from outlearn.paths import ASSETS
+
+Pixels = tuple[int, int, int, int]  # left, bottom, width, height in device pixels
+Item = TypeVar("Item")
+
+
+def load_program(context: ArcadeContext, vertex: str, fragment: str) -> Program:
+    folder = ASSETS / "shaders"
+    return context.load_program(
+        vertex_shader=folder / f"{vertex}.vert", fragment_shader=folder / f"{fragment}.frag"
+    )
+
+
+def device_pixels(context: ArcadeContext, rect: Rect) -> Pixels:
+    """The pixels that `arcade.draw_rect_filled(rect)` would cover, under an unrotated 2D camera."""
+    target = context.active_framebuffer
+    ratio = context.window.get_pixel_ratio() if target.is_default else 1.0
+    left, bottom, width, height = (edge * ratio for edge in target.viewport)
+    matrix = context.projection_matrix @ context.view_matrix
+    x0, x1 = (round(left + (x * matrix[0] + matrix[12] + 1) * width / 2) for x in (rect.left, rect.right))
+    y0, y1 = (round(bottom + (y * matrix[5] + matrix[13] + 1) * height / 2) for y in (rect.bottom, rect.top))
+    return x0, y0, max(x1 - x0, 1), max(y1 - y0, 1)
+
+
+@contextmanager
+def confined(context: ArcadeContext, pixels: Pixels) -> Iterator[None]:
+    """Draw only into `pixels`, within any scissor that the caller has set, and leave no state behind."""
+    target = context.active_framebuffer
+    before = (gl.GLint * 4)()
+    gl.glGetIntegerv(gl.GL_SCISSOR_BOX, before)
+    viewport = (gl.GLint * 4)()
+    gl.glGetIntegerv(gl.GL_VIEWPORT, viewport)
+    left, bottom = max(pixels[0], before[0]), max(pixels[1], before[1])
+    right = min(pixels[0] + pixels[2], before[0] + before[2])
+    top = min(pixels[1] + pixels[3], before[1] + before[3])
+    gl.glViewport(*pixels)
+    gl.glScissor(left, bottom, max(right - left, 0), max(top - bottom, 0))
+    try:
+        yield
+    finally:
+        target.use()
+        gl.glViewport(*viewport)
+        gl.glScissor(*before)
+
+
+def new_picture(context: ArcadeContext, width: int, height: int) -> Framebuffer:
+    texture = context.texture((width, height), wrap_x=context.CLAMP_TO_EDGE, wrap_y=context.CLAMP_TO_EDGE)
+    return context.framebuffer(color_attachments=[texture])
+
+
+def copy_picture(context: ArcadeContext, picture: Framebuffer, pixels: Pixels) -> None:
+    """A plain copy, which software OpenGL does several times faster than a textured quad."""
+    left, bottom, width, height = pixels
+    gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, picture.glo)  # type: ignore[attr-defined]
+    corners = (left, bottom, left + width, bottom + height)
+    gl.glBlitFramebuffer(0, 0, *picture.size, *corners, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+    gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, context.active_framebuffer.glo)  # type: ignore[attr-defined]
+
+
+class PictureCache(Generic[Item]):
+    """Keeps the most recently used items, up to a total number of pixels."""
+
+    def __init__(self, max_pixels: int) -> None:
+        self._max_pixels = max_pixels
+        self._items: OrderedDict[Hashable, tuple[Item, int]] = OrderedDict()
+
+    def get(self, key: Hashable, pixels: int, make: Callable[[], Item]) -> Item:
+        items = self._items
+        if key not in items:
+            while len(items) > 1 and pixels + sum(size for _, size in items.values()) > self._max_pixels:
+                items.popitem(last=False)
+            items[key] = make(), pixels
+        items.move_to_end(key)
+        return items[key][0]
