@@ -20,6 +20,7 @@ class Stage:
     policy: str  # names its folder in models/ and its default recipe
     options: Mapping[str, Any] = field(default_factory=dict)  # fit for JSON, such as a board or a sensing
     human_speed: float = 1.0  # the game speed at which it is offered to people
+    extra_opponents: tuple[str, ...] = ()  # shipped models besides the three tiers
 
     @property
     def id(self) -> str:

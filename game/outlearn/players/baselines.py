@@ -21,7 +21,9 @@ class RandomPlayer(Player):
     def act(self, world: World) -> Array:
         spec, state = world.spec, world.state
         parts = int(np.prod(spec.action_shape))
-        draws = uniform(state["seed"][:, None], RANDOM_STREAM, state["tick"][:, None] * parts + np.arange(parts))
+        draws = uniform(
+            state["seed"][:, None], RANDOM_STREAM, state["tick"][:, None] * parts + np.arange(parts)
+        )
         actions = draws * spec.branches if spec.branches else draws * 2 - 1
         return actions.astype(spec.action_space.dtype).reshape(-1, *spec.action_shape)
 

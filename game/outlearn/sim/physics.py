@@ -1,5 +1,6 @@
 """Reads and drives many Pymunk bodies at once. The only user of the experimental `pymunk.batch`."""
 
+import threading
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,8 +14,19 @@ X, Y, ANGLE, VX, VY, SPIN = range(6)
 POSITION = slice(X, Y + 1)
 VELOCITY = slice(VX, VY + 1)
 
-_MOTION = BodyFields.POSITION | BodyFields.ANGLE | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
+_SPEEDS = BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
+_MOTION = BodyFields.POSITION | BodyFields.ANGLE | _SPEEDS
 _LOAD = BodyFields.FORCE | BodyFields.TORQUE
+
+
+class _Buffers(threading.local):
+    """Pymunk never frees a Buffer, so all of a thread's spaces share two."""
+
+    def __init__(self) -> None:
+        self.read, self.write = Buffer(), Buffer()
+
+
+_buffers = _Buffers()
 
 
 class Physics:
@@ -23,10 +35,10 @@ class Physics:
     def __init__(self, space: pymunk.Space, bodies: Sequence[pymunk.Body]) -> None:
         self.space = space
         self.bodies = bodies
-        self._read_buffer, self._write_buffer = Buffer(), Buffer()
+        _buffers.read.clear()
         # The batch has an order of its own, and includes the space's static body.
-        get_space_bodies(space, BodyFields.BODY_ID, self._read_buffer)
-        ids = np.frombuffer(self._read_buffer.int_buf(), np.uintp).tolist()
+        get_space_bodies(space, BodyFields.BODY_ID, _buffers.read)
+        ids = np.frombuffer(_buffers.read.int_buf(), np.uintp).tolist()
         row_of_id = {body_id: row for row, body_id in enumerate(ids)}
         self._rows = np.array([row_of_id[body.id] for body in bodies])
         self._loads = np.zeros((len(ids), 3))
@@ -48,11 +60,18 @@ class Physics:
             self._send(_LOAD, self._loads)  # Pymunk clears forces after each step.
             self.space.step(TICK_SECONDS / substeps)
 
+    def coast(self, speeds: Array) -> None:
+        """Advance one tick from these [body, 3] values of VX, VY and SPIN."""
+        everything = np.zeros_like(self._loads)
+        everything[self._rows] = speeds
+        self._send(_SPEEDS, everything)
+        self.space.step(TICK_SECONDS)
+
     def _read_all(self) -> Array:
-        self._read_buffer.clear()
-        get_space_bodies(self.space, _MOTION, self._read_buffer)
-        return np.frombuffer(self._read_buffer.float_buf()).reshape(-1, 6)
+        _buffers.read.clear()
+        get_space_bodies(self.space, _MOTION, _buffers.read)
+        return np.frombuffer(_buffers.read.float_buf()).reshape(-1, 6)
 
     def _send(self, fields: BodyFields, values: Array) -> None:
-        self._write_buffer.set_float_buf(values.reshape(-1))
-        set_space_bodies(self.space, fields, self._write_buffer)
+        _buffers.write.set_float_buf(values.reshape(-1))
+        set_space_bodies(self.space, fields, _buffers.write)

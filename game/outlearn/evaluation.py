@@ -1,0 +1,94 @@
+"""Any player on any stage, over many seeds at once."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist, fmean
+from typing import Any
+
+import numpy as np
+
+from outlearn.players.base import Player
+from outlearn.sim import Outcome
+
+BATCH_ARENAS = 500
+_Z_95 = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """One outcome and one total reward per seed."""
+
+    outcomes: tuple[Outcome, ...]
+    rewards: tuple[float, ...]
+
+    def __add__(self, other: "Evaluation") -> "Evaluation":
+        return Evaluation(self.outcomes + other.outcomes, self.rewards + other.rewards)
+
+    @property
+    def episodes(self) -> int:
+        return len(self.outcomes)
+
+    @property
+    def successes(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.success]
+
+    @property
+    def success_rate(self) -> float:
+        return len(self.successes) / self.episodes
+
+    @property
+    def success_interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, which stays honest at 0% and 100%."""
+        rate, pull = self.success_rate, _Z_95**2 / self.episodes
+        centre = (rate + pull / 2) / (1 + pull)
+        spread = (pull * rate * (1 - rate) + pull**2 / 4) ** 0.5 / (1 + pull)
+        return max(centre - spread, 0.0), min(centre + spread, 1.0)
+
+    @property
+    def mean_score(self) -> float | None:
+        """Over the successes: a quick failure must not count as a good time."""
+        return fmean(outcome.score for outcome in self.successes) if self.successes else None
+
+    @property
+    def mean_seconds(self) -> float | None:
+        """Simulated seconds, over the successes."""
+        return fmean(outcome.seconds for outcome in self.successes) if self.successes else None
+
+    @property
+    def mean_progress(self) -> float:
+        return fmean(outcome.progress for outcome in self.outcomes)
+
+    @property
+    def mean_reward(self) -> float:
+        return fmean(self.rewards)
+
+    @property
+    def failures(self) -> dict[str, int]:
+        return dict(Counter(outcome.cause for outcome in self.outcomes if not outcome.success).most_common())
+
+    def summary(self) -> dict[str, Any]:
+        """The figures, fit for JSON."""
+        names = "episodes", "success_rate", "success_interval", "mean_score", "mean_seconds", "mean_reward"
+        return {name: getattr(self, name) for name in (*names, "failures")}
+
+
+def evaluate(player: Player, seeds: Sequence[int], parameters: Mapping[str, Any] | None = None) -> Evaluation:
+    """Play each seed once on the player's stage. A parameter is one value, or an array with one per seed."""
+    total = Evaluation((), ())
+    for first in range(0, len(seeds), BATCH_ARENAS):
+        batch = slice(first, first + BATCH_ARENAS)
+        chosen = {
+            name: value[batch] if np.ndim(value) else value for name, value in (parameters or {}).items()
+        }
+        total += _play_together(player, seeds[batch], chosen)
+    return total
+
+
+def _play_together(player: Player, seeds: Sequence[int], parameters: Mapping[str, Any]) -> Evaluation:
+    world = player.stage.world(len(seeds))
+    world.reset(seeds, parameters=parameters)
+    rewards = np.zeros(len(seeds))
+    while not world.ended.all():
+        rewards += world.reward_terms(world.step(player.act(world), player.period)).sum(axis=0)
+    return Evaluation(tuple(map(world.outcome, range(len(seeds)))), tuple(rewards.tolist()))

@@ -1,0 +1,87 @@
+"""The two stages that reproduce outside systems, so that their models and results carry over."""
+
+import numpy as np
+from gymnasium import spaces
+
+from outlearn.levels.cartpole.rig import FELL, HIT_WALL, POINTS, RIG_STATE, CartPole, Rig
+from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, Array, Event, Reading, Spec, State
+from outlearn.sim.seeds import uniforms
+
+TUTORIAL_SPEED_STEP = 0.15  # m/s that a push adds to the cart in a tick
+
+CLASSIC_RIG = Rig(
+    pole_length=1, rail=2.4, fall_angle=np.radians(12), force=10, gravity=9.8, pushes=(-1, 1), substeps=1
+)
+TUTORIAL_RIG = Rig(
+    pole_length=3,
+    rail=8.85,
+    fall_angle=np.radians(20),
+    force=10 * TUTORIAL_SPEED_STEP / TICK_SECONDS,
+    cart_mass=10,
+    pushes=(-1, 1),
+)
+
+
+def _spec(rig: Rig, last: tuple[Reading, Reading], period: int, upright: Event, wall_weight: float) -> Spec:
+    return Spec(
+        observations=(Reading("position", "m"), Reading("velocity", "m/s"), *last),
+        action_space=spaces.Discrete(2),
+        action_names=("left", "right"),
+        decision_period=period,
+        max_ticks=500,
+        state_fields=RIG_STATE,
+        events=(
+            upright,
+            Event("points", 0, "Each point scored by standing upright near the centre."),
+            Event("fell", 0, "The pole falls."),
+            Event("hit_wall", wall_weight, "The cart reaches the end of the rail."),
+        ),
+        endings=(FELL, HIT_WALL, OUT_OF_TIME),
+        settings=rig.settings,
+        score=POINTS,
+    )
+
+
+CLASSIC = _spec(
+    CLASSIC_RIG,
+    (Reading("angle", "rad"), Reading("spin", "rad/s")),
+    period=1,
+    upright=Event("tick", 1, "Every tick."),
+    wall_weight=0,
+)
+TUTORIAL = _spec(
+    TUTORIAL_RIG,
+    (Reading("spin_left", "rad/s"), Reading("angle_left", "°")),
+    period=5,
+    upright=Event("upright", 0.1, "Each tick with the pole within 20°."),
+    wall_weight=-75,
+)
+
+
+class Classic(CartPole):
+    """Gymnasium's CartPole-v1."""
+
+    def _first_pose(self, seeds: Array) -> Array:
+        return (uniforms(seeds, 0, 4) * 2 - 1) * 0.05
+
+    def _judge(self) -> None:
+        self._emit("tick", 1)
+        self._judge_balancing()
+
+    def observe(self, state: State) -> Array:
+        return np.stack((state["x"], state["velocity"], state["angle"], state["spin"]), 1, dtype=np.float32)
+
+
+class Tutorial(CartPole):
+    """The Unity "Super Cart Pole" tutorial, where counter-clockwise is positive."""
+
+    def _first_pose(self, seeds: Array) -> Array:
+        return (uniforms(seeds, 0, 4) * 2 - 1) * (2, 0, np.radians(5), 0)
+
+    def _judge(self) -> None:
+        self._emit("upright", np.abs(self.state["angle"]) <= self.rig.fall_angle)
+        self._judge_balancing()
+
+    def observe(self, state: State) -> Array:
+        readings = state["x"], state["velocity"], -state["spin"], -np.degrees(state["angle"])
+        return np.stack(readings, 1, dtype=np.float32)

@@ -1,0 +1,302 @@
+"""The four stages made for people: a long pole, a neutral action, and wind."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from outlearn.levels.cartpole.rig import FELL, HIT_WALL, POINTS, RIG_STATE, CartPole, Rig
+from outlearn.sim import (
+    OUT_OF_TIME,
+    TICK_SECONDS,
+    TIME_TAKEN,
+    Array,
+    Ending,
+    Event,
+    Parameter,
+    Reading,
+    Score,
+    Spec,
+    State,
+)
+from outlearn.sim.seeds import uniform, uniforms
+
+FORCE = 7.0  # N
+RAIL = 9.0  # m
+FALL_ANGLE = np.radians(50)
+START_SPREAD = (0.5, 0, np.radians(2), 0)  # m, m/s, rad, rad/s
+
+GUST_WARNING_TICKS = 40
+GUST_GAP_TICKS = (100, 175)
+WEAKEST_GUST = 0.6  # as a share of the strongest
+STORM_GROWTH = 0.05  # m/s more in a gust for each second of storm
+STORM_GOAL_SECONDS = 30
+
+TARGET_COUNT = 5
+TARGET_RANGE = (1.5, 5.5)  # m from the centre, on alternate sides
+TARGET_RADIUS = 0.9  # m
+TARGET_LEAN = np.radians(20)
+TARGET_HOLD_TICKS = 25
+
+SWINGUP_LEAN = np.radians(20)
+SWINGUP_HOLD_TICKS = 100
+
+POSE_STREAM, GUST_STREAM, TARGET_STREAM, HEAD_START_STREAM = range(4)
+
+FINISHED = Ending("finished", "Done!")
+TIME_SURVIVED = Score("time survived", "s", higher_is_better=True)
+GUST_STATE = (
+    ("gusts", "i2"),  # how many have struck
+    ("gust_tick", "i4"),  # when the next one strikes
+    ("gust_speed", "f4"),  # m/s that it gives the pole; right is positive
+)
+HELD_STATE = (("held", "i2"),)  # ticks in a row spent in the goal
+
+
+def gust_warning(state: State) -> Array:
+    """0 until the next gust is shown, then rising to 1 as it strikes."""
+    return np.maximum(1 - (state["gust_tick"] - state["tick"]) / GUST_WARNING_TICKS, 0)
+
+
+def target_position(state: State, ahead: int = 0) -> Array:
+    """Where the present target is, or one further `ahead`. The last stands in for any beyond it."""
+    index = np.minimum(state["reached"] + ahead, TARGET_COUNT - 1)
+    return state["targets"][np.arange(len(state)), index]
+
+
+class Outdoors(CartPole):
+    gust_speed = 0.0  # m/s, at a gust_strength of 1
+
+    def _first_pose(self, seeds: Array) -> Array:
+        return (uniforms(seeds, POSE_STREAM, 4) * 2 - 1) * START_SPREAD
+
+    def _start(self, rows: Array) -> None:
+        super()._start(rows)
+        self._plan_gusts(rows)
+
+    def _advance(self, actions: Array) -> None:
+        state = self.state
+        rows = np.flatnonzero(state["tick"] == state["gust_tick"])
+        if len(rows):
+            gusts = np.zeros(self.arenas)
+            gusts[rows] = state["gust_speed"][rows]
+            self._kicks += gusts
+            self._emit("gust", np.abs(gusts))
+            state["gusts"][rows] += 1
+            self._plan_gusts(rows)
+        self._emit("tick", 1)
+        super()._advance(actions)
+
+    def _plan_gusts(self, rows: Array) -> None:
+        state = self.state
+        index = state["gusts"][rows, None] * 3 + np.arange(3)
+        gap, size, side = uniform(state["seed"][rows, None], GUST_STREAM, index).T
+        soonest, latest = GUST_GAP_TICKS
+        state["gust_tick"][rows] += (soonest + gap * (latest - soonest)).astype(int)
+        share = (WEAKEST_GUST + (1 - WEAKEST_GUST) * size) * np.where(side < 0.5, -1, 1)
+        state["gust_speed"][rows] = (
+            share * self._strongest_gust(rows) * self.parameters["gust_strength"][rows]
+        )
+
+    def _strongest_gust(self, rows: Array) -> Array | float:
+        return self.gust_speed
+
+    def _hold(self, in_goal: Array) -> Array:
+        """Count the ticks in a row spent in the goal."""
+        self._emit("holding", in_goal)
+        self.state["held"] = held = (self.state["held"] + 1) * in_goal
+        return held
+
+    def _finish(self, where: Array) -> None:
+        self._emit("finished", where)
+        self._end(where, FINISHED, success=True)
+
+    def _readings(self, state: State) -> tuple[Array, ...]:
+        """The stage's own observations, which follow the shared ones."""
+        return ()
+
+    def observe(self, state: State) -> Array:
+        warning = gust_warning(state)
+        gust = state["gust_speed"] * (warning > 0)
+        shared = state["x"], state["velocity"], np.sin(state["angle"]), np.cos(state["angle"]), state["spin"]
+        return np.stack((*shared, gust, gust * warning, *self._readings(state)), 1, dtype=np.float32)
+
+
+class Balance(Outdoors):
+    gust_speed = 0.35
+
+    def _judge(self) -> None:
+        self._judge_balancing()
+
+
+class Storm(Outdoors):
+    gust_speed = 0.5
+
+    def _strongest_gust(self, rows: Array) -> Array:
+        state = self.state
+        head_start = uniform(state["seed"][rows], HEAD_START_STREAM) * self.parameters["head_start"][rows]
+        return self.gust_speed + STORM_GROWTH * (state["gust_tick"][rows] * TICK_SECONDS + head_start)
+
+    def _judge(self) -> None:
+        state = self.state
+        self._end_crashes()
+        self._emit("points", self._poise())
+        state["score"] = seconds = state["tick"] * TICK_SECONDS
+        state["progress"] = np.minimum(seconds / STORM_GOAL_SECONDS, 1)
+        self._emit("weathered", state["tick"] == round(STORM_GOAL_SECONDS / TICK_SECONDS))
+        state["success"] = seconds >= STORM_GOAL_SECONDS
+
+
+class Targets(Outdoors):
+    gust_speed = 0.45
+
+    def _start(self, rows: Array) -> None:
+        super()._start(rows)
+        draws = uniforms(self.state["seed"][rows], TARGET_STREAM, TARGET_COUNT + 1)
+        sides = np.where(draws[:, :1] < 0.5, -1, 1) * (-1) ** np.arange(TARGET_COUNT)
+        nearest, farthest = TARGET_RANGE
+        self.state["targets"][rows] = sides * (nearest + draws[:, 1:] * (farthest - nearest))
+
+    def _advance(self, actions: Array) -> None:
+        self._target = target_position(self.state)
+        self._distance = np.abs(self._target - self.state["x"])
+        super()._advance(actions)
+
+    def _judge(self) -> None:
+        state = self.state
+        self._end_crashes()
+        distance = np.abs(self._target - state["x"])
+        self._emit("approach", self._distance - distance)
+        held = self._hold((distance < TARGET_RADIUS) & (np.abs(state["angle"]) < TARGET_LEAN))
+        nearness = np.maximum(1 - distance / (2 * TARGET_RANGE[1]), 0)
+        so_far = (state["reached"] + 0.9 * nearness) / TARGET_COUNT
+        arrived = (held >= TARGET_HOLD_TICKS) & (state["reached"] < TARGET_COUNT)
+        if arrived.any():
+            self._emit("target", arrived)
+            state["reached"] += arrived
+            state["held"][arrived] = 0
+            so_far = np.maximum(so_far, state["reached"] / TARGET_COUNT)
+            self._finish(state["reached"] == TARGET_COUNT)
+        state["progress"] = np.maximum(state["progress"], so_far)
+
+    def _readings(self, state: State) -> tuple[Array, ...]:
+        target = target_position(state)
+        return (
+            target - state["x"],
+            target_position(state, ahead=1) - target,
+            state["held"] / TARGET_HOLD_TICKS,
+            TARGET_COUNT - state["reached"],
+        )
+
+
+class SwingUp(Outdoors):
+    gust_speed = 0.15
+
+    def _first_pose(self, seeds: Array) -> Array:
+        pose = super()._first_pose(seeds)
+        pose[:, 2] -= np.copysign(np.pi, pose[:, 2])
+        return pose
+
+    def _judge(self) -> None:
+        state = self.state
+        self._end_crashes()
+        height = (1 + np.cos(state["angle"])) / 2
+        self._emit("height", height)
+        held = self._hold(np.abs(state["angle"]) < SWINGUP_LEAN)
+        so_far = np.where(held > 0, 1 + held / SWINGUP_HOLD_TICKS, height) / 2
+        state["progress"] = np.maximum(state["progress"], so_far)
+        self._finish(held >= SWINGUP_HOLD_TICKS)
+
+    def _readings(self, state: State) -> tuple[Array, ...]:
+        return (state["held"] / SWINGUP_HOLD_TICKS,)
+
+
+def _spec(
+    rig: Rig,
+    seconds: int,
+    score: Score,
+    tick_weight: float,
+    events: tuple[Event, ...],
+    readings: tuple[Reading, ...] = (),
+    state_fields: tuple[tuple[Any, ...], ...] = (),
+    settings: tuple[Parameter, ...] = (),
+) -> Spec:
+    return Spec(
+        observations=(
+            Reading("position", "m"),
+            Reading("velocity", "m/s"),
+            Reading("angle_sine"),
+            Reading("angle_cosine"),
+            Reading("spin", "rad/s"),
+            Reading("coming_gust", "m/s"),
+            Reading("gust_urgency", "m/s"),
+            *readings,
+        ),
+        action_space=spaces.Discrete(3),
+        action_names=("coast", "left", "right"),
+        decision_period=4,
+        max_ticks=round(seconds / TICK_SECONDS),
+        state_fields=RIG_STATE + GUST_STATE + state_fields,
+        events=(
+            Event("tick", tick_weight, "Every tick."),
+            *events,
+            Event("fell", -5, "The pole falls."),
+            Event("hit_wall", -5, "The cart reaches the end of the rail."),
+            Event("gust", 0, "Each m/s of a gust that strikes."),
+        ),
+        endings=(FELL, HIT_WALL, FINISHED, OUT_OF_TIME),
+        settings=(
+            *rig.settings,
+            Parameter("gust_strength", 1, 0, 10, "×", "How hard the wind strikes the pole."),
+            *settings,
+        ),
+        score=score,
+    )
+
+
+BALANCE_RIG = Rig(pole_length=5, rail=RAIL, fall_angle=FALL_ANGLE, force=FORCE)
+WINDY_RIG = Rig(pole_length=4, rail=RAIL, fall_angle=FALL_ANGLE, force=FORCE)
+SWINGUP_RIG = Rig(pole_length=3, rail=RAIL, fall_angle=np.inf, force=FORCE, substeps=4)
+
+_POINTS = Event("points", 0.02, "Each point scored by standing upright near the centre.")
+_HELD = Reading("held")
+_FINISHED = Event("finished", 2, "The round is won.")
+
+BALANCE = _spec(BALANCE_RIG, 20, POINTS, tick_weight=0, events=(_POINTS,))
+STORM = _spec(
+    WINDY_RIG,
+    180,
+    TIME_SURVIVED,
+    tick_weight=0,
+    events=(_POINTS, Event("weathered", 0, f"Lasting {STORM_GOAL_SECONDS} s.")),
+    settings=(
+        Parameter("head_start", 0, 0, 120, "s", "Practice starts up to this far into the storm.", True),
+    ),
+)
+TARGETS = _spec(
+    WINDY_RIG,
+    60,
+    TIME_TAKEN,
+    tick_weight=-0.002,
+    events=(
+        Event("approach", 0.2, "Each metre gained on the target."),
+        Event("holding", 0, "Each tick on the target with the pole up."),
+        Event("target", 1.5, "A target is reached."),
+        _FINISHED,
+    ),
+    readings=(Reading("to_target", "m"), Reading("then_to_next", "m"), _HELD, Reading("targets_left")),
+    state_fields=(*HELD_STATE, ("targets", "f4", TARGET_COUNT), ("reached", "i1")),
+)
+SWINGUP = _spec(
+    SWINGUP_RIG,
+    40,
+    TIME_TAKEN,
+    tick_weight=-0.02,
+    events=(
+        Event("height", 0.01, "Each tick, times the pole's height from 0 to 1."),
+        Event("holding", 0.01, "Each tick with the pole within 20° of upright."),
+        _FINISHED,
+    ),
+    readings=(_HELD,),
+    state_fields=HELD_STATE,
+)

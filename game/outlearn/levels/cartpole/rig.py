@@ -1,0 +1,167 @@
+"""The cart, its rail and its pole in Pymunk: what all six stages share."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+import pymunk
+
+from outlearn.sim import TICK_SECONDS, Array, Ending, Parameter, Score, Spec, World
+from outlearn.sim.physics import ANGLE, SPIN, VX, VY, Physics, X, Y
+
+SHOVE_SPIN = 0.35  # rad/s that a spectator's shove gives the pole
+KEY_THRESHOLD = 0.3  # how far a stick must lean to count as a push
+CENTRE_SHARE = 0.75  # of the points that are lost by standing at a wall
+
+POINTS = Score("points", "points", higher_is_better=True)
+FELL = Ending("fell", "The pole fell.")
+HIT_WALL = Ending("hit_wall", "The cart ran into the end of the rail.")
+
+RIG_STATE = (
+    ("x", "f8"),  # m, right of the centre
+    ("velocity", "f8"),
+    ("angle", "f8"),  # rad within ±π; 0 is upright and leaning right is positive
+    ("spin", "f8"),
+    ("push", "i1"),  # -1, 0 or 1
+    ("pole_length", "f4"),
+)
+
+
+@dataclass(frozen=True)
+class Rig:
+    """A stage's fixed physics, and the defaults of those that can be set."""
+
+    pole_length: float  # m
+    rail: float  # m from the centre to either wall
+    fall_angle: float  # rad
+    force: float  # N
+    cart_mass: float = 1.0  # kg
+    pole_mass: float = 0.1
+    gravity: float = 9.81
+    pushes: tuple[int, ...] = (0, -1, 1)  # by action
+    substeps: int = 2
+
+    @property
+    def settings(self) -> tuple[Parameter, ...]:
+        ratio = self.pole_mass / self.cart_mass
+        return (
+            Parameter("pole_length", self.pole_length, 0.5, 8, "m", "A shorter pole falls faster."),
+            Parameter("mass_ratio", ratio, 0.01, 2, "", "The pole's mass, as a share of the cart's."),
+        )
+
+
+class CartPole(World):
+    """Every cart stands at the origin: the bodies have no shapes, so they never meet."""
+
+    def __init__(self, spec: Spec, rig: Rig, arenas: int) -> None:
+        super().__init__(spec, arenas)
+        self.rig = rig
+        self._pushes = np.array(rig.pushes)
+        self._loads = np.zeros((2 * arenas, 2))  # the carts, then the poles
+        self._kicks = np.zeros(arenas)  # m/s of impulse per kg of pole, due in the next tick
+
+    @abstractmethod
+    def _first_pose(self, seeds: Array) -> Array:
+        """Rows of x, velocity, angle and spin to start from."""
+
+    @abstractmethod
+    def _judge(self) -> None:
+        """The stage's rules, after a tick of physics."""
+
+    def _build(self, seeds: Array) -> None:
+        rig, space = self.rig, pymunk.Space()
+        space.gravity = 0, -rig.gravity
+        carts = [pymunk.Body(rig.cart_mass, float("inf")) for _ in seeds]
+        self._poles = [pymunk.Body(1, 1) for _ in seeds]
+        reach = 100 * rig.rail  # an arena that has ended rolls on until it is reset
+        grooves = [pymunk.GrooveJoint(space.static_body, c, (-reach, 0), (reach, 0), (0, 0)) for c in carts]
+        self._pivots = [
+            pymunk.PivotJoint(*pair, (0, 0), (0, 0)) for pair in zip(carts, self._poles, strict=True)
+        ]
+        space.add(*carts, *self._poles, *grooves, *self._pivots)
+        self._physics = Physics(space, carts + self._poles)
+        self._fitted = np.zeros((2, self.arenas))  # each pole's length and mass in Pymunk
+
+    def _start(self, rows: Array) -> None:
+        state = self.state
+        pose = self._first_pose(state["seed"][rows])
+        for column, name in enumerate(("x", "velocity", "angle", "spin")):
+            state[name][rows] = pose[:, column]
+        self._kicks[rows] = 0
+        self._retune(rows)
+
+    def _retune(self, rows: Array) -> None:
+        wanted = np.array(
+            (self.parameters["pole_length"], self.parameters["mass_ratio"] * self.rig.cart_mass)
+        )
+        for row in np.flatnonzero((wanted != self._fitted).any(axis=0)).tolist():
+            length, mass = wanted[:, row].tolist()
+            self._poles[row].mass = mass
+            self._poles[row].moment = mass * length**2 / 12
+            self._pivots[row].anchor_b = 0, -length / 2
+        self._fitted = wanted
+        self.state["pole_length"][rows] = wanted[0, rows]
+
+        state, half = self.state[rows], wanted[0, rows] / 2
+        across, up = half * np.sin(state["angle"]), half * np.cos(state["angle"])
+        motion = np.zeros((2, len(rows), 6))
+        motion[:, :, X], motion[:, :, VX] = state["x"], state["velocity"]
+        pole = motion[1]
+        pole[:, X] += across
+        pole[:, Y] = up
+        pole[:, VX] += up * state["spin"]
+        pole[:, VY] = -across * state["spin"]
+        pole[:, ANGLE], pole[:, SPIN] = -state["angle"], -state["spin"]
+        self._physics.write(np.concatenate((rows, rows + self.arenas)), motion.reshape(-1, 6))
+
+    def _advance(self, actions: Array) -> None:
+        state, arenas = self.state, self.arenas
+        state["push"] = push = self._pushes[actions]
+        self._loads[:arenas, 0] = push * self.rig.force
+        self._loads[arenas:, 0] = self._kicks * self._fitted[1] / TICK_SECONDS
+        self._kicks.fill(0.0)
+        self._physics.step(self._loads, self.rig.substeps)
+        motion = self._physics.read()
+        state["x"], state["velocity"] = motion[:arenas, X], motion[:arenas, VX]
+        state["angle"] = (np.pi - motion[arenas:, ANGLE]) % (2 * np.pi) - np.pi
+        state["spin"] = -motion[arenas:, SPIN]
+        self._judge()
+
+    def _end_crashes(self) -> Array:
+        """End the arenas whose pole is down or whose cart is at a wall, and return their mask."""
+        fell = np.abs(self.state["angle"]) > self.rig.fall_angle
+        hit_wall = np.abs(self.state["x"]) > self.rig.rail
+        crashed = fell | hit_wall
+        if crashed.any():
+            for where, ending in ((fell, FELL), (hit_wall, HIT_WALL)):
+                self._emit(ending.name, where)
+                self._end(where, ending)
+        return crashed
+
+    def _poise(self) -> Array:
+        """1 for an upright pole in the centre, and less for any lean or distance."""
+        upright = np.maximum(1 - np.abs(self.state["angle"]) / self.rig.fall_angle, 0)
+        return upright**2 * (1 - CENTRE_SHARE / self.rig.rail * np.abs(self.state["x"]))
+
+    def _judge_balancing(self) -> None:
+        """The rules of the stages that are won by lasting to the time limit, and scored in points."""
+        state, standing = self.state, ~self._end_crashes()
+        points = self._poise()
+        self._emit("points", points)
+        state["score"] += points
+        state["progress"] = state["tick"] / self.spec.max_ticks
+        state["success"] = standing & (state["tick"] >= self.spec.max_ticks)
+
+    def steer(self, direction: Array, analog: bool = False) -> Array:
+        push = np.sign(direction[:, 0]) * (np.abs(direction[:, 0]) > KEY_THRESHOLD)
+        if 0 not in self.rig.pushes:
+            push = np.where(push == 0, self.state["tick"] % 2 * 2 - 1, push)
+        return (push[:, None] == self._pushes).argmax(axis=1)
+
+    def shove(self, direction: Array) -> None:
+        self._kicks += (direction[0] or direction[1]) * SHOVE_SPIN * self.pendulum_length
+
+    @property
+    def pendulum_length(self) -> Array:
+        """The length of the simple pendulum that swings like each pole."""
+        return self.parameters["pole_length"] * (2 / 3)

@@ -1,0 +1,93 @@
+"""Scripted cart-pole controllers: pole placement to balance, and energy pumping to swing up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from outlearn.levels.cartpole.exact import Classic, Tutorial
+from outlearn.levels.cartpole.outdoors import (
+    Balance,
+    Outdoors,
+    Storm,
+    SwingUp,
+    Targets,
+    gust_warning,
+    target_position,
+)
+from outlearn.levels.cartpole.rig import CartPole
+from outlearn.sim import TICK_SECONDS, Array, State
+
+
+@dataclass(frozen=True)
+class Gains:
+    pole_rate: float = 4.0  # 1/s: how fast a lean is corrected
+    cart_rate: float = 1.0  # 1/s: how fast the cart is brought home
+    cart_damping: float = 0.9
+    reach: float = 5.0  # m: the most distance that is chased at once
+    bracing: float = 0.0  # the share of a coming gust that is leaned into
+    pumping: float = 10.0  # how hard missing energy is swung for
+    surplus: float = 0.0  # energy aimed for beyond what reaches the top, in pole heights
+    centring: float = 0.5  # 1/s: the pull to the centre while swinging
+    catch_angle: float = 0.5  # rad within which balancing takes over
+
+
+# The best that tests/benchmarks/cartpole_script.py finds.
+GAINS: dict[type[CartPole], Gains] = {
+    Classic: Gains(),
+    Tutorial: Gains(),
+    Balance: Gains(),
+    Storm: Gains(),
+    Targets: Gains(),
+    SwingUp: Gains(),
+}
+KEYBOARD_GAINS = Gains(pole_rate=3.0, cart_rate=0.9)
+
+
+def script(world: CartPole, gains: Gains | None = None) -> Array:
+    dead_zone = 0.5 if 0 in world.rig.pushes else 0
+    return world.steer(_keys(world, world.state, gains or GAINS[type(world)], dead_zone))
+
+
+def keyboard_script(world: CartPole, seen: State, held: Array) -> Array:
+    """Like a practised person, it reckons where its own last presses have taken the pole by now."""
+    guess, rig = seen.copy(), world.rig
+    for keys in held:
+        acceleration = keys[:, 0] * rig.force / (rig.cart_mass + rig.pole_mass)
+        torque = rig.gravity * np.sin(guess["angle"]) - acceleration * np.cos(guess["angle"])
+        guess["x"] += guess["velocity"] * TICK_SECONDS
+        guess["angle"] += guess["spin"] * TICK_SECONDS
+        guess["velocity"] += acceleration * TICK_SECONDS
+        guess["spin"] += torque / world.pendulum_length * TICK_SECONDS
+    return _keys(world, guess, KEYBOARD_GAINS)
+
+
+def _keys(world: CartPole, state: State, gains: Gains, dead_zone: float = 0.5) -> Array:
+    wanted = _balancing(world, state, gains)
+    if isinstance(world, SwingUp):
+        wanted = np.where(np.abs(state["angle"]) < gains.catch_angle, wanted, _swinging(world, state, gains))
+    pushing = np.abs(wanted) > dead_zone * world.rig.force / world.rig.cart_mass
+    return np.stack((np.sign(wanted) * pushing, np.zeros(len(state))), 1)
+
+
+def _balancing(world: CartPole, state: State, gains: Gains) -> Array:
+    """The acceleration that gives the linearised pole the roots (s + p)² (s² + 2 ζ q s + q²)."""
+    length, gravity = world.pendulum_length, world.rig.gravity
+    p, q, drag = gains.pole_rate, gains.cart_rate, 2 * gains.cart_damping * gains.cart_rate
+    per_metre = length / gravity * (p * q) ** 2
+    per_speed = length / gravity * (2 * p * q**2 + p**2 * drag)
+    per_lean = length * (p**2 + 2 * p * drag + q**2 + per_metre) + gravity
+    per_spin = length * (2 * p + drag + per_speed)
+
+    home = target_position(state) if isinstance(world, Targets) else 0
+    spin = state["spin"]
+    if isinstance(world, Outdoors):
+        spin = spin + gains.bracing * gust_warning(state) * state["gust_speed"] / length
+    away = np.clip(state["x"] - home, -gains.reach, gains.reach)
+    return per_lean * state["angle"] + per_spin * spin + per_metre * away + per_speed * state["velocity"]
+
+
+def _swinging(world: CartPole, state: State, gains: Gains) -> Array:
+    upness = np.cos(state["angle"])
+    energy = world.pendulum_length * state["spin"] ** 2 / (2 * world.rig.gravity) + upness - 1
+    pump = gains.pumping * (energy - gains.surplus) * np.where(state["spin"] * upness < 0, -1, 1)
+    return pump - gains.centring**2 * state["x"] - 2 * gains.centring * state["velocity"]

@@ -1,0 +1,260 @@
+"""The Unity ML-Agents Sorter, seen from above: x is right, y is up, and headings run clockwise from up."""
+
+import numpy as np
+import pymunk
+from gymnasium import spaces
+
+from outlearn.sim import (
+    OUT_OF_TIME,
+    TICK_SECONDS,
+    Array,
+    Ending,
+    Event,
+    ItemSet,
+    Parameter,
+    Reading,
+    Spec,
+    State,
+    World,
+)
+from outlearn.sim.physics import ANGLE, POSITION, SPIN, VELOCITY, VX, VY, Physics, X, Y
+from outlearn.sim.seeds import uniform, uniforms
+
+ROOM_RADIUS = 20.0
+SLOTS = 20
+SLOT_ANGLE = 2 * np.pi / SLOTS
+TILE_WIDTH = 3.5
+TILE_FACE_RADIUS = 19.74
+TILE_CENTRE_RADIUS = 20.5
+AGENT_SIZE = 1.0
+TOUCH_MARGIN = 0.01  # resting against a tile counts as touching it
+
+SPEED_STEP = 2.0  # units/s that a move adds in a tick
+DRAG_LEAVES = 0.92
+TOP_SPEED = SPEED_STEP * DRAG_LEAVES / (1 - DRAG_LEAVES)
+TURN_RATE = np.radians(200)
+SHOVE_SPEED = 30.0  # units/s
+STICK_DEAD_ZONE = 0.2
+
+WALL_SEGMENTS = 60
+WALL_THICKNESS = 4.0
+ARENAS_PER_ROOM = 8  # Pymunk looks at every pair of agents that overlap, even those that cannot collide
+ROOM_SPACING = 64.0
+
+SLOT_STREAM, NUMBER_STREAM, COUNT_STREAM = range(3)
+
+# The way from the centre to each slot.
+SLOT_DIRECTIONS = np.stack((np.sin(np.arange(SLOTS) * SLOT_ANGLE), np.cos(np.arange(SLOTS) * SLOT_ANGLE)), 1)
+_TILE_HALF_DEPTH = TILE_CENTRE_RADIUS - TILE_FACE_RADIUS
+_WALL_CATEGORY = 1 << SLOTS  # each slot's tile has the bit of its index
+_SIGN_OF_CHOICE = np.array([0.0, 1.0, -1.0])
+
+SORTED = Ending("finished", "Every tile, in order!")
+WRONG_TILE = Ending("wrong_tile", "That tile was not the smallest one left.")
+
+_OWN = (Reading("speed_right"), Reading("speed_ahead"), Reading("centre_right"), Reading("centre_ahead"))
+_PER_TILE = ("present", "number", "visited", "right", "ahead")
+
+SPEC = Spec(
+    observations=(*_OWN, *(Reading(f"slot_{slot}_{name}") for slot in range(SLOTS) for name in _PER_TILE)),
+    item_set=ItemSet(SLOTS, len(_PER_TILE), key_width=3),
+    action_space=spaces.MultiDiscrete([3, 3, 3]),
+    action_names=(
+        *("no move", "forward", "back"),
+        *("no strafe", "right", "left"),
+        *("no turn", "turn left", "turn right"),
+    ),
+    decision_period=5,
+    max_ticks=5000,
+    state_fields=(
+        ("x", "f8"),
+        ("y", "f8"),
+        ("heading", "f8"),  # rad, not wrapped
+        ("vx", "f8"),
+        ("vy", "f8"),
+        ("numbers", "i1", SLOTS),  # 0 in an empty slot
+        ("visited", "?", SLOTS),
+        ("last_slot", "i1"),  # of the last right or wrong tile; -1 before the first
+    ),
+    events=(
+        Event("right_tile", 1, "The smallest tile left is touched."),
+        Event("wrong_tile", -1, "Any other new tile is touched."),
+        Event("tick", -1 / 5000, "Every tick."),
+        Event("finished", 0, "The last tile is touched."),
+        Event("wall_hit", 0, "Each unit/s of speed lost against the wall or a tile."),
+    ),
+    endings=(SORTED, WRONG_TILE, OUT_OF_TIME),
+    settings=(
+        Parameter("num_tiles", 0, 0, SLOTS, "", "Practice rooms have from 1 to this many tiles.", True),
+    ),
+)
+
+
+def next_slot(state: State) -> Array:
+    """The slot of the smallest tile left. The rules and the scripts use this; no observation does."""
+    waiting = (state["numbers"] > 0) & ~state["visited"]
+    return np.where(waiting, state["numbers"], SLOTS + 1).argmin(axis=1)
+
+
+def in_own_frame(x: Array, y: Array, heading: Array) -> tuple[Array, Array]:
+    """A vector's parts to the right of a heading, and along it."""
+    sine, cosine = np.sin(heading), np.cos(heading)
+    return x * cosine - y * sine, x * sine + y * cosine
+
+
+class Sorter(World):
+    """Every room has all twenty tiles, and an agent's collision mask picks out those of its own arena."""
+
+    def __init__(self, tiles: int, arenas: int) -> None:
+        super().__init__(SPEC, arenas)
+        self.tiles = tiles
+        rooms = np.arange(arenas) // ARENAS_PER_ROOM
+        self._origins = ROOM_SPACING * np.stack(np.divmod(rooms, int(np.sqrt(rooms[-1])) + 1), 1)
+
+    def _build(self, seeds: Array) -> None:
+        space = pymunk.Space()
+        space.collision_slop = TOUCH_MARGIN
+        space.collision_bias = 0.2 ** (1 / TICK_SECONDS)  # a fifth of an overlap is left after a tick
+        space.iterations = 3
+        rooms = [shape for origin in self._origins[::ARENAS_PER_ROOM] for shape in _room(space, origin)]
+        # Pymunk never rebalances its tree of static shapes, and adding them in order makes it deep.
+        space.add(*(rooms[index] for index in np.random.default_rng(0).permutation(len(rooms))))
+        bodies = [pymunk.Body(1, float("inf")) for _ in seeds]
+        for body, origin in zip(bodies, self._origins.tolist(), strict=True):
+            body.position = origin
+        self._shapes = [pymunk.Poly.create_box(body, (AGENT_SIZE, AGENT_SIZE)) for body in bodies]
+        space.add(*bodies, *self._shapes)
+        self._physics = Physics(space, bodies)
+
+    def _start(self, rows: Array) -> None:
+        seeds, most = self.state["seed"][rows], np.round(self.parameters["num_tiles"][rows])
+        counts = np.where(most > 0, 1 + np.floor(uniform(seeds, COUNT_STREAM) * most), self.tiles)
+        occupied = uniforms(seeds, SLOT_STREAM, SLOTS).argsort(axis=1) < counts[:, None]
+        self.state["numbers"][rows] = occupied * (uniforms(seeds, NUMBER_STREAM, SLOTS).argsort(axis=1) + 1)
+        self.state["last_slot"][rows] = -1
+        for row, tiles in zip(rows.tolist(), (occupied @ (1 << np.arange(SLOTS))).tolist(), strict=True):
+            self._shapes[row].filter = pymunk.ShapeFilter(group=1, mask=tiles | _WALL_CATEGORY)
+        motion = np.zeros((len(rows), 6))
+        motion[:, POSITION] = self._origins[rows]
+        self._physics.write(rows, motion)
+
+    def _advance(self, actions: Array) -> None:
+        state = self.state
+        ahead, right, turn_left = _SIGN_OF_CHOICE[actions].T
+        push_x, push_y = in_own_frame(right, ahead * (right == 0), -state["heading"])
+        speeds = np.empty((self.arenas, 3))
+        speeds[:, 0] = (state["vx"] + SPEED_STEP * push_x) * DRAG_LEAVES
+        speeds[:, 1] = (state["vy"] + SPEED_STEP * push_y) * DRAG_LEAVES
+        speeds[:, SPIN - VX] = turn_left * TURN_RATE
+        self._physics.coast(speeds)
+
+        motion = self._physics.read()
+        motion[:, POSITION] -= self._origins
+        state["x"], state["y"], state["heading"] = motion[:, X], motion[:, Y], -motion[:, ANGLE]
+        state["vx"], state["vy"] = motion[:, VX], motion[:, VY]
+        self._emit("tick", 1)
+        near_wall = motion[:, X] ** 2 + motion[:, Y] ** 2 > (TILE_FACE_RADIUS - AGENT_SIZE) ** 2
+        if near_wall.any():
+            lost = motion[:, VELOCITY] - speeds[:, :2]
+            self._emit("wall_hit", np.sqrt(lost[:, 0] ** 2 + lost[:, 1] ** 2))
+            self._judge_touches(np.flatnonzero(near_wall))
+
+    def _judge_touches(self, rows: Array) -> None:
+        state = self.state
+        x, y = state["x"][rows], state["y"][rows]
+        # Tiles are further apart than the agent is wide, so only the nearest can be touched.
+        slots = np.rint(np.arctan2(x, y) / SLOT_ANGLE).astype(int) % SLOTS
+        fresh = (state["numbers"][rows, slots] > 0) & ~state["visited"][rows, slots]
+        if not fresh.any():
+            return
+        fresh &= _touches_tile(x, y, state["heading"][rows], slots)
+        if not fresh.any():
+            return
+        rows, slots = rows[fresh], slots[fresh]
+        right = slots == next_slot(state[rows])
+        state["visited"][rows, slots] = right
+        state["last_slot"][rows] = slots
+        state["progress"][rows] = state["visited"][rows].sum(axis=1) / (state["numbers"][rows] > 0).sum(
+            axis=1
+        )
+        right_tile, wrong_tile = np.zeros((2, self.arenas), bool)
+        right_tile[rows], wrong_tile[rows] = right, ~right
+        finished = right_tile & (state["progress"] == 1)
+        self._emit("right_tile", right_tile)
+        self._emit("wrong_tile", wrong_tile)
+        self._emit("finished", finished)
+        self._end(wrong_tile, WRONG_TILE)
+        self._end(finished, SORTED, success=True)
+
+    def observe(self, state: State) -> Array:
+        observation = np.empty((len(state), len(SPEC.observations)), np.float32)
+        heading = state["heading"]
+        observation[:, 0], observation[:, 1] = in_own_frame(
+            state["vx"] / TOP_SPEED, state["vy"] / TOP_SPEED, heading
+        )
+        observation[:, 2], observation[:, 3] = in_own_frame(
+            state["x"] / -ROOM_RADIUS, state["y"] / -ROOM_RADIUS, heading
+        )
+        slot_x, slot_y = (SLOT_DIRECTIONS.T * (TILE_FACE_RADIUS / ROOM_RADIUS)).astype(np.float32)
+        right, ahead = in_own_frame(slot_x, slot_y, (heading % (2 * np.pi)).astype(np.float32)[:, None])
+        numbers = state["numbers"].astype(np.float32)
+        present = np.sign(numbers)
+        tiles = observation[:, len(_OWN) :].reshape(len(state), SLOTS, len(_PER_TILE))
+        tiles[..., 0] = present
+        tiles[..., 1] = numbers / SLOTS
+        tiles[..., 2] = state["visited"]
+        tiles[..., 3] = (right + observation[:, 2:3]) * present
+        tiles[..., 4] = (ahead + observation[:, 3:4]) * present
+        return observation
+
+    def steer(self, direction: Array, analog: bool = False) -> Array:
+        """Direct steering: push whichever of the four ways is nearest, and turn to face the direction."""
+        right, ahead = in_own_frame(direction[:, 0], direction[:, 1], self.state["heading"])
+        strafing = np.abs(right) > np.abs(ahead)
+        turning = np.abs(np.arctan2(right, ahead)) > TURN_RATE * TICK_SECONDS * 0.6
+        choices = (
+            ~strafing * np.where(ahead > 0, 1, 2),
+            strafing * np.where(right > 0, 1, 2),
+            turning * np.where(right > 0, 2, 1),
+        )
+        return np.stack(choices, 1) * (np.hypot(right, ahead) > STICK_DEAD_ZONE)[:, None]
+
+    def shove(self, direction: Array) -> None:
+        playing = ~self.ended
+        for name, part in zip(("vx", "vy"), direction, strict=True):
+            speed = self.state[name][playing] + SHOVE_SPEED * part
+            self.state[name][playing] = np.clip(speed, -SHOVE_SPEED, SHOVE_SPEED)
+
+
+def _room(space: pymunk.Space, origin: Array) -> list[pymunk.Shape]:
+    angles = np.linspace(0, 2 * np.pi, WALL_SEGMENTS + 1)
+    radius = ROOM_RADIUS / np.cos(np.pi / WALL_SEGMENTS) + WALL_THICKNESS / 2
+    ring = (origin + radius * np.stack((np.sin(angles), np.cos(angles)), 1)).tolist()
+    shapes: list[pymunk.Shape] = []
+    for start, end in zip(ring, ring[1:], strict=False):
+        shapes.append(pymunk.Segment(space.static_body, start, end, WALL_THICKNESS / 2))
+        shapes[-1].filter = pymunk.ShapeFilter(categories=_WALL_CATEGORY)
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (TILE_WIDTH / 2, _TILE_HALF_DEPTH)
+    x, y = in_own_frame(
+        corners[:, 0], corners[:, 1] + TILE_CENTRE_RADIUS, np.arange(SLOTS)[:, None] * -SLOT_ANGLE
+    )
+    for slot, outline in enumerate((origin + np.stack((x, y), 2)).tolist()):
+        shapes.append(pymunk.Poly(space.static_body, outline))
+        shapes[-1].filter = pymunk.ShapeFilter(categories=1 << slot)
+    return shapes
+
+
+def _touches_tile(x: Array, y: Array, heading: Array, slots: Array) -> Array:
+    """Whether no axis of the agent's square or of the tile's rectangle separates the two."""
+    across, out = in_own_frame(x, y, slots * SLOT_ANGLE)
+    out -= TILE_CENTRE_RADIUS
+    turned = heading - slots * SLOT_ANGLE
+    right, ahead = in_own_frame(across, out, turned)
+    sine, cosine = np.abs(np.sin(turned)), np.abs(np.cos(turned))
+    half_agent, half_width = AGENT_SIZE / 2 + TOUCH_MARGIN, TILE_WIDTH / 2
+    return (
+        (np.abs(across) <= half_width + half_agent * (sine + cosine))
+        & (np.abs(out) <= _TILE_HALF_DEPTH + half_agent * (sine + cosine))
+        & (np.abs(right) <= half_agent + half_width * cosine + _TILE_HALF_DEPTH * sine)
+        & (np.abs(ahead) <= half_agent + half_width * sine + _TILE_HALF_DEPTH * cosine)
+    )
