@@ -1,0 +1,238 @@
+"""Every level as a Gymnasium environment, single and batched. Importing this registers them."""
+
+import os
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.utils import EzPickle
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from outlearn.errors import UserError, unknown
+from outlearn.levels import LEVEL_NAMES, Stage, find_level, find_stage
+from outlearn.sim import TICK_SECONDS, Array
+from outlearn.sim.actions import legal_actions
+from outlearn.sim.seeds import TRAINING_SEEDS
+
+if TYPE_CHECKING:
+    from outlearn.ui.render import Camera
+
+RENDER_MODES = ["human", "rgb_array"]
+Info = dict[str, Any]
+
+
+def env_id(stage: Stage) -> str:
+    """What `gymnasium.make` takes, with `env_kwargs`, for this stage."""
+    return f"{__name__}:{_registered_id(stage.level)}"
+
+
+def env_kwargs(stage: Stage) -> dict[str, Any]:
+    return {"stage": stage.name, **stage.options}
+
+
+def _registered_id(level: str) -> str:
+    return f"outlearn/{find_level(level).env_name}-v0"
+
+
+class _Arenas:
+    """What the single and the batched environment share: a world, its parameters and its pictures."""
+
+    metadata: dict[str, Any]
+    np_random: np.random.Generator
+
+    def __init__(
+        self,
+        arenas: int,
+        level: str,
+        stage: str | int | None = None,
+        parameters: Mapping[str, float] | None = None,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        if render_mode not in (None, *RENDER_MODES):
+            raise unknown("render mode", render_mode, RENDER_MODES)
+        options = {name: os.fspath(v) if isinstance(v, os.PathLike) else v for name, v in options.items()}
+        self.stage = find_stage(level if stage is None else f"{level}/{stage}", **options)
+        self.world = self.stage.world(arenas)
+        self.render_mode = render_mode
+        self.metadata = {**self.metadata, "render_fps": 1 / (self.stage.spec.decision_period * TICK_SECONDS)}
+        self._started = False
+        self._camera: Camera | None = None
+        self._parameters: dict[str, float] = {}
+        self.set_parameters(parameters or {})
+
+    def set_parameters(self, parameters: Mapping[str, float]) -> None:
+        """Change environment parameters for every episode that starts from now on."""
+        for name, value in parameters.items():
+            self.stage.spec.parameter(name).check(value)
+        self._parameters.update(parameters)
+
+    def _spaces(self) -> tuple[gymnasium.Space[Any], gymnasium.Space[Any]]:
+        """Copies, because a space holds the generator of its samples."""
+        return deepcopy((self.stage.spec.observation_space, self.stage.spec.action_space))
+
+    def _take_options(self, options: Info | None, *also_known: str) -> None:
+        for name in (options or {}).keys() - {"parameters", *also_known}:
+            raise unknown("reset option", name, ("parameters", *also_known))
+        self.set_parameters((options or {}).get("parameters", {}))
+
+    def _start(self, rows: Array, seeds: Sequence[int | None] | None = None) -> None:
+        """A given seed is the game's round of that seed. The others are rounds kept for training."""
+        chosen = self.np_random.integers(TRAINING_SEEDS.start, TRAINING_SEEDS.stop, len(rows), np.uint64)
+        for index, seed in enumerate(seeds or ()):
+            if seed is not None:
+                chosen[index] = seed
+        # Only a fresh space repeats a run to the last bit, but it costs more than reusing one.
+        fresh = not self._started or (seeds is not None and len(rows) == self.world.arenas)
+        self.world.reset(chosen, None if fresh else rows, self._parameters)
+        self._started = True
+
+    def _play(self, actions: Any) -> Array:
+        """Hold the actions for one decision, and return each arena's reward."""
+        if not self._started:
+            raise ResetNeeded("Call reset() before step().")
+        world = self.world
+        return world.reward_terms(world.step(legal_actions(world.spec, actions, world.arenas))).sum(axis=0)
+
+    def _observe(self) -> Array:
+        """The observations to hand back, which is also when a watching human gets a new frame."""
+        if self.render_mode == "human":
+            self._picture(0)
+        return self.world.observe(self.world.state)
+
+    def _result(self, row: int) -> Info:
+        outcome = self.world.outcome(row)
+        return {
+            "success": outcome.success,
+            "is_success": outcome.success,  # the name under which Stable-Baselines3 logs a success rate
+            "score": outcome.score,
+            "seconds": outcome.seconds,
+            "cause": outcome.cause,
+        }
+
+    def _picture(self, row: int) -> Array:
+        from outlearn.ui.render import Camera
+
+        if not self._started:
+            raise ResetNeeded("Call reset() before render().")
+        self._camera = self._camera or Camera(self.stage, visible=self.render_mode == "human")
+        return self._camera.frame(self.world, self.world.state[row])
+
+    def _close_camera(self) -> None:
+        if self._camera:
+            self._camera.close()
+            self._camera = None
+
+
+class StageEnv(_Arenas, gymnasium.Env[Array, Any], EzPickle):
+    """One arena. A step is one decision."""
+
+    metadata = {"render_modes": RENDER_MODES}  # noqa: RUF012
+
+    def __init__(self, level: str, **keywords: Any) -> None:
+        EzPickle.__init__(self, level, **keywords)
+        super().__init__(1, level, **keywords)
+        self.observation_space, self.action_space = self._spaces()
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
+        super().reset(seed=seed)
+        self._take_options(options)
+        self._start(np.arange(1), None if seed is None else [seed])
+        return self._observe()[0], {}
+
+    def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
+        reward = float(self._play(action)[0])
+        observation = self._observe()[0]
+        if not self.world.ended[0]:
+            return observation, reward, False, False, {}
+        truncated = bool(self.world.truncated[0])
+        return observation, reward, not truncated, truncated, self._result(0)
+
+    def render(self) -> Any:
+        return self._picture(0) if self.render_mode == "rgb_array" else None
+
+    def close(self) -> None:
+        self._close_camera()
+
+
+class StageVectorEnv(_Arenas, VectorEnv):
+    """Many arenas in one batched world. It behaves as a `SyncVectorEnv` of single ones does."""
+
+    metadata = {"render_modes": RENDER_MODES}  # noqa: RUF012
+
+    def __init__(
+        self,
+        level: str,
+        num_envs: int = 1,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **keywords: Any,
+    ) -> None:
+        if num_envs < 1:
+            raise UserError(f"num_envs must be 1 or more, not {num_envs}.")
+        super().__init__(num_envs, level, **keywords)
+        self.num_envs = num_envs
+        self.autoreset_mode = self.metadata["autoreset_mode"] = AutoresetMode(autoreset_mode)
+        self.single_observation_space, self.single_action_space = self._spaces()
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
+    ) -> tuple[Array, Info]:
+        seeds = range(seed, seed + self.num_envs) if isinstance(seed, int) else seed
+        mask = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs)), bool)
+        if mask.shape != (self.num_envs,) or (seeds is not None and len(seeds) != self.num_envs):
+            raise UserError(f"A reset_mask or a list of seeds needs {self.num_envs} entries, one an arena.")
+        if not (self._started or mask.all()):
+            raise ResetNeeded("Reset every arena before resetting some.")
+        self._take_options(options, "reset_mask")
+        rows = np.flatnonzero(mask)
+        if seeds is not None:
+            seeds = [seeds[row] for row in rows]
+            super().reset(seed=next((given for given in seeds if given is not None), None))
+        self._start(rows, seeds)
+        return self._observe(), {}
+
+    def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
+        world = self.world
+        waiting = np.flatnonzero(world.ended)
+        if waiting.size and self.autoreset_mode is AutoresetMode.DISABLED:
+            raise ResetNeeded(f"Arena {waiting[0]} has ended. Reset it with options={{'reset_mask': ...}}.")
+        rewards = self._play(actions)  # An arena that has ended earns nothing and ignores its action.
+        if waiting.size:
+            self._start(waiting)
+        ended, truncated = world.ended, world.truncated
+        infos = self._results(ended) if ended.any() else {}
+        if infos and self.autoreset_mode is AutoresetMode.SAME_STEP:
+            rows = np.flatnonzero(ended)
+            finals = np.full(self.num_envs, None)
+            for row, observation in zip(rows, world.observe(world.state[rows]), strict=True):
+                finals[row] = observation
+            infos = {"final_obs": finals, "_final_obs": ended, "final_info": infos, "_final_info": ended}
+            self._start(rows)
+        return self._observe(), rewards, ended & ~truncated, truncated, infos
+
+    def _results(self, ended: Array) -> Info:
+        infos: Info = {}
+        for row in np.flatnonzero(ended).tolist():
+            self._add_info(infos, self._result(row), row)
+        return infos
+
+    def render(self) -> Any:
+        return tuple(map(self._picture, range(self.num_envs))) if self.render_mode == "rgb_array" else None
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._close_camera()
+
+
+for _level in LEVEL_NAMES:
+    gymnasium.register(
+        _registered_id(_level),
+        entry_point=f"{__name__}:StageEnv",
+        vector_entry_point=f"{__name__}:StageVectorEnv",
+        kwargs={"level": _level},
+    )
