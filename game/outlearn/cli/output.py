@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, TextIO
 if TYPE_CHECKING:
     from rich.console import Console
 
-# Wider than any table, so that a pipe gets whole rows.
-PIPE_COLUMNS = 10_000
-
 
 def plain(value: object) -> str:
     """One line, with control characters spelt out."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in str(value))
+    text = str(value)
+    if text.isprintable():
+        return text
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def say(line: object = "") -> None:
@@ -34,29 +34,27 @@ def print_json(value: Any) -> None:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], right: Iterable[str] = ()) -> None:
     """A table on standard output. The columns named in `right` hold figures."""
-    from rich.table import Column, Table
-    from rich.text import Text
+    # Padded here, because Rich's own tables take seconds over thousands of rows.
+    from rich.cells import cell_len
 
     figures = set(right)
-    columns = (
-        Column(Text(plain(heading)), justify="right" if heading in figures else "left", overflow="fold")
-        for heading in headings
-    )
-    table = Table(*columns, box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*(Text(plain(cell)) for cell in row))
-    page = console()
-    with page.capture() as drawn:
-        page.print(table)
-    _write("\n".join(line.rstrip() for line in drawn.get().splitlines()), sys.stdout)
+    columns = []
+    for column in zip(headings, *rows, strict=True):
+        cells = [plain(cell) for cell in column]
+        widths = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
+        widest = max(widths)
+        pad = str.rjust if column[0] in figures else str.ljust
+        columns.append(
+            [pad(cell, len(cell) + widest - width) for cell, width in zip(cells, widths, strict=True)]
+        )
+    _write("\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True)), sys.stdout)
 
 
 def console(stderr: bool = False) -> "Console":
     """For progress bars, which belong on standard error. Pass users' text through `plain` first."""
     from rich.console import Console
 
-    width = None if (sys.stderr if stderr else sys.stdout).isatty() else PIPE_COLUMNS
-    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def _write(text: str, stream: TextIO) -> None:
