@@ -1,0 +1,1 @@
+"""The wooden tilt toy."""
