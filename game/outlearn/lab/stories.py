@@ -1,0 +1,127 @@
+"""Reward stories: boards and settings in which a learner does something worth explaining."""
+
+from dataclasses import dataclass
+
+from outlearn.lab.grid import Grid, Rewards
+from outlearn.lab.learners import Learner, Method, Settings, Ties
+
+
+@dataclass(frozen=True)
+class Story:
+    title: str
+    watch: str  # two sentences on what to watch for
+    grid: Grid
+    rewards: Rewards
+    settings: Settings
+    budget: int  # the episodes within which it happens
+
+    def learner(self, seed: int) -> Learner:
+        return Learner(self.grid, self.rewards, self.settings, seed)
+
+
+ROOMS = Grid.drawn("""
+    ..........
+    .S..#.....
+    ....#..#..
+    .......#..
+    ..##...#F.
+    ..........
+    .....#....
+""")
+TRAP_FIELD = Grid.drawn("""
+    ...#..x...
+    ......#.x.
+    S..#......
+    ...#x.#.x.
+    ..x...x...
+    .#..x...#.
+    x..x..x..F
+""")
+CLIFF = Grid.drawn("""
+    ##########
+    ..........
+    ..........
+    ..........
+    SxxxxxxxxF
+    ##########
+    ##########
+""")
+MAZE = Grid.drawn("""
+    S.#.....#F
+    ..#.###.#.
+    ..#...#...
+    ..###.##.#
+    ......#...
+    .###.##.#.
+    ........#.
+""")
+
+WANDERING = Settings(exploration=0.3, discount=0.99, move_limit=2000)
+# With ties broken at random, a learner that has learned nothing wanders into traps and never loiters.
+WARY = Settings(exploration=0.05, discount=0.99, ties=Ties.FIRST, move_limit=100)
+
+NO_HURRY = Story(
+    "No reason to hurry",
+    "Every reward is zero, so every action value stays zero and no arrow ever appears. "
+    "It stumbles on the exit again and again, and never gets any quicker.",
+    ROOMS,
+    Rewards(),
+    WANDERING,
+    budget=200,
+)
+SHORTEST_WAY = Story(
+    "Every step costs",
+    "Each move now costs a little, and the exit still pays nothing: it merely stops the bill. "
+    "Watch the arrows line up, from the exit backwards, along the shortest way.",
+    ROOMS,
+    Rewards(step=-0.1),
+    WANDERING,
+    budget=300,
+)
+GIVING_UP = Story(
+    "Giving up",
+    "The long walk to the exit costs more than its prize and a trap's penalty together. "
+    "So it learns to jump into the nearest trap, and the exact answer agrees.",
+    TRAP_FIELD,
+    Rewards(step=-0.3, trap=-1.0, finish=1.0),
+    WARY,
+    budget=400,
+)
+LOITERING = Story(
+    "Playing it safe",
+    "Traps hurt and waiting is free, so nothing pushes it to go and find the prize. "
+    "It loiters near the start until time runs out, though the exact answer would finish.",
+    TRAP_FIELD,
+    Rewards(trap=-1.0, finish=1.0),
+    WARY,
+    budget=400,
+)
+CURIOSITY = Story(
+    "Curiosity pays",
+    "A bonus for each cell new to the episode refunds most of the step cost, so it explores, "
+    "finishes, then shortens its way. The exact answer leaves the bonus out, and still jumps into a trap.",
+    TRAP_FIELD,
+    Rewards(step=-0.3, trap=-1.0, finish=1.0, new_cell=0.25),
+    WARY,
+    budget=400,
+)
+CLIFF_EDGE = Story(
+    "The cliff edge",
+    "Q-learning learns the path along the edge, and its random moves keep pushing it over. "
+    "Switch to SARSA, which allows for its own slips: it keeps back from the edge and falls less.",
+    CLIFF,
+    Rewards(step=-0.05, trap=-2.0),
+    Settings(learning_rate=0.3, discount=0.99),
+    budget=500,
+)
+DAYDREAMS = Story(
+    "Learning by daydream",
+    "After each real move, Dyna-Q replays ten remembered ones, so the prize spreads back in a few episodes. "
+    "Switch to Q-learning, and it creeps back by one cell an episode.",
+    MAZE,
+    Rewards(finish=1.0),
+    Settings(Method.DYNA_Q, move_limit=2000),
+    budget=10,
+)
+
+STORIES = (NO_HURRY, SHORTEST_WAY, GIVING_UP, LOITERING, CURIOSITY, CLIFF_EDGE, DAYDREAMS)
