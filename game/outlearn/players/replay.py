@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
 from outlearn.sim import OUT_OF_TIME, Array, Attempt, Intervention, Outcome, State
-from outlearn.store.recordings import Recording, as_stored
+from outlearn.sim.actions import legal_actions
+from outlearn.store.recordings import Recording, as_stored, load_recording
 from outlearn.store.recordings_archive import damaged
 
 # Relative to a number's size, or to 1 if it is smaller. Another computer may round the last bits otherwise.
@@ -22,6 +24,12 @@ class Drift:
 
     tick: int
     field: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Literal["ok", "drifted", "damaged"]
+    message: str
 
 
 class Playback:
@@ -38,13 +46,13 @@ class Playback:
         try:
             options = (setup.options if options is None else options) | setup.layout
             self.stage = find_stage(summary.stage, **options)
+            self.all_actions = legal_actions(self.stage.spec, recording.actions, self.length)
         except (UserError, TypeError) as error:
             raise damaged(recording.path, error) from error
         self.spec = self.stage.spec
         self.parameters = self._known(setup.parameters)
         self.world = self.stage.world(1)
         self.world.reset([self.seed], parameters=self.parameters)
-        self.all_actions = self._fit_actions()
         self.all_states = self._fit_states()
         self.all_events = self._fit_events()
         self.all_reward_terms = self.world.reward_terms(self.all_events.T).T
@@ -99,9 +107,8 @@ class Playback:
             same = close.reshape(len(stored), -1).all(axis=1)
             if not same.all():
                 drifts.append(Drift(int(same.argmin()), name))
-        if attempt.outcome is None or attempt.outcome.rank(self.spec.score) != self.recording.outcome.rank(
-            self.spec.score
-        ):
+        then, now = self.recording.outcome, attempt.outcome
+        if not (now and now.success == then.success and np.isclose(now.score, then.score, DRIFT_TOLERANCE)):
             drifts.append(Drift(attempt.ticks, "result"))
         return min(drifts, key=lambda drift: drift.tick, default=None)
 
@@ -151,9 +158,20 @@ class Playback:
                 events[:, column] = amounts
         return events
 
-    def _fit_actions(self) -> Array:
-        actions, branches = self.recording.actions, self.spec.branches
-        low, high = (0, np.subtract(branches, 1)) if branches else (-1, 1)
-        if actions.shape[1:] != self.spec.action_shape or not ((low <= actions) & (actions <= high)).all():
-            raise damaged(self.recording.path, f"its actions are not those of {self.stage.id}")
-        return actions.astype(self.spec.action_space.dtype)
+
+def verify_recording(path: Path) -> Verdict:
+    try:
+        playback = Playback(load_recording(path))
+        playback.observations()
+        drift = playback.drift()
+    except UserError as error:
+        return Verdict("damaged", str(error))
+    if drift is None:
+        return Verdict("ok", f"{path} repeats when it is simulated again.")
+    then, now = playback.recording.summary.rules_version, playback.spec.rules_version
+    rules = "" if then == now else f" It was recorded under rules version {then}, and this is {now}."
+    return Verdict(
+        "drifted",
+        f"{path} drifts from a new simulation at tick {drift.tick} of {playback.length}, in {drift.field}."
+        f"{rules} It still plays back and teaches from its stored state.",
+    )

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from outlearn.errors import first_problem
 from outlearn.files import write_atomically
@@ -38,6 +38,7 @@ from outlearn.store.recordings_library import (
 SETUP_MEMBER = "setup.json"
 MAX_SETUP_BYTES = 2_000_000
 MAX_MAGNITUDE = 1e9  # of a stored number: far past any level's, and far short of overflowing
+MAX_SHOVE = 100  # an ordinary one is 1
 STATE, EVENT = "state/", "event/"
 
 
@@ -50,6 +51,13 @@ class Setup(BaseModel):
     layout: dict[str, Any]  # more options, which pin down what the seed built, such as the board
     parameters: dict[str, float]
     interventions: list[Intervention] = Field(max_length=MAX_TICKS)
+
+    @field_validator("interventions")
+    @classmethod
+    def _check_shoves(cls, interventions: list[Intervention]) -> list[Intervention]:
+        if any(abs(part) > MAX_SHOVE for each in interventions for part in each.shove or ()):
+            raise ValueError(f"a shove is past {MAX_SHOVE}")
+        return interventions
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +106,7 @@ def save_recording(
         game_speed=game_speed,
         recorded_at=datetime.now(UTC),
         ticks=attempt.ticks,
-        score_unit=spec.score.unit,
+        score_text=spec.score.format(outcome.score),
         **vars(outcome),
     )
     setup = Setup(

@@ -56,7 +56,7 @@ class Summary(_Versioned):
     seconds: float
     success: bool
     score: float
-    score_unit: Label
+    score_text: Label  # with its unit
     progress: float
     cause: Label
 
@@ -67,6 +67,10 @@ class Summary(_Versioned):
     @property
     def result(self) -> str:
         return "success" if self.success else self.cause.replace("_", " ")
+
+    @property
+    def local_time(self) -> str:
+        return self.recorded_at.astimezone().isoformat(" ", "minutes")[:16]
 
 
 class Entry(NamedTuple):
@@ -89,26 +93,28 @@ def demos_folder() -> Path:
 
 
 def list_recordings(
-    stage: str | None = None, player: str | None = None, success: bool | None = None
+    stage: str | None = None,
+    player: str | None = None,
+    success: bool | None = None,
+    source: Path | None = None,
 ) -> Listing:
-    """The demonstrations that pass every filter given. `stage` is a stage's id, or a level for all of its."""
+    """The recordings that pass every filter given, in the library or in `source`, a file or a folder.
+
+    `stage` is a stage's id, or a level's name for all of its stages.
+    """
     listing = Listing()
-    for folder, _, names in os.walk(demos_folder()):
-        for name in names:
-            if name.startswith(".") or not name.lower().endswith(SUFFIX):
-                continue
-            file = f"{folder}{os.sep}{name}"
-            try:
-                summary = _peek(file) or parse_summary(Path(file), unpack(Path(file)))
-            except UserError as error:
-                listing.damaged[Path(file)] = str(error)
-                continue
-            if (
-                stage in (None, summary.stage, summary.stage.partition("/")[0])
-                and player in (None, summary.player)
-                and success in (None, summary.success)
-            ):
-                listing.entries.append(Entry(file, summary))
+    for file in _files(source):
+        try:
+            summary = _peek(file) or parse_summary(Path(file), unpack(Path(file)))
+        except UserError as error:
+            listing.damaged[Path(file)] = str(error)
+            continue
+        if (
+            stage in (None, summary.stage, summary.stage.partition("/")[0])
+            and player in (None, summary.player)
+            and success in (None, summary.success)
+        ):
+            listing.entries.append(Entry(file, summary))
     listing.entries.sort(key=lambda entry: (entry.summary.recorded_at.timestamp(), entry.file), reverse=True)
     return listing
 
@@ -134,6 +140,17 @@ def parse_summary(path: Path, members: dict[str, bytes]) -> Summary:
         return Summary.model_validate_json(members[SUMMARY_MEMBER])
     except ValidationError as error:
         raise damaged(path, first_problem(error)) from error
+
+
+def _files(source: Path | None) -> list[str]:
+    if source and not source.is_dir():
+        return [str(source)]
+    return [
+        f"{folder}{os.sep}{name}"
+        for folder, _, names in os.walk(source or demos_folder())
+        for name in names
+        if name.lower().endswith(SUFFIX) and not name.startswith(".")
+    ]
 
 
 def _peek(file: str) -> Summary | None:
