@@ -1,0 +1,79 @@
+"""The art direction: a night race. Ink-blue ground, cream lettering, slanted headings.
+
+Amber is always the person and cyan is always the AI, in scenes and charts alike.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from outlearn.paths import ASSETS
+
+Color: TypeAlias = tuple[int, int, int] | tuple[int, int, int, int]
+
+WIDTH, HEIGHT = 1280, 720  # every screen is laid out in these units, from the top left
+MARGIN = 48
+GAP = 16
+RADIUS = 10
+ROW_HEIGHT = 44
+SLANT = 0.14  # of buttons and badges, to match the headings
+
+INK: Color = (11, 15, 30)
+BACKGROUND: Color = (16, 22, 42)
+PANEL: Color = (26, 34, 62)
+RAISED: Color = (39, 50, 86)
+LINE: Color = (62, 76, 120)
+GLASS: Color = (11, 15, 30, 215)  # a panel over a scene
+TEXT: Color = (247, 242, 230)
+MUTED: Color = (158, 170, 204)
+FAINT: Color = (110, 123, 162)
+WHITE: Color = (255, 255, 255)
+
+YOU: Color = (255, 184, 48)
+AI: Color = (64, 214, 240)
+ACCENT = YOU
+GOOD: Color = (98, 226, 150)
+BAD: Color = (255, 104, 112)
+VIOLET: Color = (180, 146, 255)
+PINK: Color = (255, 132, 200)
+GHOSTS = (AI, VIOLET, PINK, GOOD)
+SERIES = (AI, YOU, VIOLET, GOOD, PINK, BAD, MUTED)
+MEDALS: dict[str, Color] = {
+    "bronze": (214, 138, 84),
+    "silver": (198, 208, 224),
+    "gold": (255, 208, 64),
+    "platinum": (168, 244, 255),
+}
+
+REGULAR_FONT = ASSETS / "fonts" / "Barlow-Medium.ttf"
+BOLD_FONT = ASSETS / "fonts" / "Barlow-Bold.ttf"
+DISPLAY_FONT = ASSETS / "fonts" / "BarlowCondensed-ExtraBoldItalic.ttf"
+TEXT_SCALES = {"small": 0.9, "normal": 1.0, "large": 1.2}
+
+
+@dataclass(frozen=True)
+class Style:
+    size: float
+    font: str = str(REGULAR_FONT)
+    capitals: bool = False
+    tracking: float = 0.0  # extra room after each letter, as a share of the size
+    even_digits: bool = False  # so that a running number does not jitter
+
+
+HERO = Style(104, str(DISPLAY_FONT), capitals=True)
+TITLE = Style(46, str(DISPLAY_FONT), capitals=True, tracking=0.01)
+HEADING = Style(27, str(DISPLAY_FONT), capitals=True, tracking=0.02)
+NUMBER = Style(40, str(DISPLAY_FONT), even_digits=True)
+STRONG = Style(18, str(BOLD_FONT))
+BODY = Style(18)
+FIGURE = Style(17, str(BOLD_FONT), even_digits=True)
+SMALL = Style(15)
+CAPTION = Style(13, str(BOLD_FONT), capitals=True, tracking=0.09)
+
+
+def faded(color: Color, opacity: float) -> Color:
+    return color[0], color[1], color[2], round(255 * opacity)
+
+
+def mixed(start: Color, end: Color, share: float) -> Color:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start[:3], end[:3], strict=True))
+    return red, green, blue

@@ -1,0 +1,112 @@
+"""A line chart with round ticks and a legend."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from outlearn.sim import Array
+from outlearn.ui import theme
+from outlearn.ui.layout import Rect
+from outlearn.ui.paint import Painter
+from outlearn.ui.widgets.base import Widget
+
+UNITS_PER_POINT = 2  # a longer series is thinned to about this spacing
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    x: ArrayLike
+    y: ArrayLike
+    color: theme.Color = theme.AI
+    width: float = 2.5
+
+
+def short_number(value: float) -> str:
+    for size, suffix in ((1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:.4g}{suffix}"
+    return f"{value + 0.0:.4g}"
+
+
+def round_ticks(low: float, high: float, most: int) -> list[float]:
+    rough = (high - low) / max(most, 1)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= rough * 0.999)
+    return [index * step for index in range(math.ceil(low / step - 1e-6), math.floor(high / step + 1e-6) + 1)]
+
+
+def _extent(values: Array, given: tuple[float, float] | None) -> tuple[float, float]:
+    low, high = given or ((float(values.min()), float(values.max())) if len(values) else (0.0, 1.0))
+    return (low, high) if high - low > 1e-9 * max(abs(low), 1) else (low, low + max(abs(low), 1))
+
+
+class LineChart(Widget):
+    """Set `series` to show new data. An axis without a range fits the data. `marker` is an x to point at."""
+
+    def __init__(
+        self,
+        rect: Rect,
+        title: str = "",
+        series: Sequence[Series] = (),
+        x_range: tuple[float, float] | None = None,
+        y_range: tuple[float, float] | None = None,
+        describe_x: Callable[[float], str] = short_number,
+        describe_y: Callable[[float], str] = short_number,
+        empty: str = "No data yet",
+        color: theme.Color = theme.PANEL,
+    ) -> None:
+        super().__init__(rect)
+        self.title, self.series, self.x_range, self.y_range = title, series, x_range, y_range
+        self.describe_x, self.describe_y, self.empty, self.color = describe_x, describe_y, empty, color
+        self.marker: float | None = None
+
+    def paint(self, painter: Painter) -> None:
+        painter.box(self.rect, self.color)
+        top = self._paint_legend(painter) + 14
+        plot = Rect(self.rect.x + 58, top, self.rect.width - 82, self.rect.bottom - 32 - top)
+        curves = [np.column_stack([series.x, series.y]).astype(float) for series in self.series]
+        curves = [curve[np.isfinite(curve).all(axis=1)] for curve in curves]
+        points = np.concatenate([np.zeros((0, 2)), *curves])
+        if not len(points):
+            painter.text(self.rect, self.empty, theme.SMALL, theme.FAINT, "center")
+            return
+        (left, right), (low, high) = _extent(points[:, 0], self.x_range), _extent(points[:, 1], self.y_range)
+        x_scale, y_scale = plot.width / (right - left), plot.height / (high - low)
+        for tick in round_ticks(low, high, max(int(plot.height // 30), 2)):
+            y = plot.bottom - (tick - low) * y_scale
+            painter.box(Rect(plot.x, y, plot.width, 1), theme.RAISED if tick else theme.LINE, 0)
+            painter.text(
+                Rect(plot.x - 54, y - 8, 46, 16), self.describe_y(tick), theme.SMALL, theme.FAINT, "right"
+            )
+        for tick in round_ticks(left, right, max(int(plot.width // 70), 2)):
+            place = Rect(plot.x + (tick - left) * x_scale - 30, plot.bottom + 8, 60, 16)
+            painter.text(place, self.describe_x(tick), theme.SMALL, theme.FAINT, "center")
+        if self.marker is not None and left <= self.marker <= right:
+            painter.box(Rect(plot.x + (self.marker - left) * x_scale, plot.y, 2, plot.height), theme.MUTED, 0)
+        for series, curve in zip(self.series, curves, strict=True):
+            if len(curve):
+                count = min(len(curve), max(int(plot.width / UNITS_PER_POINT), 2))
+                kept = curve[np.linspace(0, len(curve) - 1, count).astype(int)].clip(
+                    (left, low), (right, high)
+                )
+                placed = (kept - (left, low)) * (x_scale, -y_scale) + (plot.x, plot.bottom)
+                painter.path(placed, series.color, series.width)
+                painter.disc(placed[-1, 0], placed[-1, 1], series.width * 1.5, series.color)
+
+    def _paint_legend(self, painter: Painter) -> float:
+        """The title, then the series' names, on as many rows as they need. Returns where that ends."""
+        row = self.rect.inset(theme.GAP, 12)._replace(height=18)
+        x = row.x + painter.text(row, self.title, theme.CAPTION, theme.MUTED) + 20 * bool(self.title)
+        for series in self.series:
+            if series.name:
+                width = min(painter.measure(series.name, theme.SMALL), row.width - 14)
+                if x + 14 + width > row.right:
+                    x, row = row.x, row.moved(0, 20)
+                painter.disc(x + 4, row.center[1], 4, series.color)
+                painter.text(Rect(x + 14, row.y, width, row.height), series.name, theme.SMALL, theme.TEXT)
+                x += width + 28
+        return row.bottom

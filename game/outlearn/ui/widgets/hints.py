@@ -1,0 +1,83 @@
+"""The bar that says what the keys do. Its entries can be clicked, and it lends them the pad's buttons."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from arcade import key
+
+from outlearn.ui import theme
+from outlearn.ui.keys import PAD_NAMES, SPARE_PAD_BUTTONS, key_name
+from outlearn.ui.layout import Rect
+from outlearn.ui.paint import Painter
+from outlearn.ui.widgets.base import Widget
+
+# A key's symbol, or several that go together, or any words for a keycap; then what it does.
+Hint: TypeAlias = tuple[int | tuple[int, ...] | str, str]
+ARROWS = {key.RIGHT: (1, 0), key.LEFT: (-1, 0), key.UP: (0, -1), key.DOWN: (0, 1)}
+CAP_HEIGHT = 24
+CAP_STYLE = theme.Style(13, str(theme.BOLD_FONT))
+
+
+def cap_width(painter: Painter, cap: int | str) -> float:
+    name = "" if cap in ARROWS else cap if isinstance(cap, str) else key_name(cap)
+    return max(painter.measure(name, CAP_STYLE) + 14, CAP_HEIGHT)
+
+
+def paint_cap(painter: Painter, x: float, y: float, cap: int | str) -> float:
+    """A keycap that starts at `x` and is centred on `y`. Returns its width."""
+    rect = Rect(x, y - CAP_HEIGHT / 2, cap_width(painter, cap), CAP_HEIGHT)
+    painter.box(rect, theme.LINE, 5)
+    if isinstance(cap, int) and cap in ARROWS:
+        (right, down), x = ARROWS[cap], rect.center[0]
+        for back, side in ((10, 0), (4, 4), (4, -4)):
+            tail = x + right * (5 - back) + down * side, y + down * (5 - back) + right * side
+            painter.line(x + right * 5, y + down * 5, *tail, theme.TEXT, 1.8)
+    else:
+        painter.text(rect, cap if isinstance(cap, str) else key_name(cap), CAP_STYLE, theme.TEXT, "center")
+    return rect.width
+
+
+class KeyHints(Widget):
+    def __init__(self, rect: Rect, hints: Sequence[Hint], press: Callable[[int], object]) -> None:
+        super().__init__(rect)
+        self.hints = hints
+        self.for_pad = False
+        self.backed = False  # on a dark strip, to be read over a scene
+        self._press = press
+        self._places: list[tuple[Rect, int]] = []
+
+    def pad_keys(self) -> dict[str, int]:
+        """The key that each of the pad's spare buttons stands for."""
+        keys = [cap for cap, _ in self.hints if isinstance(cap, int) and cap not in PAD_NAMES | ARROWS]
+        return dict(zip(SPARE_PAD_BUTTONS, keys, strict=False))
+
+    def key_at(self, x: float, y: float) -> int | None:
+        return next((symbol for place, symbol in self._places if place.contains(x, y)), None)
+
+    def paint(self, painter: Painter) -> None:
+        names: dict[int | str, str] = {}
+        if self.for_pad:
+            names.update(PAD_NAMES.items())
+            names.update((symbol, SPARE_PAD_BUTTONS[button]) for button, symbol in self.pad_keys().items())
+        groups = [
+            [names.get(c, c) for c in (caps if isinstance(caps, tuple) else (caps,))]
+            for caps, _ in self.hints
+        ]
+        fixed = sum(cap_width(painter, cap) + 3 for group in groups for cap in group) + 20 * len(groups) - 16
+        widths = [painter.measure(words, theme.SMALL) for _, words in self.hints]
+        squeeze = min((self.rect.width - fixed) / (sum(widths) or 1), 1)
+        if self.backed and groups:
+            painter.box(self.rect._replace(width=fixed + sum(widths) * squeeze).inset(-10, -3), theme.GLASS)
+        x, self._places = self.rect.x, []
+        for (caps, words), group, width in zip(self.hints, groups, widths, strict=True):
+            start = x
+            for cap in group:
+                x += paint_cap(painter, x, self.rect.center[1], cap) + 3
+            painter.text(self.rect._replace(x=x + 4, width=width * squeeze), words, theme.SMALL, theme.MUTED)
+            x += width * squeeze + 20
+            if isinstance(caps, int):
+                self._places.append((self.rect._replace(x=start, width=x - start - 8), caps))
+
+    def on_click(self, x: float, y: float) -> None:
+        if (symbol := self.key_at(x, y)) is not None:
+            self._press(symbol)
