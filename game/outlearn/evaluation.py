@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist, fmean
+from statistics import NormalDist, fmean, stdev
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,16 @@ from outlearn.players.base import Player
 from outlearn.sim import Outcome
 
 BATCH_ARENAS = 500
+_SUMMARY = (
+    "episodes",
+    "success_rate",
+    "success_interval",
+    "mean_score",
+    "score_interval",
+    "mean_seconds",
+    "mean_reward",
+    "failures",
+)
 _Z_95 = NormalDist().inv_cdf(0.975)
 
 
@@ -51,6 +61,17 @@ class Evaluation:
         return fmean(outcome.score for outcome in self.successes) if self.successes else None
 
     @property
+    def score_interval(self) -> tuple[float, float] | None:
+        """Student's 95% interval for the mean score."""
+        from scipy.special import stdtrit  # slow to import, and the window never needs it
+
+        scores = [outcome.score for outcome in self.successes]
+        if len(scores) < 2:
+            return None
+        spread = float(stdtrit(len(scores) - 1, 0.975)) * stdev(scores) / len(scores) ** 0.5
+        return fmean(scores) - spread, fmean(scores) + spread
+
+    @property
     def mean_seconds(self) -> float | None:
         """Simulated seconds, over the successes."""
         return fmean(outcome.seconds for outcome in self.successes) if self.successes else None
@@ -69,8 +90,7 @@ class Evaluation:
 
     def summary(self) -> dict[str, Any]:
         """The figures, fit for JSON."""
-        names = "episodes", "success_rate", "success_interval", "mean_score", "mean_seconds", "mean_reward"
-        return {name: getattr(self, name) for name in (*names, "failures")}
+        return {name: getattr(self, name) for name in _SUMMARY}
 
 
 def evaluate(player: Player, seeds: Sequence[int], parameters: Mapping[str, Any] | None = None) -> Evaluation:

@@ -10,7 +10,7 @@ from outlearn.levels.stage import Level, Stage
 __all__ = ["LEVEL_NAMES", "Level", "Stage", "all_stages", "find_level", "find_stage"]
 
 # Each names a module here that defines LEVEL. They load on first use, which keeps start-up quick.
-LEVEL_NAMES = ("cartpole", "labyrinth", "sorter")
+LEVEL_NAMES = ("cartpole", "labyrinth", "sorter", "fetch")
 
 
 @cache

@@ -8,7 +8,7 @@ from outlearn.paths import MODELS
 from outlearn.players.base import Player
 from outlearn.players.baselines import KeyboardScript, RandomPlayer, ScriptedPlayer
 
-__all__ = ["BASELINES", "TIERS", "Player", "load_model", "load_player", "opponents"]
+__all__ = ["BASELINES", "TIERS", "Player", "load_model", "load_player", "model_path", "opponents"]
 
 TIERS = ("rookie", "rival", "champion")  # weakest first
 BASELINES = {"scripted": ScriptedPlayer, "random": RandomPlayer}
@@ -27,17 +27,22 @@ def load_player(model: str, stage: Stage) -> Player:
         return BASELINES[model](stage)
     if model == NOISY_TEACHER:
         return KeyboardScript(stage, delay_seconds=0.2, lapse_rate=0.1)
+    path = model_path(model, stage)
+    return load_model(path.stem if path == Path(model) else model, stage, path)
+
+
+def model_path(model: str, stage: Stage) -> Path:
     shipped = opponents(stage)
     if model in shipped:
-        return load_model(model, stage, shipped[model])
+        return shipped[model]
 
     from outlearn.store.runs import find_run, is_run, runs_for
 
     if is_run(model):
-        return load_model(model, stage, find_run(model).best_model)
+        return find_run(model).best_model
     path = Path(model)
     if path.suffix or len(path.parts) > 1:
-        return load_model(path.stem, stage, path)
+        return path
     runs = [run.id for run in runs_for(stage)]
     raise unknown(f"model for {stage.id}", model, [*shipped, *BASELINES, *runs[:10], "FILE.onnx"])
 

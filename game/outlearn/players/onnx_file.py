@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
 import onnxruntime
 
 from outlearn.errors import UserError
 from outlearn.sim import Array, Spec
+from outlearn.sim.actions import legal_actions
 
 MAX_MODEL_BYTES = 100_000_000
 PICKLE_SUFFIXES = (".zip", ".pkl", ".pickle", ".pt", ".pth", ".ckpt")
@@ -28,34 +28,23 @@ def open_session(model: Path | bytes) -> onnxruntime.InferenceSession:
 
 
 def run_session(
-    session: onnxruntime.InferenceSession, name: str, outputs: Sequence[str], inputs: Mapping[str, Array]
+    session: onnxruntime.InferenceSession,
+    name: str,
+    outputs: Sequence[str],
+    inputs: Mapping[str, Array],
+    options: onnxruntime.RunOptions | None = None,
 ) -> list[Array]:
     try:
-        return session.run(outputs, inputs)
+        return session.run(outputs, inputs, options)
     except Exception as error:
         raise UserError(f"The model {name} failed to run ({_gist(error)}). Export it again.") from error
 
 
 def checked_actions(actions: Array, spec: Spec, arenas: int, name: str) -> Array:
-    """`actions` as the world takes them, if they are within the action space."""
-    shape = arenas, *spec.action_shape
-    if (
-        not isinstance(actions, np.ndarray)
-        or actions.dtype.kind not in "iuf"
-        or actions.size != np.prod(shape)
-    ):
-        raise UserError(f"The model {name} does not give one action per observation. Export it again.")
-    actions = actions.reshape(shape)
-    if spec.branches:
-        fits = (actions >= 0) & (actions < spec.branches) & (actions == np.floor(actions))
-    else:
-        fits = np.abs(actions) <= 1
-    if not fits.all():
-        raise UserError(
-            f"The model {name} gave the action {actions[~fits][0]}, which is outside {spec.action_space}. "
-            "Export it again."
-        )
-    return actions.astype(spec.action_space.dtype, copy=False)
+    try:
+        return legal_actions(spec, actions, arenas)
+    except UserError as error:
+        raise UserError(f"The model {name} misbehaved. {error} Export it again.") from error
 
 
 def _check_file(path: Path) -> None:

@@ -14,7 +14,7 @@ class PolicyPlayer(Player):
     def __init__(self, name: str, stage: Stage, session: onnxruntime.InferenceSession) -> None:
         self.card = card = ModelCard.parse(session.get_modelmeta().custom_metadata_map[CARD_KEY], name)
         if "sensing" in find_level(stage.level).option_names and card.contract.level == stage.level:
-            stage = _sensing_as(stage, card.sensing)
+            stage = sensing_as(stage, card.sensing)
         if card.contract != Contract.of(stage):
             raise UserError(
                 f"The model {name} was trained for {card.stage}, and does not fit what {stage.id} observes "
@@ -41,7 +41,7 @@ class PolicyPlayer(Player):
         return dict(zip(self._outputs, results, strict=True))
 
 
-def _sensing_as(stage: Stage, sensing: str | None) -> Stage:
+def sensing_as(stage: Stage, sensing: str | None) -> Stage:
     if stage.options.get("sensing") == sensing:
         return stage
     return find_stage(stage.id, **{**stage.options, "sensing": sensing})

@@ -28,7 +28,7 @@ class Intervention:
 
 
 class Attempt:
-    """`actions[t]` was chosen in `states[t]`, and led to `events[t]`, `reward_terms[t]` and `states[t + 1]`."""
+    """`actions[t]` was chosen in `states[t]`, and led to `events[t]` and `states[t + 1]`."""
 
     def __init__(self, world: World, seed: int, parameters: Mapping[str, float] | None = None) -> None:
         self.world = world

@@ -110,6 +110,9 @@ class Spec:
     settings: tuple[Parameter, ...] = ()
     score: Score = TIME_TAKEN
     item_set: ItemSet | None = None
+    # The first two observations are a unit heading, and the others are measured (ahead, left) of it.
+    # A network then chooses its two-axis action in that frame too.
+    heading_first: bool = False
     rules_version: int = 1
 
     @cached_property

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any
 
+from outlearn.levels import Stage
+from outlearn.store.config import TrainingConfig
 from outlearn_training.networks import Agent
 
 
@@ -21,11 +23,14 @@ class Progress:
 
 
 class Method(ABC):
-    """Made from (stage, config). The same config gives the same agent after the same number of rounds."""
+    """The same config gives the same agent after the same number of rounds."""
 
     agent: Agent  # the network being trained, ready for `export`
     steps: int = 0  # decisions over all arenas
     finished: bool = False  # set by a method with nothing left to learn
+
+    @abstractmethod
+    def __init__(self, stage: Stage, config: TrainingConfig) -> None: ...
 
     @abstractmethod
     def advance(self) -> Progress:

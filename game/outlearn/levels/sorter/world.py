@@ -1,5 +1,7 @@
 """The Unity ML-Agents Sorter, seen from above: x is right, y is up, and headings run clockwise from up."""
 
+from itertools import pairwise
+
 import numpy as np
 import pymunk
 from gymnasium import spaces
@@ -231,7 +233,7 @@ def _room(space: pymunk.Space, origin: Array) -> list[pymunk.Shape]:
     radius = ROOM_RADIUS / np.cos(np.pi / WALL_SEGMENTS) + WALL_THICKNESS / 2
     ring = (origin + radius * np.stack((np.sin(angles), np.cos(angles)), 1)).tolist()
     shapes: list[pymunk.Shape] = []
-    for start, end in zip(ring, ring[1:], strict=False):
+    for start, end in pairwise(ring):
         shapes.append(pymunk.Segment(space.static_body, start, end, WALL_THICKNESS / 2))
         shapes[-1].filter = pymunk.ShapeFilter(categories=_WALL_CATEGORY)
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (TILE_WIDTH / 2, _TILE_HALF_DEPTH)

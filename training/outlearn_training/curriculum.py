@@ -1,0 +1,102 @@
+"""Which lesson each environment parameter is in, and when it moves on."""
+
+from collections import Counter, deque
+from statistics import fmean
+
+import numpy as np
+
+from outlearn.sim import Array
+from outlearn.store.config import Lesson, TrainingConfig
+from outlearn.store.config.lessons import Constant
+
+DEFAULT_EPISODES = 100  # in a measure, where min_lesson_length gives no number
+NEW_REWARD_SHARE = 0.75
+
+
+class Course:
+    """One parameter's lessons."""
+
+    def __init__(self, lessons: list[Lesson]) -> None:
+        self.lessons = lessons
+        self._smoothed_reward = 0.0
+        self.enter(0, first_serial=0)
+
+    def enter(self, index: int, first_serial: int) -> None:
+        self.index = index
+        self.lesson = self.lessons[index]
+        criteria = self.lesson.completion_criteria
+        self._window = (criteria and criteria.min_lesson_length) or DEFAULT_EPISODES
+        self._first_serial = first_serial
+        self._cohort_successes: Counter[int] = Counter()
+        self.returns: deque[float] = deque(maxlen=self._window)
+
+    def record(self, serials: Array, returns: Array, successes: Array) -> None:
+        if self.lesson.completion_criteria:
+            self.returns.extend(returns.tolist())
+            own = serials[successes & (serials >= self._first_serial)] - self._first_serial
+            self._cohort_successes.update((own // self._window).tolist())
+
+    def is_passed(self, progress: float) -> bool:
+        criteria = self.lesson.completion_criteria
+        if criteria is None or len(self.returns) < criteria.min_lesson_length:
+            return False
+        if criteria.measure == "progress":
+            return progress > criteria.threshold
+        if criteria.measure == "success":
+            # Short episodes end first, so those that have ended are a biased sample. Episodes are
+            # counted in cohorts by when they began instead, and one still running has not succeeded.
+            return max(self._cohort_successes.values(), default=0) / self._window > criteria.threshold
+        if not self.returns:
+            return False
+        reward = fmean(self.returns)
+        if criteria.signal_smoothing:
+            self._smoothed_reward += NEW_REWARD_SHARE * (reward - self._smoothed_reward)
+            reward = self._smoothed_reward
+        return reward > criteria.threshold
+
+
+class Curriculum:
+    def __init__(self, config: TrainingConfig) -> None:
+        self._courses = {name: Course(lessons) for name, lessons in config.environment_parameters.items()}
+        self._varying = {
+            name: course
+            for name, course in self._courses.items()
+            if len(course.lessons) > 1 or not isinstance(course.lesson.sampler, Constant)
+        }
+        self._episodes_begun = 0
+
+    @property
+    def lessons(self) -> dict[str, int]:
+        """The present lesson of each parameter that has several."""
+        return {name: course.index for name, course in self._courses.items() if len(course.lessons) > 1}
+
+    def go_to(self, lessons: dict[str, int]) -> None:
+        """Where the config no longer has a lesson, its last one stands in."""
+        for name in lessons.keys() & self._courses.keys():
+            course = self._courses[name]
+            course.enter(min(lessons[name], len(course.lessons) - 1), self._episodes_begun)
+
+    def go_to_last(self) -> None:
+        self.go_to({name: len(course.lessons) for name, course in self._courses.items()})
+
+    def begin(self, rng: np.random.Generator, count: int, fresh: bool) -> tuple[Array, dict[str, Array]]:
+        """Serial numbers and parameters for new episodes. Only a `fresh` world needs the constants."""
+        self._episodes_begun += count
+        courses = self._courses if fresh else self._varying
+        parameters = {name: course.lesson.sampler.draw(rng, count) for name, course in courses.items()}
+        return np.arange(self._episodes_begun - count, self._episodes_begun), parameters
+
+    def record(self, serials: Array, returns: Array, successes: Array) -> None:
+        for course in self._varying.values():
+            course.record(serials, returns, successes)
+
+    def review(self, progress: float) -> bool:
+        """Move on from each lesson that is passed. Returns whether one of them asks for a reset."""
+        passed = [course for course in self._varying.values() if course.is_passed(progress)]
+        criteria = [course.lesson.completion_criteria for course in passed]
+        for course in passed:
+            course.enter(course.index + 1, self._episodes_begun)
+        if passed:
+            for course in self._varying.values():
+                course.returns.clear()
+        return any(each and each.require_reset for each in criteria)

@@ -1,0 +1,139 @@
+"""An Agent as one self-contained ONNX file, and back."""
+
+import copy
+import io
+import warnings
+
+import numpy as np
+import onnx
+import torch
+from onnx import numpy_helper
+
+from outlearn.errors import UserError
+from outlearn.levels import Stage
+from outlearn.players import model_path
+from outlearn.players.baselines import RandomPlayer, ScriptedPlayer
+from outlearn.players.card import CARD_KEY, ModelCard
+from outlearn.players.onnx_file import open_session
+from outlearn.players.policy import PolicyPlayer
+from outlearn.sim import Array
+from outlearn.sim.seeds import SELECTION_SEEDS
+from outlearn_training.networks import Agent
+
+OPSET = 18
+PROBE_ARENAS, PROBE_DECISIONS = 8, 40
+TOLERANCE = 2e-3
+
+
+class Exporter:
+    """Traces the graph once. Each export then only replaces its weights."""
+
+    def __init__(self, agent: Agent, stage: Stage) -> None:
+        self._agent = agent
+        self._observations = real_observations(stage)
+        self._model = _trace(agent, self._observations)
+
+    def export(self, card: ModelCard) -> bytes:
+        """The agent as it is now, checked against the trainer's own network on real observations."""
+        weights = self._agent.state_dict()
+        if not all(tensor.isfinite().all() for tensor in weights.values()):
+            raise UserError("Training diverged: the weights are no longer numbers. Lower learning_rate.")
+        for stored in self._model.graph.initializer:
+            stored.CopyFrom(numpy_helper.from_array(weights[stored.name].numpy(), stored.name))
+        content = with_card(self._model, card)
+        session = open_session(content)
+        names = [output.name for output in session.get_outputs()]
+        results = dict(zip(names, session.run(names, {"obs": self._observations}), strict=True))
+        if differing := _first_difference(self._agent, self._observations, results):
+            raise RuntimeError(f"The exported model's {differing} differs from the trainer's.")
+        return content
+
+
+def with_card(model: onnx.ModelProto | bytes, card: ModelCard) -> bytes:
+    """The same model with other metadata, such as the score that it has just been measured at."""
+    proto = onnx.load_from_string(model) if isinstance(model, bytes) else model
+    onnx.helper.set_model_props(proto, {CARD_KEY: card.model_dump_json()})
+    return proto.SerializeToString()
+
+
+def load_weights(agent: Agent, stage: Stage, model: str) -> None:
+    """Start `agent` from an Outlearn model of the same shape."""
+    path = model_path(model, stage)
+    session = open_session(path)
+    if CARD_KEY not in session.get_modelmeta().custom_metadata_map:
+        raise UserError(f"init_path: {model} was not trained by Outlearn. Name a run or an opponent instead.")
+    player = PolicyPlayer(model, stage, session)
+    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load(path).graph.initializer}
+    own = agent.state_dict()
+    fits = player.stage.spec.observations == stage.spec.observations and all(
+        name in own and own[name].shape == values.shape for name, values in stored.items()
+    )
+    if fits:
+        agent.load_state_dict({name: torch.tensor(values) for name, values in stored.items()}, strict=False)
+        if agent.encoder.normaliser:
+            agent.encoder.normaliser.count.fill_(max(player.card.steps, 1))
+        observations = real_observations(stage)
+        fits = not _first_difference(agent, observations, player.inspect(observations))
+    if not fits:
+        raise UserError(
+            f"init_path: {model} has another network than this config. "
+            "Use the same method, layers, activation, normalize and sensing as it was trained with."
+        )
+
+
+def real_observations(stage: Stage) -> Array:
+    """What the scripted player sees in a few rounds, with some random moves among its own."""
+    world = stage.world(PROBE_ARENAS)
+    world.reset(SELECTION_SEEDS[:PROBE_ARENAS])
+    players = ScriptedPlayer(stage), RandomPlayer(stage)
+    seen = []
+    for decision in range(PROBE_DECISIONS):
+        seen.append(world.observe(world.state))
+        world.step(players[decision % 4 == 0].act(world))
+    return np.concatenate(seen)
+
+
+def _first_difference(agent: Agent, observations: Array, results: dict[str, Array]) -> str | None:
+    with torch.no_grad():
+        expected = {name: tensor.numpy() for name, tensor in agent(torch.from_numpy(observations)).items()}
+    if expected.keys() != results.keys():
+        return "set of outputs"
+    if agent.spec.branches:
+        # Where two choices are tied, the last bit may pick either.
+        starts = np.cumsum((0, *agent.spec.branches[:-1]))
+        chances = expected["probabilities"]
+
+        def chance_of(actions: Array) -> Array:
+            return np.take_along_axis(chances, actions.reshape(len(chances), -1) + starts, axis=1)
+
+        expected["action"] = chance_of(expected["action"])
+        results = results | {"action": chance_of(results["action"])}
+    for name, values in expected.items():
+        if not np.allclose(results[name], values, rtol=0, atol=TOLERANCE * max(np.abs(values).max(), 1)):
+            return name
+    return None
+
+
+def _trace(agent: Agent, observations: Array) -> onnx.ModelProto:
+    # The exporter merges equal weights, such as biases that are still zero, so trace a copy with none.
+    stand_in, generator = copy.deepcopy(agent, {id(agent.spec): agent.spec}), torch.Generator()
+    for tensor in stand_in.state_dict().values():
+        tensor.uniform_(generator=generator)
+    example = torch.from_numpy(observations[:2])
+    names = list(stand_in(example))
+    file = io.BytesIO()
+    with warnings.catch_warnings():
+        # The newer exporter takes seconds where this one takes a tenth of one.
+        warnings.simplefilter("ignore", DeprecationWarning)
+        torch.onnx.export(
+            stand_in,
+            (example,),
+            file,  # type: ignore[arg-type]
+            dynamo=False,
+            opset_version=OPSET,
+            do_constant_folding=False,
+            input_names=["obs"],
+            output_names=names,
+            dynamic_axes={name: {0: "batch"} for name in ("obs", *names)},
+        )
+    return onnx.load_from_string(file.getvalue())

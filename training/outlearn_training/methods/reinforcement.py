@@ -1,0 +1,67 @@
+"""What PPO and SAC share: a Stable-Baselines3 learner, run one round at a time on the batched world."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
+from stable_baselines3.common.base_class import BaseAlgorithm
+from stable_baselines3.common.logger import Logger
+
+from outlearn.levels import Stage
+from outlearn.store.config import TrainingConfig
+from outlearn_training.methods.base import Method, Progress
+from outlearn_training.vec_env import WorldVecEnv
+
+LAST_LEARNING_RATE = 1e-10  # where ML-Agents' linear schedule ends
+
+
+class Reinforcement(Method):
+    model: BaseAlgorithm
+    round_steps: int
+    TAGS: ClassVar[dict[str, str]]  # ML-Agents' TensorBoard tags, by Stable-Baselines3's names
+
+    def __init__(self, stage: Stage, config: TrainingConfig) -> None:
+        self.stage = stage
+        self.config = config
+        self.env = WorldVecEnv(config)
+        self._logger = Logger(None, [])
+
+    @abstractmethod
+    def _after_round(self) -> dict[str, float]:
+        """Update what learning leaves to us, and return any further scalars to log."""
+
+    def advance(self) -> Progress:
+        self.model.set_logger(self._logger)
+        self.model.learn(self.round_steps, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]
+        self.steps = self.model.num_timesteps
+        logged = self._logger.name_to_value
+        scalars = {tag: float(logged[name]) for name, tag in self.TAGS.items() if name in logged}
+        progress = self.env.progress(scalars | self._after_round())
+        if self.env.curriculum.review(self.share_done):
+            self.model._last_obs = None  # makes the next round begin with a reset
+        return progress
+
+    @property
+    def share_done(self) -> float:
+        return min(self.steps / self.config.behavior.max_steps, 1.0)
+
+    def scheduled(self, schedule: str, first: float, last: float) -> float:
+        """Stable-Baselines3 measures progress within one `learn`, so schedules follow `steps` instead."""
+        return first + (min(last, first) - first) * self.share_done if schedule == "linear" else first
+
+    def learning_rate(self) -> float:
+        settings = self.config.behavior.hyperparameters
+        return self.scheduled(settings.learning_rate_schedule, settings.learning_rate, LAST_LEARNING_RATE)
+
+    def state_dict(self) -> dict[str, Any]:
+        return {
+            "steps": self.steps,
+            "lessons": self.env.curriculum.lessons,
+            "model": self.model.get_parameters(),
+        }
+
+    def load_state_dict(self, saved: dict[str, Any]) -> None:
+        self.steps = self.model.num_timesteps = saved["steps"]
+        self.model.set_parameters(saved["model"])
+        self.env.curriculum.go_to(saved["lessons"])
+        self.env.rng = np.random.default_rng((self.config.outlearn.seed, self.steps))
