@@ -10,7 +10,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
@@ -19,6 +19,9 @@ from outlearn import paths
 from outlearn.errors import UserError, first_problem, unknown
 from outlearn.files import read_bytes, write_atomically
 from outlearn.levels import Stage, find_stage
+
+if TYPE_CHECKING:
+    from outlearn.store.config import TrainingConfig
 
 FORMAT_VERSION = 1
 MAX_ID_LENGTH = 48
@@ -32,11 +35,14 @@ _TAKEN_IDS = re.compile(
 )
 
 Ending = Literal["goal", "max_steps", "max_seconds", "finished", "stopped", "crashed"]
-_STATUS_WORDS = {
+ENDING_WORDS = {
     "goal": "reached its goal",
     "max_steps": "used all its steps",
     "max_seconds": "used all its time",
-    None: "interrupted",
+    "finished": "finished",
+    "stopped": "was stopped",
+    "crashed": "crashed",
+    None: "was interrupted",
 }
 
 
@@ -116,6 +122,10 @@ class Run:
     def exists(self) -> bool:
         return (self.folder / "run.json").is_file()
 
+    def is_taken(self) -> bool:
+        """Whether there is anything here to lose. A trainer killed as it began leaves only its config."""
+        return any(path != self.config_path for path in self.folder.glob("[!.]*"))
+
     def info(self) -> RunInfo:
         path = self.folder / "run.json"
         content = read_bytes(path, MAX_INFO_BYTES)
@@ -133,6 +143,14 @@ class Run:
         info = self.info()
         return find_stage(info.stage, **info.options)
 
+    def config(self) -> "TrainingConfig":
+        from outlearn.store.config import load_config  # playing a run's model needs none of this
+
+        return load_config(self.stage(), self.config_path)
+
+    def save_config(self, config: "TrainingConfig") -> None:
+        write_atomically(self.config_path, config.to_yaml().encode())
+
     def history(self) -> list[Point]:
         if not self.history_path.exists():
             return []
@@ -143,8 +161,7 @@ class Run:
         return points
 
     def status(self) -> str:
-        ending = self.info().ending
-        return "training" if self.is_training() else _STATUS_WORDS.get(ending, str(ending))
+        return "training" if self.is_training() else ENDING_WORDS[self.info().ending].removeprefix("was ")
 
     def is_training(self) -> bool:
         try:

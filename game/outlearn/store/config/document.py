@@ -33,6 +33,8 @@ def parse_document(text: str) -> Document:
         _check_nesting(text)
         root = yaml.compose(text, yaml.CSafeLoader)
     except yaml.YAMLError as error:
+        if "nesting depth" in str(error):  # libyaml looks ahead, and may meet its own limit first
+            _check_depth(MAX_DEPTH + 1)
         raise UserError(_syntax_problem(error, text)) from error
     document = _Flattener().plain(root, 0) if root else None
     if not isinstance(document, dict):

@@ -6,18 +6,22 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from outlearn import paths
 from outlearn.errors import UserError, unknown
 from outlearn.levels import Stage
 from outlearn.store.config.document import Document, merged, read_document, without_nulls
-from outlearn.store.config.fields import Label, Section, validated
+from outlearn.store.config.fields import Count, Label, Section, validated
 from outlearn.store.config.resolved import TrainingConfig, resolve
-from outlearn.store.config.sections import METHODS
+from outlearn.store.config.sections import FORMAT_VERSION, METHODS
 
 MAX_BASES = 8
 _COMMAND_LINE_ONLY = ("run_id", "resume", "force", "load_model", "inference", "results_dir")
+
+
+class _Versioned(BaseModel):
+    version: Count | None = None
 
 
 class _File(Section):
@@ -117,6 +121,10 @@ def _locate(source: str | Path, folder: Path = Path()) -> Path:
 
 def _read(path: Path, draft: _Draft, stage: Stage, bases_left: int) -> None:
     document = read_document(path)
+    block = document.get("outlearn")
+    version = validated(_Versioned, block, "outlearn").version if isinstance(block, dict) else None
+    if version and version > FORMAT_VERSION:
+        raise UserError(f"{path} has format version {version}. Update Outlearn to read it.")
     if any({"trainer", "batch_size", "use_recurrent"} & _keys(section) for section in document.values()):
         raise UserError(
             f"{path} has the flat layout of ML-Agents before 2020. "

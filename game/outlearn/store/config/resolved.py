@@ -1,6 +1,8 @@
 """A config with every default filled in, checked against one stage."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 import yaml
 
@@ -24,6 +26,11 @@ class TrainingConfig:
     environment_parameters: dict[str, list[Lesson]]
     outlearn: OutlearnSettings
     notes: tuple[str, ...] = ()  # about settings that were ignored
+
+    @property
+    def method_name(self) -> str:
+        method = self.outlearn.method
+        return f"{method} with demonstrations" if self.outlearn.demos and method in ("ppo", "sac") else method
 
     @property
     def layers(self) -> list[int]:
@@ -60,6 +67,32 @@ class TrainingConfig:
             if not self.stage.spec.parameters[name].training_only
         }
 
+    def share_done(self, steps: int, seconds: float, first_steps: int = 0) -> float:
+        """How near the nearer limit is, from 0 to 1, in a sitting that began at `first_steps`."""
+        time_share = seconds / self.outlearn.max_seconds if self.outlearn.max_seconds else 0.0
+        steps_share = (steps - first_steps) / max(self.behavior.max_steps - first_steps, 1)
+        return min(max(steps_share, time_share), 1.0)
+
+    def lesson_labels(self, reached: Mapping[str, int]) -> list[str]:
+        """Such as `num_tiles lesson 3 of 10`, for each parameter with a curriculum."""
+        return [
+            f"{name} lesson {reached[name] + 1} of {len(lessons)}"
+            for name, lessons in self.environment_parameters.items()
+            if len(lessons) > 1 and name in reached
+        ]
+
+    def with_behavior(self, **changes: Any) -> "TrainingConfig":
+        return replace(self, behavior=self.behavior.model_copy(update=changes))
+
+    def with_outlearn(self, **changes: Any) -> "TrainingConfig":
+        return replace(self, outlearn=self.outlearn.model_copy(update=changes))
+
+    def flat_settings(self) -> dict[str, Any]:
+        """Every setting under a dotted name, for comparing."""
+        document = self.to_document()
+        behavior = document.pop("behaviors")[self.behavior_name]
+        return dict(_flattened(behavior | document))
+
     def to_document(self) -> Document:
         behavior = self.behavior.model_dump(exclude_none=True)
         if self.behavior.trainer_type == "ppo":
@@ -81,6 +114,16 @@ class TrainingConfig:
 
     def to_yaml(self) -> str:
         return yaml.safe_dump(self.to_document(), sort_keys=False, allow_unicode=True)
+
+
+def _flattened(section: Document, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in section.items():
+        if key == "curriculum":
+            value = {str(index): lesson for index, lesson in enumerate(value)}
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
 def resolve(stage: Stage, recipe: str, name: str, parts: Document, notes: list[str]) -> TrainingConfig:

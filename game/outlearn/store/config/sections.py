@@ -1,6 +1,6 @@
 """The settings of one behaviour, with ML-Agents' names and defaults, and the `outlearn:` block."""
 
-from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
 
@@ -166,9 +166,3 @@ class OutlearnSettings(Section):
     self_imitation: SelfImitation = SelfImitation()
     goal: Goal = Goal()
     evaluation_interval: Count | None = None  # in steps
-
-    @model_validator(mode="after")
-    def _check_version(self) -> Self:
-        if self.version > FORMAT_VERSION:
-            raise UserError(f"This config has format version {self.version}. Update Outlearn to read it")
-        return self

@@ -1,0 +1,109 @@
+"""`outlearn train` and `outlearn runs`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from outlearn.cli.options import (
+    BoardOption,
+    JsonOption,
+    SetOption,
+    StageArgument,
+    chosen_parameters,
+    chosen_stage,
+    seed_option,
+)
+from outlearn.cli.output import note, print_json, say
+
+if TYPE_CHECKING:
+    from outlearn.store.config import TrainingConfig
+
+app = typer.Typer()
+
+
+def _option(name: str, metavar: str | None, help: str, **more: Any) -> typer.models.OptionInfo:
+    return typer.Option(name, metavar=metavar, help=help, **more)
+
+
+@app.command()
+def train(
+    stage: StageArgument,
+    config: Annotated[
+        str | None, _option("--config", "FILE|RECIPE", "ML-Agents YAML, or a shipped recipe's name.")
+    ] = None,
+    method: Annotated[str | None, _option("--method", "METHOD", "ppo, sac, clone or self-imitate.")] = None,
+    demos: Annotated[bool, _option("--demos", None, "Start PPO from your demonstrations.")] = False,
+    init: Annotated[
+        str | None, _option("--init", "MODEL", "Start from a run, opponent or .onnx file.")
+    ] = None,
+    run_id: Annotated[str | None, _option("--run-id", "ID", "A name for the run.")] = None,
+    seed: Annotated[int | None, seed_option("The same seed gives the same model.")] = None,
+    max_steps: Annotated[
+        int | None, _option("--max-steps", "N", "Stop at this many decisions in all.", min=1)
+    ] = None,
+    max_seconds: Annotated[
+        float | None, _option("--max-seconds", "S", "Stop after training for this long.", min=0.001)
+    ] = None,
+    resume: Annotated[
+        bool, _option("--resume", None, "Go on with --run-id, or the stage's last run.")
+    ] = False,
+    force: Annotated[bool, _option("--force", None, "Move an earlier run of this id aside.")] = False,
+    dry_run: Annotated[bool, _option("--dry-run", None, "Print the settings, and do not train.")] = False,
+    assignments: SetOption = None,
+    board: BoardOption = None,
+    as_json: JsonOption = False,
+    while_input_open: Annotated[bool, typer.Option("--while-input-open", hidden=True)] = False,
+) -> None:
+    """Train a model, and export it as ONNX. Ctrl+C stops, and keeps the best one so far."""
+    from outlearn.cli.training_progress import train_and_report
+    from outlearn.store.config import load_config
+    from outlearn.store.runs import Run
+    from outlearn.store.training_plan import check_claim, latest_run, resumed_config
+
+    chosen = chosen_stage(stage, board)
+    run = Run(run_id) if run_id is not None else latest_run(chosen) if resume else None
+    if run and (resume or not dry_run):
+        check_claim(run, resume, force)
+    overrides: dict[str, Any] = {
+        "method": method,
+        "demos": demos or None,
+        "seed": seed,
+        "max_steps": max_steps,
+        "max_seconds": max_seconds,
+        "init_path": init,
+        "parameters": chosen_parameters(chosen, assignments),
+    }
+    if run and resume:
+        settings = resumed_config(run, chosen, config, **overrides)
+    else:
+        settings = load_config(chosen, config, **overrides)
+    for text in settings.notes:
+        note(text)
+    if dry_run:
+        _print_settings(settings, as_json)
+    else:
+        train_and_report(settings, run, resume, force, as_json, while_input_open)
+
+
+@app.command()
+def runs(
+    run_ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[RUN_ID]...", help="Runs to show side by side.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List your training runs, or compare the results and settings of some."""
+    from outlearn.cli.training_runs import compare_runs, print_runs
+
+    if run_ids:
+        compare_runs(run_ids, as_json)
+    else:
+        print_runs(as_json)
+
+
+def _print_settings(settings: "TrainingConfig", as_json: bool) -> None:
+    if as_json:
+        print_json(settings.to_document())
+    else:
+        for line in settings.to_yaml().splitlines():
+            say(line)

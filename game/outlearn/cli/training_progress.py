@@ -1,0 +1,160 @@
+"""Runs the trainer for `outlearn train`: its progress bar or JSON lines, and the ways of stopping it."""
+
+import os
+import shlex
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
+from types import FrameType
+from typing import TYPE_CHECKING, Any
+
+from rich.progress import BarColumn, Progress, TextColumn
+
+from outlearn.cli.output import console, note, plain, print_json, say
+from outlearn.errors import UserError
+from outlearn.store import training_extra
+from outlearn.store.config import TrainingConfig
+from outlearn.store.runs import ENDING_WORDS, Point, Run
+
+if TYPE_CHECKING:
+    from outlearn_training.session import Result
+
+LOG_SECONDS = 5.0  # of training between two lines, where no terminal can show a bar
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+def train_and_report(
+    config: TrainingConfig, run: Run | None, resume: bool, force: bool, as_json: bool, while_input_open: bool
+) -> None:
+    if not training_extra.is_installed():
+        raise UserError(f"Training needs the training extra. {training_extra.install_advice()}")
+    stop = Event()
+    with _stopped_by_signals(stop):
+        from outlearn_training.session import train
+
+        if while_input_open:
+            # Only now: on Windows, a waiting read blocks the loading of libraries.
+            Thread(target=_stop_at_end_of_input, args=(stop,), daemon=True).start()
+        with _bar(disable=as_json) as bar:
+            observer = _JsonLines() if as_json else _Bar(bar, config)
+            result = train(config, run, resume=resume, force=force, observer=observer, stop=stop)
+    if as_json:
+        figures = {name: getattr(result, name) for name in ("model", "steps", "train_seconds", "ending")}
+        _emit({"run_id": result.run.id, **figures, "best": result.best.model_dump()})
+    else:
+        _print_result(result, config)
+
+
+class _JsonLines:
+    def started(self, run: Run) -> None:
+        _emit({"event": "started", "run_id": run.id})
+
+    def progressed(self, point: Point, seconds_left: float | None) -> None:
+        _emit({"event": "progress", **point.model_dump(), "seconds_left": seconds_left})
+
+    def noted(self, text: str) -> None:
+        _emit({"event": "note", "text": text})
+
+
+class _Bar:
+    def __init__(self, bar: Progress, config: TrainingConfig) -> None:
+        self._bar, self._config = bar, config
+        self._task = bar.add_task("starting", total=None)
+        self._first_seconds: float | None = None
+        self._logged_seconds = 0.0
+
+    def started(self, run: Run) -> None:
+        config = self._config
+        self.noted(
+            f"Training {run.id} on {config.stage.id} by {config.method_name}, seed {config.outlearn.seed}. "
+            "Ctrl+C stops, and keeps the best model."
+        )
+
+    def progressed(self, point: Point, seconds_left: float | None) -> None:
+        if self._first_seconds is None:
+            self._first_seconds = self._logged_seconds = point.train_seconds
+        parts = [f"{point.steps:,} steps"]
+        if point.success_rate is not None and point.mean_reward is not None:
+            parts += [f"success {point.success_rate:.0%}", f"reward {point.mean_reward:.2f}"]
+        parts += self._config.lesson_labels(point.lessons)
+        if seconds_left is not None:
+            parts.append(f"up to {seconds_left:.0f} s left")
+        done = self._config.share_done(point.steps, point.train_seconds - self._first_seconds)
+        self._bar.update(self._task, total=1, completed=done, description=plain(", ".join(parts)))
+        if self._bar.disable and point.train_seconds - self._logged_seconds >= LOG_SECONDS:
+            self._logged_seconds = point.train_seconds
+            self.noted(f"{done:4.0%}  {', '.join(parts)}")
+
+    def noted(self, text: str) -> None:
+        with suppress(OSError):  # a closed terminal must not cost the checkpoint
+            note(text)
+
+
+def _bar(disable: bool) -> Progress:
+    columns = BarColumn(bar_width=14), TextColumn("{task.description}", markup=False)
+    return Progress(
+        *columns,
+        console=console(stderr=True),
+        transient=True,
+        refresh_per_second=4,
+        disable=disable or not sys.stderr.isatty(),
+    )
+
+
+def _emit(value: dict[str, Any]) -> None:
+    with suppress(OSError):  # the reader has gone, and the run still has to be saved
+        print_json(value)
+
+
+def _print_result(result: "Result", config: TrainingConfig) -> None:
+    best, stage, run_id = result.best, config.stage, shlex.quote(result.run.id)
+    score = stage.spec.score
+    scored = "" if best.mean_score is None else f", scoring {score.format(best.mean_score)}"
+    where = stage.id
+    if "board" in stage.options:
+        where = f"{stage.level} --board {shlex.quote(str(result.run.board_path))}"
+    say(
+        f"{result.run.id} {ENDING_WORDS[result.ending]} after {result.steps:,} steps "
+        f"and {result.train_seconds:.1f} s of training."
+    )
+    say(
+        f"Best model: {best.success_rate:.1%} success over {best.episodes} rounds{scored}, "
+        f"reward {best.mean_reward:.2f}."
+    )
+    say(result.model)
+    say(f"Race it: outlearn play {where} --vs {run_id}")
+    if result.ending in ("stopped", "max_seconds"):
+        say(f"Go on:   outlearn train {where} --run-id {run_id} --resume")
+
+
+@contextmanager
+def _stopped_by_signals(stop: Event) -> Iterator[None]:
+    """The first signal ends training after the present round. A second Ctrl+C ends it at once."""
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        if stop.is_set() and number == signal.SIGINT:
+            raise KeyboardInterrupt
+        stop.set()
+
+    # A signal that is ignored, as under nohup, stays so.
+    wanted = [
+        number
+        for number in _STOP_SIGNALS
+        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN
+    ]
+    before = {number: signal.signal(number, handle) for number in wanted}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _stop_at_end_of_input(stop: Event) -> None:
+    """The window holds the other end of this pipe, and the system closes it however the window dies."""
+    with suppress(OSError):
+        while os.read(sys.stdin.fileno(), 1024):
+            pass
+    stop.set()

@@ -1,0 +1,103 @@
+"""The rules for starting and resuming a run. They need no torch, so a refusal is quick."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from outlearn.errors import UserError
+from outlearn.levels import Stage
+from outlearn.store.config import Goal, TrainingConfig, load_config
+from outlearn.store.runs import Run, list_runs, unused_run
+
+# They say when to stop and what to keep. Any other change would make it another run.
+_MAY_CHANGE_ON_RESUME = {
+    "max_steps",
+    "max_seconds",
+    "goal",
+    "evaluation_interval",
+    "summary_freq",
+    "checkpoint_interval",
+    "keep_checkpoints",
+    "description",
+}
+
+
+def check_claim(run: Run, resume: bool, force: bool) -> None:
+    if resume and force:
+        raise UserError("--resume goes on with a run, and --force replaces it. Choose one.")
+    if resume and not run.exists():
+        raise UserError(f"There is no run {run.id!r} to resume. See `outlearn runs`, or leave out --resume.")
+    if run.is_taken() and not (resume or force):
+        raise UserError(
+            f"The run {run.id!r} exists. Add --resume to go on with it, or --force to move it aside, "
+            "or choose another --run-id."
+        )
+
+
+@contextmanager
+def claimed(stage: Stage, run: Run | None, resume: bool, force: bool) -> Iterator[Run]:
+    """`run`, or a new one named after the stage, locked against every other trainer."""
+    with ExitStack() as stack:
+        chosen = run or unused_run(stage.id)
+        try:
+            stack.enter_context(chosen.locked())
+        except UserError:
+            if run or not chosen.is_training():
+                raise
+            chosen = stack.enter_context(claimed(stage, None, resume, force))  # another trainer was quicker
+        check_claim(chosen, resume, force)
+        yield chosen
+
+
+def latest_run(stage: Stage) -> Run:
+    for run in list_runs():
+        with suppress(UserError):
+            if run.info().stage == stage.id:
+                return run
+    raise UserError(f"There is no run of {stage.id} to resume. Leave out --resume.")
+
+
+def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **overrides: Any) -> TrainingConfig:
+    """The run's own config, with new limits. `overrides` are those of `load_config`."""
+    info, stage = run.info(), run.stage()
+    if asked_for.id != stage.id:
+        raise UserError(f"The run {run.id!r} trains on {stage.id}, not {asked_for.id}. Resume it there.")
+    stored = run.config()
+    if overrides.get("seed") is None:
+        overrides["seed"] = info.seed
+    config = load_config(stage, source or run.config_path, **overrides)
+    if overrides.get("max_steps") and not (overrides.get("max_seconds") or source):
+        config = config.with_outlearn(max_seconds=None)  # a new limit replaces the old ones
+    for key in _differing([stored, config]):
+        if _MAY_CHANGE_ON_RESUME & set(key.split(".")):
+            continue
+        raise UserError(
+            f"The run {run.id!r} has another {key}, and resumes only with its own settings. "
+            f"To build on it with new ones, start a run with --init {run.id!r}."
+        )
+    finished = f"The run {run.id!r} has finished"
+    if info.ending == "finished":
+        raise UserError(f"{finished}: its method has no more to do. Build on it with --init {run.id!r}.")
+    if info.ending and info.steps >= config.behavior.max_steps:
+        raise UserError(
+            f"{finished} its {info.steps:,} steps. Extend it with --resume --max-steps {2 * info.steps}."
+        )
+    if info.ending == "goal" and config.outlearn.goal == stored.outlearn.goal:
+        if overrides.get("max_steps") is None and overrides.get("max_seconds") is None:
+            raise UserError(
+                f"{finished} at its goal. Extend it with --resume and --max-seconds or --max-steps."
+            )
+        config = config.with_outlearn(goal=Goal(episodes=config.outlearn.goal.episodes))
+    return config
+
+
+def differing_settings(runs: list[Run]) -> dict[str, list[Any]]:
+    """Each setting in which they differ, with its value in each. For one run, all its settings."""
+    return _differing([run.config() for run in runs])
+
+
+def _differing(configs: list[TrainingConfig]) -> dict[str, list[Any]]:
+    settings = [config.flat_settings() for config in configs]
+    keys = dict.fromkeys(key for each in settings for key in each)
+    table = {key: [each.get(key) for each in settings] for key in keys}
+    return {key: row for key, row in table.items() if len(row) == 1 or row.count(row[0]) < len(row)}

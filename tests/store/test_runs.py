@@ -1,0 +1,82 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from outlearn.errors import UserError
+from outlearn.levels import find_stage
+from outlearn.store.runs import Point, Run, RunInfo, find_run, is_run, list_runs, runs_folder, unused_run
+from outlearn.store.training_plan import claimed
+
+
+def saved(run_id):
+    run = Run(run_id)
+    run.save_info(RunInfo(stage="sorter/3", recipe="sorter", method="ppo", seed=0, created=0))
+    return run
+
+
+@pytest.mark.parametrize(
+    "run_id",
+    ["", "..", "../up", "/tmp/x", "a/b", "a\\b", "C:x", ".hid", "dot.", "x\n", "NUL", "champion", "m.onnx"],
+)
+def test_an_id_that_could_escape_or_mislead_is_refused(run_id):
+    assert not is_run(run_id)
+    with pytest.raises(UserError, match="cannot be a run id"):
+        Run(run_id)
+
+
+@given(st.text(max_size=60) | st.text("./\\a é", max_size=5))
+def test_any_id_is_refused_or_stays_in_the_runs_folder(run_id):
+    try:
+        run = Run(run_id)
+    except UserError:
+        return
+    assert run.folder.resolve().parent == runs_folder().resolve()
+
+
+def test_a_misspelt_id_gets_the_nearest():
+    saved("first try")
+    with pytest.raises(UserError, match="Did you mean 'first try'"):
+        find_run("frist try")
+
+
+def test_rename_never_overwrites_and_delete_removes_only_its_run():
+    one, two = saved("one"), saved("two")
+    with pytest.raises(UserError, match="already a run called 'two'"):
+        one.rename("two")
+    renamed = one.rename("Zoë S").rename("zoë s")
+    assert set(list_runs()) == {renamed, two}
+    two.delete()
+    assert list_runs() == [renamed]
+    assert {path.name for path in runs_folder().iterdir()} == {".locks", "zoë s"}
+
+
+def test_a_run_in_training_is_safe_from_other_trainers_and_from_changes():
+    run = saved("busy")
+    with run.locked():
+        assert run.status() == "training"
+        for change in (run.delete, lambda: run.rename("other"), run.locked().__enter__):
+            with pytest.raises(UserError, match="training now"):
+                change()
+    assert run.status() == "interrupted"
+
+
+def test_two_trainers_that_start_together_get_different_ids():
+    stage = find_stage("sorter/3")
+    with claimed(stage, None, False, False) as first, claimed(stage, None, False, False) as second:
+        assert (first.id, second.id) == ("sorter-3-1", "sorter-3-2")
+    assert unused_run(stage.id) == first
+
+
+def test_a_history_cut_short_keeps_its_whole_lines():
+    run = saved("cut")
+    line = Point(steps=5, train_seconds=1).model_dump_json()
+    run.history_path.write_text(f"{line}\n{line[:20]}")
+    assert [point.steps for point in run.history()] == [5]
+
+
+@pytest.mark.parametrize(("content", "complaint"), [('{"version": 2}', "newer Outlearn"), ("{", "damaged")])
+def test_a_newer_or_damaged_record_is_refused(content, complaint):
+    run = saved("odd")
+    (run.folder / "run.json").write_text(content)
+    with pytest.raises(UserError, match=complaint):
+        run.info()

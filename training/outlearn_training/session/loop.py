@@ -1,0 +1,266 @@
+"""The training loop. Only step counts decide what is evaluated, so one seed always gives one best model."""
+
+import math
+import platform
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from threading import Event
+from typing import Any, Protocol
+
+import torch
+import torch._dynamo  # the first optimiser would import it, on the training clock
+
+from outlearn.errors import UserError
+from outlearn.files import write_atomically
+from outlearn.players.card import ModelCard
+from outlearn.store.config import TrainingConfig
+from outlearn.store.runs import Ending, Measured, Point, Run, RunInfo
+from outlearn.store.training_plan import claimed
+from outlearn_training.export import Exporter, with_card
+from outlearn_training.methods import make_method, method_class
+from outlearn_training.methods.base import Progress
+from outlearn_training.session.checkpoints import load_checkpoint, save_checkpoint
+from outlearn_training.session.curves import Curves
+from outlearn_training.session.judge import Judge
+from outlearn_training.session.milestones import keep_as_best, recorded_best
+
+CHECKPOINT_SECONDS = 10.0
+SNAPSHOT_SECONDS = 2.0  # between two versions of latest.onnx
+POINT_SECONDS = 0.1  # between two points of the history, at first
+POINT_SHARE = 0.004  # and later, as a share of the time so far, so that a long run's history stays small
+_LIBRARIES = ("outlearn", "numpy", "pymunk", "torch", "stable-baselines3", "onnx", "onnxruntime")
+
+
+@dataclass(frozen=True)
+class Result:
+    run: Run
+    steps: int
+    train_seconds: float
+    ending: Ending
+    best: Measured
+
+    @property
+    def model(self) -> Path:
+        return self.run.best_model
+
+
+class Observer(Protocol):
+    def started(self, run: Run) -> None: ...
+
+    def progressed(self, point: Point, seconds_left: float | None) -> None:
+        """`seconds_left` is by the wall clock, until a limit. The goal may come sooner."""
+
+    def noted(self, text: str) -> None: ...
+
+
+class _Silent(Observer):
+    pass
+
+
+def train(
+    config: TrainingConfig,
+    run: Run | None = None,
+    *,
+    resume: bool = False,
+    force: bool = False,
+    observer: Observer | None = None,
+    stop: Event | None = None,
+) -> Result:
+    """Train until the goal, a limit, or `stop` is set. With no `run`, a new one is named after the stage."""
+    torch.set_num_threads(1)
+    observer = observer or _Silent()
+    with claimed(config.stage, run, resume, force) as run:
+        sitting = _Sitting(config, run, observer, resume)
+        if run.is_taken() and not resume:  # only now that nothing can refuse the new run
+            observer.noted(f"The earlier {run.id} is now called {run.move_aside().id}.")
+        try:
+            return sitting.train(stop or Event())
+        except OSError as error:
+            raise UserError(
+                f"Cannot write in {run.folder}: {error.strerror}. Make room, then use --resume."
+            ) from error
+
+
+def _new_info(config: TrainingConfig) -> RunInfo:
+    return RunInfo(
+        stage=config.stage.id,
+        options=dict(config.stage.options),
+        recipe=config.recipe,
+        method=config.method_name,
+        seed=config.outlearn.seed,
+        created=time.time(),
+        versions={"python": platform.python_version()}
+        | {name: metadata.version(name) for name in _LIBRARIES},
+    )
+
+
+class _Sitting:
+    """Making one writes nothing, so a config that the method refuses leaves no run behind."""
+
+    curves: Curves
+
+    def __init__(self, config: TrainingConfig, run: Run, observer: Observer, resume: bool) -> None:
+        self.config, self.run, self.observer = config, run, observer
+        self.info = run.info() if resume else _new_info(config)
+        checkpoint = load_checkpoint(run) if resume else None
+        self.earlier_seconds: float = checkpoint["train_seconds"] if checkpoint else 0.0
+        self.seconds = 0.0  # of training in this sitting
+        method_class(config)  # imports it, before the clock starts
+        with self._timed():
+            self.method = make_method(
+                config.stage, config.with_behavior(init_path=None) if checkpoint else config
+            )
+            if checkpoint:
+                self.method.load_state_dict(checkpoint["method"])
+        self.exporter = Exporter(self.method.agent, config.stage)
+        self.judge = Judge(config)
+        self.progress = Progress()
+        self.is_evaluated = resume and any(
+            p.evaluation and p.steps == self.method.steps for p in run.history()
+        )
+        self.first_steps = self.summarised_steps = self.method.steps
+        self.began = self.checkpointed_at = self.snapshot_at = self.point_at = time.monotonic()
+
+    def train(self, stop: Event) -> Result:
+        self.run.save_config(self.config)
+        self._record(None)
+        if self.info.best:  # a kill may have left best.onnx one model ahead of the record
+            write_atomically(self.run.best_model, recorded_best(self.run, self.info.best))
+        self.observer.started(self.run)
+        with closing(Curves(self.run, self.method.steps)) as self.curves:
+            try:
+                if measured := self._evaluate():
+                    self._add_point(measured)
+                ending = self._limit_reached()  # a kill may have come just before the end
+                while ending is None:
+                    ending = "stopped" if stop.is_set() else self._round()
+                ending = self._finish(ending)
+            except Exception:
+                with suppress(UserError):
+                    self.run.save_info(self.info.model_copy(update={"ending": "crashed"}))
+                self.exporter.export(self._card(0))  # refuses a diverged network, the likeliest cause
+                raise
+        assert self.info.best
+        return Result(self.run, self.info.steps, self.info.train_seconds, ending, self.info.best)
+
+    def _round(self) -> Ending | None:
+        config, method = self.config, self.method
+        before = method.steps
+        with self._timed():
+            self.progress = method.advance()
+        self.is_evaluated = False
+        if self.progress.note:
+            self.observer.noted(self.progress.note)
+
+        def passed(interval: int) -> bool:
+            return method.steps // interval > before // interval
+
+        if passed(config.behavior.summary_freq):
+            self._summarise()
+        measured = self._evaluate() if passed(config.evaluation_interval) else None
+        now = time.monotonic()
+        if now - self.snapshot_at > SNAPSHOT_SECONDS:
+            self._snapshot()
+        if measured or now - self.point_at > max(POINT_SECONDS, POINT_SHARE * self.train_seconds):
+            self._add_point(measured)
+        if passed(config.behavior.checkpoint_interval) or now - self.checkpointed_at > CHECKPOINT_SECONDS:
+            self._checkpoint()
+
+        if measured and self.judge.meets_goal(measured):
+            return "goal"
+        out_of_time = self.seconds >= (config.outlearn.max_seconds or math.inf)
+        return self._limit_reached() or ("max_seconds" if out_of_time else None)
+
+    def _limit_reached(self) -> Ending | None:
+        if self.method.finished:
+            return "finished"
+        return "max_steps" if self.method.steps >= self.config.behavior.max_steps else None
+
+    def _finish(self, ending: Ending) -> Ending:
+        self._checkpoint()
+        self._summarise()
+        if measured := self._evaluate():
+            self._add_point(measured)
+            ending = "goal" if self.judge.meets_goal(measured) else ending
+        best = self.info.best
+        if best and not self.judge.is_full(best):
+            model = recorded_best(self.run, best)
+            self._keep(model, self.judge.measure(model, best.steps, best.train_seconds, None, fully=True))
+        self._record(ending)
+        return ending
+
+    @property
+    def train_seconds(self) -> float:
+        return self.earlier_seconds + self.seconds
+
+    @contextmanager
+    def _timed(self) -> Iterator[None]:
+        began = time.perf_counter()
+        yield
+        self.seconds += time.perf_counter() - began
+
+    def _card(self, steps: int, **measured: Any) -> ModelCard:
+        facts = self.info.model_dump(include={"method", "recipe", "seed"})
+        return ModelCard.of(self.config.stage, steps=steps, **facts, **measured)
+
+    def _snapshot(self) -> bytes:
+        model = self.exporter.export(self._card(self.method.steps))
+        write_atomically(self.run.latest_model, model)
+        self.snapshot_at = time.monotonic()
+        return model
+
+    def _evaluate(self) -> Measured | None:
+        """None if the present model has been evaluated already."""
+        if self.is_evaluated:
+            return None
+        self.is_evaluated = True
+        model = self._snapshot()
+        measured = self.judge.measure(model, self.method.steps, self.train_seconds, self.info.best)
+        self.curves.add_evaluation(measured)
+        if self.judge.is_better(measured, self.info.best):
+            self._keep(model, measured)
+        return measured
+
+    def _keep(self, model: bytes, measured: Measured) -> None:
+        card = self._card(**measured.model_dump(include={"steps", "episodes", "success_rate", "mean_score"}))
+        keep_as_best(self.run, self.info, with_card(model, card), measured)
+
+    def _summarise(self) -> None:
+        if self.method.steps > self.summarised_steps:
+            self.summarised_steps = self.method.steps
+            self.curves.add_summary(self.method.steps, self.progress)
+
+    def _add_point(self, measured: Measured | None) -> None:
+        practice = {name: value for name, value in vars(self.progress).items() if name in Point.model_fields}
+        point = Point(
+            steps=self.method.steps, train_seconds=self.train_seconds, evaluation=measured, **practice
+        )
+        self.curves.add_point(point)
+        self.point_at = time.monotonic()
+        self.observer.progressed(point, self._seconds_left())
+
+    def _seconds_left(self) -> float | None:
+        if self.method.steps == self.first_steps:
+            return None
+        done = self.config.share_done(self.method.steps, self.seconds, self.first_steps)
+        return (time.monotonic() - self.began) * (1 - done) / done
+
+    def _checkpoint(self) -> None:
+        self._snapshot()  # refuses a diverged network, which must not replace a sound checkpoint
+        self.curves.flush()
+        content = {"method": self.method.state_dict(), "train_seconds": self.train_seconds}
+        save_checkpoint(self.run, self.method.steps, content, self.config.behavior.keep_checkpoints)
+        self.checkpointed_at = time.monotonic()
+        self._record(None)
+
+    def _record(self, ending: Ending | None) -> None:
+        self.info.steps, self.info.train_seconds, self.info.ending = (
+            self.method.steps,
+            self.train_seconds,
+            ending,
+        )
+        self.run.save_info(self.info)
