@@ -1,5 +1,6 @@
 """Making demonstrations without a window, finding a stage's own, and reading their actions as decisions."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,12 +34,21 @@ def record_episodes(
 
 
 def find_demonstrations(
-    stage: Stage, source: Path | None = None, player: str | None = None, successful_only: bool = True
+    stage: Stage,
+    source: Path | None = None,
+    player: str | None = None,
+    successful_only: bool = True,
+    most_ticks: float = math.inf,
 ) -> Demonstrations:
-    """The stage's episodes in the library or in `source`, sensed as `stage` senses. There is at least one."""
+    """The stage's episodes in the library or in `source`, sensed as `stage` senses. There is at least one.
+
+    Once the newest have added up to `most_ticks`, older ones are left out.
+    """
     listing = list_recordings(stage.id, player, source=source)
     episodes, skipped, failures = [], list(listing.damaged.values()), 0
-    for entry in reversed(listing.entries):
+    for entry in listing.entries:
+        if most_ticks <= 0:
+            break
         if successful_only and not entry.summary.success:
             failures += 1
             continue
@@ -49,10 +59,11 @@ def find_demonstrations(
             same_layout = all(setup.options.get(name) == stage.options.get(name) for name in setup.layout)
             if same_layout and recording.in_control.any():
                 episodes.append(Playback(recording, dict(stage.options)))
+                most_ticks -= entry.summary.ticks
         except UserError as error:
             skipped.append(str(error))
     if episodes:
-        return Demonstrations(episodes, skipped)
+        return Demonstrations(episodes[::-1], skipped)
     if source and skipped and not source.is_dir():
         raise UserError(skipped[0])
     place = f" in {source}" if source else ""
@@ -68,14 +79,17 @@ def find_demonstrations(
     )
 
 
-def upcoming_actions(spec: Spec, actions: Array, counted: Array | None = None) -> Array:
-    """For each tick, the average action over one decision's ticks from there on, or the `counted` ones of them.
-
-    A discrete action averages to each choice's share of the ticks, branch after branch.
-    """
+def action_labels(spec: Spec, actions: Array) -> Array:
+    """Actions in the shape of a network's scores: continuous ones as they are, discrete ones one-hot by branch."""
     values = actions.reshape(len(actions), -1)
     if spec.branches:
         values = np.hstack([np.eye(size)[values[:, part]] for part, size in enumerate(spec.branches)])
+    return values.astype(np.float32)
+
+
+def upcoming_actions(spec: Spec, actions: Array, counted: Array | None = None) -> Array:
+    """For each tick, the mean label of one decision's ticks from there on, or of those that are `counted`."""
+    values = action_labels(spec, actions)
     weights = np.ones((len(values), 1)) if counted is None else counted[:, None]
 
     def ahead(column: Array) -> Array:
@@ -86,7 +100,7 @@ def upcoming_actions(spec: Spec, actions: Array, counted: Array | None = None) -
 
 
 def likeliest_actions(spec: Spec, shares: Array) -> Array:
-    """The actions nearest to rows of `upcoming_actions`, or to a network's scores."""
+    """The actions nearest to rows of labels."""
     if spec.branches:
         branches = np.split(shares, np.cumsum(spec.branches)[:-1], axis=1)
         shares = np.stack([branch.argmax(axis=1) for branch in branches], axis=1)

@@ -1,0 +1,59 @@
+"""Behavioural cloning: a network learns to do what the demonstrations did."""
+
+from typing import Any
+
+import torch
+
+from outlearn.levels import Stage
+from outlearn.store.config import TrainingConfig
+from outlearn_training.methods.base import Method, Progress
+from outlearn_training.methods.imitation import Imitator, Textbook
+from outlearn_training.networks import Agent
+
+ROUND_UPDATES = 100
+REPORTS = 4  # of the accuracy, in a run
+
+
+class Clone(Method):
+    """It never plays, so `steps` counts the demonstrated decisions that it has studied."""
+
+    def __init__(self, stage: Stage, config: TrainingConfig) -> None:
+        self._settings = config.behavior.hyperparameters
+        self._textbook = Textbook(config)
+        torch.manual_seed(config.outlearn.seed)
+        self.agent = Agent(config)
+        self.agent.update_statistics(self._textbook.taught.observations.numpy())
+        self._imitator = Imitator(self.agent, config.outlearn.seed)
+        self._last_step = min(
+            config.outlearn.cloning.updates * self._settings.batch_size, config.behavior.max_steps
+        )
+
+    def advance(self) -> Progress:
+        settings, before = self._settings, self.steps
+        left = max(self._last_step - before, 1)
+        updates = min(ROUND_UPDATES, -(-left // settings.batch_size))
+        rate = settings.learning_rate
+        if settings.learning_rate_schedule == "linear":
+            rate *= left / self._last_step
+        loss = self._imitator.fit(self._textbook.taught, updates, settings.batch_size, rate)
+        self.steps += updates * settings.batch_size
+        self.finished = self.steps >= self._last_step
+
+        scalars, accuracy = self._textbook.examine(self.agent)
+        notes = [] if before else [self._textbook.description]
+        if self.steps * REPORTS // self._last_step > before * REPORTS // self._last_step:
+            notes.append(accuracy)
+        scalars |= {"Losses/Cloning Loss": loss, "Policy/Learning Rate": rate}
+        return Progress(scalars=scalars, note=" ".join(notes))
+
+    def state_dict(self) -> dict[str, Any]:
+        return {
+            "steps": self.steps,
+            "agent": self.agent.state_dict(),
+            "imitator": self._imitator.state_dict(),
+        }
+
+    def load_state_dict(self, saved: dict[str, Any]) -> None:
+        self.steps = saved["steps"]
+        self.agent.load_state_dict(saved["agent"])
+        self._imitator.load_state_dict(saved["imitator"])

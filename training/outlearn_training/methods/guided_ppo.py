@@ -1,0 +1,95 @@
+"""Cloning, then PPO: start from the demonstrations, and improve on them by practice.
+
+Three things keep the first updates from wrecking the clone. PPO trains only the critic until cloning is
+done, its learning rate then rises from nothing, and a fading cloning update follows each of its own.
+"""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from outlearn.levels import Stage
+from outlearn.store.config import TrainingConfig
+from outlearn.store.config.sections import BehavioralCloning
+from outlearn_training.methods.base import Progress
+from outlearn_training.methods.imitation import Imitator, Textbook
+from outlearn_training.methods.ppo import PPO
+
+CLONING_ROUNDS = 5
+CLONING_RATE, CLONING_BATCH = 3e-3, 256
+EASING_ROUNDS = 10  # over which the learning rate rises to the config's
+EASING_KL = 0.01  # the most that the policy may change in one of those rounds
+CLONE_STD = 0.3  # of continuous actions: much more, and practice no longer looks like the clone
+# With no behavioral_cloning block:
+REMINDER_ROUNDS, REMINDER_STRENGTH, REMINDER_SAMPLES = 30, 0.3, 2048
+
+
+class GuidedPPO(PPO):
+    def __init__(self, stage: Stage, config: TrainingConfig) -> None:
+        self._textbook = Textbook(config)
+        self._rounds = 0
+        super().__init__(stage, config)
+        self._imitator = Imitator(self.agent, config.outlearn.seed)
+        self._reminder = config.behavior.behavioral_cloning or BehavioralCloning(
+            strength=REMINDER_STRENGTH,
+            steps=(CLONING_ROUNDS + REMINDER_ROUNDS) * self.round_steps,
+            samples_per_update=REMINDER_SAMPLES,
+            num_epoch=1,
+            batch_size=CLONING_BATCH,
+        )
+        self.agent.update_statistics(self._textbook.taught.observations.numpy())
+        if not stage.spec.branches:
+            self.agent.log_std.data.clamp_(max=math.log(CLONE_STD))
+
+    def advance(self) -> Progress:
+        cloning = self._rounds < CLONING_ROUNDS
+        notes = [] if self._rounds else [self._textbook.description]
+        scalars = self._clone() if cloning else {}
+        for name, weights in self.agent.named_parameters():
+            weights.requires_grad_(not cloning or name.startswith("critic"))
+        self.model.target_kl = EASING_KL if not cloning and self._easing < 1 else None
+        progress = super().advance()
+        self.agent.requires_grad_(True)
+        self._rounds += 1
+        if cloning:
+            accuracies, accuracy = self._textbook.examine(self.agent)
+            scalars |= accuracies
+            if self._rounds == CLONING_ROUNDS:
+                notes.append(f"Cloned. {accuracy} Now PPO takes over.")
+        else:
+            scalars = self._remind()
+        return replace(progress, scalars=progress.scalars | scalars, note=" ".join(notes))
+
+    def learning_rate(self) -> float:
+        return super().learning_rate() * (self._easing if self._rounds >= CLONING_ROUNDS else 1)
+
+    @property
+    def _easing(self) -> float:
+        return min((self._rounds - CLONING_ROUNDS + 1) / EASING_ROUNDS, 1)
+
+    def _clone(self) -> dict[str, float]:
+        updates = max(self.config.outlearn.cloning.updates // CLONING_ROUNDS, 1)
+        rate = CLONING_RATE * (1 - self._rounds / CLONING_ROUNDS) ** 2
+        return {
+            "Losses/Cloning Loss": self._imitator.fit(self._textbook.taught, updates, CLONING_BATCH, rate)
+        }
+
+    def _remind(self) -> dict[str, float]:
+        """The update that ML-Agents' `behavioral_cloning` block describes."""
+        block, settings, examples = self._reminder, self.config.behavior.ppo, self._textbook.taught
+        fading = max(1 - self.steps / block.steps, 0) if block.steps else 1
+        rate = settings.learning_rate * block.strength * fading * self._easing
+        if not rate:
+            return {}
+        batch_size = min(block.batch_size or settings.batch_size, len(examples))
+        samples = min(block.samples_per_update or len(examples), len(examples))
+        updates = (block.num_epoch or settings.num_epoch) * max(samples // batch_size, 1)
+        return {"Losses/Cloning Loss": self._imitator.fit(examples, updates, batch_size, rate)}
+
+    def state_dict(self) -> dict[str, Any]:
+        return super().state_dict() | {"rounds": self._rounds, "imitator": self._imitator.state_dict()}
+
+    def load_state_dict(self, saved: dict[str, Any]) -> None:
+        super().load_state_dict(saved)
+        self._rounds = saved["rounds"]
+        self._imitator.load_state_dict(saved["imitator"])

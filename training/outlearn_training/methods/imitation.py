@@ -1,0 +1,136 @@
+"""What every method that imitates shares: examples, and a network's actor fitted to them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from outlearn.demonstrations import find_demonstrations, likeliest_actions, upcoming_actions
+from outlearn.errors import UserError
+from outlearn.players.replay import Playback
+from outlearn.store.config import TrainingConfig
+from outlearn_training.networks import Agent
+
+MOST_TICKS = 500_000  # of the newest demonstrations: nearly three hours of play
+FEWEST_TO_HOLD_OUT = 3  # episodes
+CLOSE_ENOUGH = 0.25  # for a continuous action to count as the same, on its scale of -1 to 1
+CHECKED_EXAMPLES = 5000
+WEIGHT_DECAY = 0.05
+
+
+@dataclass(frozen=True)
+class Examples:
+    observations: Tensor
+    labels: Tensor  # shaped like the actor's scores: each choice's share, or a continuous action
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @classmethod
+    def of(cls, episodes: list[Playback]) -> "Examples":
+        """One for each tick in which the teacher was in control."""
+        observations, labels = [], []
+        for episode in episodes:
+            theirs = episode.recording.in_control
+            observations.append(episode.observations()[:-1][theirs])
+            labels.append(upcoming_actions(episode.spec, episode.all_actions, theirs)[theirs])
+        return cls(torch.from_numpy(np.concatenate(observations)), torch.from_numpy(np.concatenate(labels)))
+
+
+class Textbook:
+    """The demonstrations that a config asks for, split by whole episodes into `taught` and `held_out`."""
+
+    def __init__(self, config: TrainingConfig) -> None:
+        settings = config.outlearn.cloning
+        found = find_demonstrations(config.stage, _source(config), None, settings.successful_only, MOST_TICKS)
+        count = len(found.episodes)
+        held = 0
+        if settings.held_out and count >= FEWEST_TO_HOLD_OUT:
+            held = min(max(round(settings.held_out * count), 1), count - 1)
+        episodes = [found.episodes[i] for i in np.random.default_rng(config.outlearn.seed).permutation(count)]
+        self.taught = Examples.of(episodes[held:])
+        self.held_out = Examples.of(episodes[:held]) if held else None
+        players = ", ".join(sorted({episode.recording.summary.player for episode in episodes}))
+        self.description = " ".join(
+            (
+                f"Learning from {count - held} of {count} demonstrations by {players}, with {held} held out.",
+                *(f"Skipped: {line}" for line in found.skipped[:3]),
+                *(["`outlearn demos verify` names the other skipped files."] if found.skipped[3:] else []),
+            )
+        )
+
+    def examine(self, agent: Agent) -> tuple[dict[str, float], str]:
+        """The agent's accuracy, as scalars for the logs and as a sentence."""
+        scalars = {"Cloning/Accuracy": (taught := accuracy(agent, self.taught))}
+        if self.held_out is None:
+            return scalars, f"Accuracy: {taught:.0%} on the episodes taught. None is held out."
+        scalars["Cloning/Held-out Accuracy"] = unseen = accuracy(agent, self.held_out)
+        return scalars, f"Accuracy: {unseen:.0%} on held-out episodes, {taught:.0%} on those taught."
+
+
+class Imitator:
+    """Fits an agent's actor to examples. The critic is left as it is."""
+
+    def __init__(self, agent: Agent, seed: int) -> None:
+        self._agent = agent
+        groups = [
+            {"params": agent.actor_layers.parameters(), "weight_decay": WEIGHT_DECAY},
+            {"params": agent.encoder.parameters(), "weight_decay": 0.0},
+        ]
+        self._optimizer = torch.optim.AdamW(groups, fused=True)
+        self._generator = torch.Generator().manual_seed(seed)
+
+    def fit(self, examples: Examples, updates: int, batch_size: int, rate: float) -> float:
+        """Returns the mean loss."""
+        for group in self._optimizer.param_groups:
+            group["lr"] = rate
+        total = 0.0
+        for _ in range(updates):
+            rows = torch.randint(len(examples), (batch_size,), generator=self._generator)
+            scores = self._agent.actor(examples.observations.index_select(0, rows))
+            loss = self._loss(scores, examples.labels.index_select(0, rows))
+            self._optimizer.zero_grad()
+            loss.backward()
+            self._optimizer.step()
+            total += loss.item()
+        return total / updates
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"optimizer": self._optimizer.state_dict(), "generator": self._generator.get_state()}
+
+    def load_state_dict(self, saved: dict[str, Any]) -> None:
+        self._optimizer.load_state_dict(saved["optimizer"])
+        self._generator.set_state(saved["generator"])
+
+    def _loss(self, scores: Tensor, labels: Tensor) -> Tensor:
+        branches = list(self._agent.spec.branches)
+        if branches:
+            log_chances = torch.cat([branch.log_softmax(0) for branch in scores.T.split(branches)])
+            return (log_chances * labels.T).sum() / -len(labels)
+        # Actions are clipped, so overshooting a full tilt is no error.
+        errors = (scores - labels) * ((labels.abs() < 1) | (scores * labels < 1))
+        return errors.square().sum() / len(labels)
+
+
+def accuracy(agent: Agent, examples: Examples) -> float:
+    """The share of ticks in which the agent's whole action is the teacher's."""
+    stride = len(examples) // CHECKED_EXAMPLES + 1
+    with torch.no_grad():
+        chosen = agent(examples.observations[::stride])["action"].numpy()
+    wanted = likeliest_actions(agent.spec, examples.labels[::stride].numpy())
+    return float((np.abs(chosen - wanted) <= CLOSE_ENOUGH).reshape(len(wanted), -1).all(axis=1).mean())
+
+
+def _source(config: TrainingConfig) -> Path | None:
+    block = config.behavior.behavioral_cloning
+    if not (block and block.demo_path):
+        return None
+    if block.demo_path.lower().endswith(".demo") or not Path(block.demo_path).expanduser().exists():
+        raise UserError(
+            f"demo_path: {block.demo_path} is not an Outlearn recording or a folder of them. "
+            f"Remove the key to learn from your library, which `outlearn record {config.stage.id}` fills."
+        )
+    return Path(block.demo_path).expanduser()
