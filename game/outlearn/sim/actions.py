@@ -1,5 +1,7 @@
 """The gate for actions that come from outside: other people's trainers and models."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -11,10 +13,9 @@ def legal_actions(spec: Spec, actions: ArrayLike, arenas: int) -> Array:
     """`actions` in the shape and type that `World.step` takes. Continuous ones are clipped to ±1."""
     space = spec.action_space
     given = np.asarray(actions)
-    try:
-        shaped = given.reshape(arenas, *spec.action_shape)
-    except ValueError:
-        raise UserError(f"Expected {arenas} × {space} as the action, not the shape {given.shape}.") from None
+    if given.dtype.kind not in "biuf" or given.size != arenas * math.prod(spec.action_shape):
+        raise UserError(f"Expected {arenas} × {space} as the action, not {given.dtype} {list(given.shape)}.")
+    shaped = given.reshape(arenas, *spec.action_shape)
     if spec.branches:
         legal = (shaped >= 0) & (shaped < spec.branches)
         if shaped.dtype.kind == "f":

@@ -1,0 +1,54 @@
+"""A stranger's graph as a player, once it is known what to feed it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from outlearn.levels import Stage
+from outlearn.players.base import Player
+from outlearn.players.baselines import RandomPlayer
+from outlearn.players.foreign.answers import find_decoding, wanted
+from outlearn.players.foreign.graph import Feeds, Graph
+from outlearn.players.onnx_file import checked_actions
+from outlearn.sim import Array, World
+
+# Not a size that any action has, so that a constant output cannot pass for one row an arena.
+TRIAL_ARENAS = 7
+TRIAL_DECISIONS = 4
+
+
+class ForeignPlayer(Player):
+    """Tries the graph on real observations at once, so that a misfit is refused before play begins."""
+
+    def __init__(self, graph: Graph, stage: Stage, feeds: Callable[[World], Feeds], contract: str) -> None:
+        self._graph, self._feeds = graph, feeds
+        world = _world_in_play(stage)
+        answers = graph.try_out(feeds(world))
+        decoding = find_decoding(stage.spec, answers)
+        if decoding is None:
+            given = ", ".join(f"{values.shape[1]} in {name!r}" for name, values in list(answers.items())[:5])
+            raise graph.refusal(
+                f"has no output that fits {stage.id}, which needs {wanted(stage.spec)} (it gives {given})",
+                "Export its actions or its scores",
+            )
+        self._decoding = decoding
+        outputs = ", ".join(map(repr, decoding.outputs))
+        super().__init__(graph.name, stage, f"assumed to be {contract}; {outputs} read as {decoding.meaning}")
+        self.act(world)
+
+    def act(self, world: World) -> Array:
+        answers = self._graph.run(self._feeds(world), self._decoding.outputs)
+        values = np.hstack(list(answers.values()))
+        # A score of minus infinity is a common way to rule an action out.
+        if values.shape[1] != self._decoding.width or not (values < np.inf).all():
+            cause = "gave NaN, infinity or an answer of another size"
+            raise self._graph.refusal(cause, "Check that its training did not diverge, and export it again")
+        return checked_actions(self._decoding.to_actions(values), world.spec, world.arenas, self.name)
+
+
+def _world_in_play(stage: Stage) -> World:
+    world = stage.world(TRIAL_ARENAS)
+    world.reset(range(TRIAL_ARENAS))
+    for _ in range(TRIAL_DECISIONS):
+        world.step(RandomPlayer(stage).act(world))
+    return world
