@@ -1,6 +1,7 @@
 """Every level as a Gymnasium environment, single and batched. Importing this registers them."""
 
 import os
+import time
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any
@@ -62,6 +63,7 @@ class _Arenas:
         self.metadata = {**self.metadata, "render_fps": 1 / (self.stage.spec.decision_period * TICK_SECONDS)}
         self._started = False
         self._camera: Camera | None = None
+        self._next_frame_at = 0.0
         self._parameters: dict[str, float] = {}
         self.set_parameters(parameters or {})
 
@@ -102,6 +104,8 @@ class _Arenas:
         """The observations to hand back, which is also when a watching human gets a new frame."""
         if self.render_mode == "human":
             self._picture(0)
+            time.sleep(max(self._next_frame_at - time.monotonic(), 0))
+            self._next_frame_at = time.monotonic() + 1 / self.metadata["render_fps"]
         return self.world.observe(self.world.state)
 
     def _result(self, row: int) -> Info:
@@ -120,7 +124,7 @@ class _Arenas:
         if not self._started:
             raise ResetNeeded("Call reset() before render().")
         self._camera = self._camera or Camera(self.stage, visible=self.render_mode == "human")
-        return self._camera.frame(self.world, self.world.state[row])
+        return self._camera.frame(self.world.state[row])
 
     def _close_camera(self) -> None:
         if self._camera:

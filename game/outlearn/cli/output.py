@@ -3,10 +3,12 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+Step = TypeVar("Step")
 
 
 def plain(value: object) -> str:
@@ -55,6 +57,15 @@ def console(stderr: bool = False) -> "Console":
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def with_progress(steps: Iterable[Step], total: int) -> Iterable[Step]:
+    """`steps`, with a bar while they are taken, if there are several and a person is watching."""
+    if total < 2 or not sys.stderr.isatty():
+        return steps
+    from rich.progress import track
+
+    return track(steps, "", total, console=console(stderr=True), transient=True)
 
 
 def _write(text: str, stream: TextIO) -> None:

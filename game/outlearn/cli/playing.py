@@ -1,0 +1,133 @@
+"""`play`, `watch`, `lab` and `render`: the commands that draw."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from outlearn.cli.options import (
+    MODEL_HELP,
+    BoardOption,
+    JsonOption,
+    SeedOption,
+    SetOption,
+    StageArgument,
+    chosen_parameters,
+    chosen_stage,
+    seed_option,
+)
+from outlearn.cli.output import note, print_json, say
+from outlearn.errors import UserError
+
+if TYPE_CHECKING:
+    from outlearn.levels import Stage
+    from outlearn.players import Player
+
+app = typer.Typer()
+
+ModelsOption = Annotated[
+    list[str] | None,
+    typer.Option("--model", metavar="MODEL", help=f"{MODEL_HELP} Repeat it to show several at once."),
+]
+
+
+def open_menu() -> None:
+    from outlearn.ui import app as window
+
+    window.menu()
+
+
+@app.command()
+def play(
+    stage_id: StageArgument,
+    models: Annotated[
+        list[str] | None,
+        typer.Option("--vs", metavar="MODEL", help=f"{MODEL_HELP} Repeat it for more ghosts."),
+    ] = None,
+    seed: SeedOption = None,
+    board: BoardOption = None,
+    assignments: SetOption = None,
+) -> None:
+    """Play a stage, against the ghost of an AI on the same seed."""
+    from outlearn.store.settings import MAX_GHOSTS
+    from outlearn.ui import app as window
+
+    stage = chosen_stage(stage_id, board)
+    parameters = chosen_parameters(stage, assignments)
+    if len(models or ()) > MAX_GHOSTS:
+        raise UserError(f"A race has at most {MAX_GHOSTS} ghosts. Give --vs fewer times.")
+    _introduce(models or [], stage)
+    window.play(stage, models or None, seed, parameters=parameters)
+
+
+@app.command()
+def watch(
+    stage_id: StageArgument,
+    models: ModelsOption = None,
+    seed: SeedOption = None,
+    board: BoardOption = None,
+    assignments: SetOption = None,
+) -> None:
+    """Watch the AI play a stage."""
+    from outlearn.ui import app as window
+
+    stage = chosen_stage(stage_id, board)
+    parameters = chosen_parameters(stage, assignments)
+    _introduce(models or [], stage)
+    window.watch(stage, models or None, seed, parameters)
+
+
+@app.command()
+def lab() -> None:
+    """Open the learning lab: grid worlds, reward stories and Markov models."""
+    from outlearn.ui import app as window
+
+    window.lab()
+
+
+@app.command()
+def render(
+    stage_id: StageArgument,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .png for a picture, or a .gif for a clip.")],
+    models: ModelsOption = None,
+    seed: Annotated[int, seed_option("The round to show.")] = 0,
+    size: Annotated[str | None, typer.Option(metavar="WIDTHxHEIGHT", help="In pixels.")] = None,
+    start: Annotated[
+        float | None, typer.Option(metavar="S", help="The picture's moment or the clip's first, in seconds.")
+    ] = None,
+    seconds: Annotated[float | None, typer.Option(metavar="S", help="The clip's length.")] = None,
+    inspect: Annotated[bool, typer.Option("--inspect", help="Show what the first model senses.")] = False,
+    flat: Annotated[bool, typer.Option("--flat", help="Show the labyrinth from straight above.")] = False,
+    board: BoardOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Save a picture or a clip of the AI at play. Needs no display."""
+    from outlearn.ui import render as renderer
+
+    stage, pixels = chosen_stage(stage_id, board), None if size is None else _pixels(size)
+    players = _introduce(models or ["champion"], stage)
+    renderer.render(
+        players, out, seed=seed, size=pixels, start=start, seconds=seconds, inspect=inspect, flat=flat
+    )
+    if as_json:
+        print_json({"path": out.absolute(), "stage": stage.id, "seed": seed})
+    else:
+        say(f"Saved {out}.")
+
+
+def _introduce(models: list[str], stage: "Stage") -> list["Player"]:
+    """Load each model and say what it is, so that a wrong one is refused before any window opens."""
+    from outlearn.players import load_player
+
+    players = [load_player(model, stage) for model in models]
+    for player in players:
+        note(f"{player.name}: {player.description}")
+    return players
+
+
+def _pixels(size: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", size)
+    if not match:
+        raise UserError(f"--size {size} is not a width and a height. Write it like --size 1280x720.")
+    return int(match[1]), int(match[2])

@@ -1,0 +1,138 @@
+"""`evaluate` and `tournament`: scores without a window."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from outlearn.cli.options import (
+    BoardOption,
+    JsonOption,
+    ModelOption,
+    SetOption,
+    StageArgument,
+    chosen_parameters,
+    chosen_stage,
+    seed_option,
+)
+from outlearn.cli.output import note, print_json, print_table, say, with_progress
+from outlearn.errors import UserError
+
+if TYPE_CHECKING:
+    from outlearn.evaluation import Evaluation
+    from outlearn.sim import Score
+
+MAX_EPISODES = 1_000_000
+MAX_SECONDS_EACH = 86_400
+
+app = typer.Typer()
+
+EpisodesOption = Annotated[
+    int, typer.Option("--episodes", metavar="N", min=1, max=MAX_EPISODES, help="How many rounds to play.")
+]
+FirstSeedOption = Annotated[int, seed_option("The first round's seed. The others count up from it.")]
+
+
+@app.command()
+def evaluate(
+    stage_id: StageArgument,
+    model: ModelOption = "champion",
+    episodes: EpisodesOption = 100,
+    seed: FirstSeedOption = 0,
+    board: BoardOption = None,
+    assignments: SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score a model over many rounds, without a window."""
+    from outlearn import evaluation
+    from outlearn.players import load_player
+
+    stage = chosen_stage(stage_id, board)
+    parameters, seeds = chosen_parameters(stage, assignments), _seeds(seed, episodes)
+    player = load_player(model, stage)
+    size = evaluation.BATCH_ARENAS
+    batches = [seeds[first : first + size] for first in range(0, episodes, size)]
+    played = (
+        evaluation.evaluate(player, batch, parameters) for batch in with_progress(batches, len(batches))
+    )
+    result = sum(played, evaluation.Evaluation((), ()))
+    if as_json:
+        names = {"stage": stage.id, "model": player.name, "description": player.description}
+        print_json({**names, "seed": seed, **result.summary()})
+        return
+    score = stage.spec.score
+    say(f"{player.name} on {stage.id}: {player.description}")
+    say(f"  rounds       {episodes}, on seeds {seeds[0]} to {seeds[-1]}")
+    say(f"  success      {_success(result)}")
+    if result.successes:
+        better = "higher" if score.higher_is_better else "lower"
+        say(f"  mean score   {_score(result, score)} over the successes; {better} is better")
+    say(f"  mean reward  {result.mean_reward:.2f}")
+    sentences = {ending.name: ending.sentence for ending in stage.spec.endings}
+    for cause, count in result.failures.items():
+        say(f"  failed       {count} × {cause}: {sentences[cause]}")
+    say("Ranges in brackets are 95% confidence intervals.")
+
+
+@app.command()
+def tournament(
+    stage_id: StageArgument,
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Holds the .onnx files, at any depth.")],
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the table as CSV.")] = None,
+    episodes: EpisodesOption = 100,
+    seed: FirstSeedOption = 0,
+    max_seconds: Annotated[float, typer.Option(metavar="S", help="The time that each model may take.")] = 60,
+    board: BoardOption = None,
+    assignments: SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Rank a folder of models on the same seeds."""
+    from outlearn.tournament import find_models, play_all, ranked, write_csv
+
+    stage = chosen_stage(stage_id, board)
+    parameters, seeds = chosen_parameters(stage, assignments), _seeds(seed, episodes)
+    if not 0 < max_seconds <= MAX_SECONDS_EACH:
+        raise UserError(f"--max-seconds must be above 0 and at most {MAX_SECONDS_EACH}, not {max_seconds:g}.")
+    if csv and csv.suffix.lower() == ".onnx":
+        raise UserError(f"--csv {csv} would overwrite a model. Give a name that ends in .csv.")
+    models = {path.relative_to(folder).as_posix(): path for path in find_models(folder)}
+    played = with_progress(play_all(stage, models, seeds, parameters, max_seconds), len(models))
+    entries = ranked(played, stage.spec.score)
+    if as_json:
+        print_json([entry.row() for entry in entries])
+    else:
+        say(f"{stage.id}, seeds {seeds[0]} to {seeds[-1]}. Ranges in brackets are 95% confidence intervals.")
+        rows = [
+            (entry.rank, entry.name, _success(result), _score(result, stage.spec.score), entry.note)
+            if (result := entry.evaluation)
+            else ("-", entry.name, "-", "-", entry.note)
+            for entry in entries
+        ]
+        print_table(
+            ("rank", "model", "success", "mean score", "note"), rows, ("rank", "success", "mean score")
+        )
+    if csv:
+        write_csv(entries, csv)
+        note(f"Saved {csv}.")
+    if not entries[0].evaluation:
+        raise UserError(f"No model in {folder} could play {stage.id}. Each one's note gives the cause.")
+
+
+def _seeds(first: int, episodes: int) -> range:
+    from outlearn.sim.seeds import PLAY_SEEDS
+
+    if first + episodes - 1 not in PLAY_SEEDS:
+        raise UserError(f"The last round's seed would pass {PLAY_SEEDS[-1]}. Use a smaller --seed.")
+    return range(first, first + episodes)
+
+
+def _success(result: "Evaluation") -> str:
+    low, high = result.success_interval
+    return f"{result.success_rate:.1%} [{low:.1%}, {high:.1%}]"
+
+
+def _score(result: "Evaluation", score: "Score") -> str:
+    if result.mean_score is None:
+        return "-"
+    interval = result.score_interval
+    return score.format(result.mean_score) + (f" [{interval[0]:.2f}, {interval[1]:.2f}]" if interval else "")

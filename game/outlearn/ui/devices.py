@@ -1,0 +1,41 @@
+"""Describes this computer's graphics, sound and pads. What is missing raises UserError with advice."""
+
+from outlearn.errors import UserError
+from outlearn.ui.app import window_advice
+
+SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
+
+
+def graphics() -> str:
+    with window_advice():
+        import arcade
+
+        window = arcade.Window(64, 64, visible=False, antialiasing=False)
+    try:
+        renderer, (major, minor) = window.ctx.info.RENDERER, window.ctx.gl_version
+    finally:
+        window.close()
+    software = any(name in renderer.lower() for name in SOFTWARE_RENDERERS)
+    return f"OpenGL {major}.{minor} on {renderer}{', in software' if software else ''}"
+
+
+def sound() -> str:
+    from pyglet.media import get_audio_driver
+
+    driver = get_audio_driver()
+    name = type(driver).__name__.removesuffix("Driver")
+    if driver is None or name == "Silent":
+        raise UserError("No sound device answers, so the game will be silent.")
+    return f"through {name}"
+
+
+def pads() -> str:
+    try:
+        import pyglet
+
+        names = [controller.name for controller in pyglet.input.get_controllers()]
+    except Exception:  # Each system fails in its own way where it has no input devices.
+        names = []
+    if not names:
+        raise UserError("No gamepad is plugged in. The keyboard and the mouse reach everything.")
+    return ", ".join(map(str, names))
