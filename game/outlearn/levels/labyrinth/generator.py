@@ -1,0 +1,94 @@
+"""A board from a seed. A safe way is set aside before any hole is drilled, so there is always one."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.random import Generator
+from scipy import ndimage
+
+from outlearn.levels.labyrinth.board import HOLE_RADIUS, STANDARD_SIZE, Board
+from outlearn.levels.labyrinth.grid import CELL, Grid, trace, way_lengths
+from outlearn.levels.labyrinth.patterns import PATTERNS, Sketch
+from outlearn.levels.labyrinth.route import Course, plan_course
+from outlearn.sim import Array
+
+HOLE_COUNTS = (30, 50)
+# The rest are in mm.
+HOLE_SPACINGS = (17.0, 27.0)
+SAFE_HOLE_GAPS = (3.5, 6.5)  # between the safe way and the holes
+SAFE_WALL_GAP = 1.5
+END_WALL_GAP = 5.0
+END_HOLE_DISTANCE = 22.0
+SHORTEST_WAY = 480.0
+# The safe way skirts imaginary hills, so that holes come to lie across the direct one.
+HILL_SIZES = (12.0, 26.0)
+HILL_SHARES = (0.35, 0.5)
+HILL_COST = 15.0
+
+_GRID = Grid(STANDARD_SIZE)
+
+
+# Evaluations during training come back to the same boards. Each takes about 200 kB.
+@lru_cache(maxsize=256)
+def random_course(seed: int) -> Course:
+    rng = np.random.default_rng(seed)
+    pattern = list(PATTERNS)[rng.choice(len(PATTERNS), p=list(PATTERNS.values()))]
+    while True:
+        sketch = Sketch()
+        pattern(sketch, rng)
+        bare = Board(start=(0, 0), finish=(0, 0), walls=sketch.walls)  # type: ignore[arg-type]
+        wall_gaps = _GRID.wall_gaps(bare)
+        way = _safe_way(rng, wall_gaps)
+        holes = _drill(rng, wall_gaps, way) if way else []
+        if len(holes) >= HOLE_COUNTS[0]:
+            break
+    start, finish, *centres = (
+        (point.real, point.imag) for point in _GRID.points[[way[0], way[-1], *holes]].tolist()
+    )
+    fields = {"name": f"Random {seed}", "start": start, "finish": finish, "holes": tuple(centres)}
+    return plan_course(bare.model_copy(update=fields), _GRID, wall_gaps)
+
+
+def is_random_board(board: Board) -> bool:
+    seed = board.name.removeprefix("Random ")
+    return seed.isdecimal() and board == random_course(int(seed)).board
+
+
+def _safe_way(rng: Generator, wall_gaps: Array) -> list[int]:
+    """The cells of a long, wandering way, or none if the walls leave no room for one."""
+    roomy = np.flatnonzero(wall_gaps >= END_WALL_GAP)
+    hills = Grid(STANDARD_SIZE, rng.uniform(*HILL_SIZES))
+    is_hill = rng.random(hills.points.size) < rng.uniform(*HILL_SHARES)
+    cost_per_mm = 1 + HILL_COST * is_hill[hills.cell_at(_GRID.points)]
+    # The farthest place from anywhere is one end of the longest way, or nearly.
+    end = int(rng.choice(roomy))
+    for _ in range(2):
+        costs, following = _GRID.spread(end, wall_gaps >= SAFE_WALL_GAP, cost_per_mm)
+        reached = roomy[np.isfinite(costs[roomy])]
+        end = int(reached[way_lengths(_GRID, following)[reached].argmax()])
+    way = trace(following, end)
+    points = _GRID.points[way]
+    long_enough = (
+        np.abs(np.diff(points)).sum() > SHORTEST_WAY and abs(points[0] - points[-1]) > END_HOLE_DISTANCE
+    )
+    return way if long_enough else []
+
+
+def _drill(rng: Generator, wall_gaps: Array, way: list[int]) -> list[int]:
+    """The cells of the holes, most of them close beside `way`."""
+    off_way = np.ones(_GRID.shape, bool)
+    off_way.flat[way] = False
+    distances = CELL * ndimage.distance_transform_edt(off_way).ravel()
+    allowed = (wall_gaps >= 2.0) & (distances >= HOLE_RADIUS + rng.uniform(*SAFE_HOLE_GAPS))
+    for end in way[0], way[-1]:
+        allowed &= np.abs(_GRID.points - _GRID.points[end]) >= END_HOLE_DISTANCE
+    cells = np.flatnonzero(allowed)
+    cells = cells[np.argsort(distances[cells] * rng.uniform(0.7, 1, len(cells)), kind="stable")]
+    points = _GRID.points[cells].astype(np.complex64)
+    spacing, count = rng.uniform(*HOLE_SPACINGS), rng.integers(*HOLE_COUNTS, endpoint=True)
+    holes: list[int] = []
+    while len(cells) and len(holes) < count:
+        holes.append(int(cells[0]))
+        clear = np.abs(points - points[0]) >= spacing
+        cells, points = cells[clear], points[clear]
+    return holes

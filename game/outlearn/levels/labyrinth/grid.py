@@ -1,0 +1,119 @@
+"""A 2 mm grid over a board: how near each point is to walls and holes, and the cheapest ways across it.
+
+Points are complex numbers, x + iy, which makes turning a vector a single product.
+"""
+
+import math
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from outlearn.levels.labyrinth.board import BALL_RADIUS, HOLE_RADIUS, WALL_RADIUS, Board
+from outlearn.sim import Array
+
+CELL = 2.0  # mm
+GAP_REACH = 14.0  # mm; any wider gap reads as this
+WALL_CONTACT = BALL_RADIUS + WALL_RADIUS
+
+# With knight's moves as well as king's, a way across open floor is within 3% of a straight line.
+_MOVES = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3) if math.gcd(x, y) == 1])
+_MOVE_LENGTHS = CELL * np.hypot(*_MOVES.T)
+
+
+def as_complex(pairs: Array | tuple) -> Array:
+    return np.ascontiguousarray(pairs, float).view(complex)[..., 0]
+
+
+def as_pairs(points: Array) -> Array:
+    return np.ascontiguousarray(points, complex)[..., None].view(float)
+
+
+def unit(vectors: Array) -> Array:
+    """Zero stays zero."""
+    return vectors / np.maximum(np.abs(vectors), 1e-9)
+
+
+def segment_distance(points: Array, first: Array, last: Array) -> Array:
+    span, offset = last - first, points - first
+    along = (offset * np.conj(span)).real / np.maximum(np.abs(span) ** 2, 1e-12)
+    return np.abs(offset - np.minimum(np.maximum(along, 0.0), 1.0) * span)
+
+
+class Grid:
+    """Cells are numbered column by column, and a field is a flat array with a value for each."""
+
+    def __init__(self, size: tuple[float, float], cell: float = CELL) -> None:
+        self.size = size
+        self.cell = cell
+        self.shape = (math.ceil(size[0] / cell) + 1, math.ceil(size[1] / cell) + 1)
+        self.points: Array = (
+            cell * np.add.outer(np.arange(self.shape[0]), 1j * np.arange(self.shape[1]))
+        ).ravel()
+
+    def cell_at(self, points: Array) -> Array:
+        """The nearest cell, also for points off the board."""
+        columns, rows = self.shape
+        column = np.minimum(np.maximum(points.real * (1 / self.cell) + 0.5, 0), columns - 1)
+        row = np.minimum(np.maximum(points.imag * (1 / self.cell) + 0.5, 0), rows - 1)
+        return column.astype(np.intp) * rows + row.astype(np.intp)
+
+    def wall_gaps(self, board: Board) -> Array:
+        """How far a ball on each cell is from touching a wall or the rim; negative if it does not fit."""
+        return self._gaps(np.concatenate([board.segments, board.rim]), WALL_CONTACT)
+
+    def hole_gaps(self, board: Board) -> Array:
+        """How far a ball on each cell is from dropping."""
+        return self._gaps(np.tile(np.reshape(board.holes, (-1, 2)), 2), HOLE_RADIUS)
+
+    def _gaps(self, segments: Array, radius: float) -> Array:
+        reach = radius + GAP_REACH
+        distances = np.full(self.shape, reach, np.float32)
+        points = self.points.astype(np.complex64).reshape(self.shape)
+        ends = segments.reshape(-1, 2, 2)
+        lows = np.maximum((ends.min(axis=1) - reach) / self.cell + 1, 0).astype(int)
+        highs = np.maximum((ends.max(axis=1) + reach) / self.cell + 1, 0).astype(int)
+        pieces = zip(as_complex(ends).astype(np.complex64), lows.tolist(), highs.tolist(), strict=True)
+        for (first, last), (left, bottom), (right, top) in pieces:
+            near = np.s_[left:right, bottom:top]
+            found = (
+                np.abs(points[near] - first) if first == last else segment_distance(points[near], first, last)
+            )
+            np.minimum(distances[near], found, out=distances[near])
+        return distances.ravel() - radius
+
+    def spread(self, source: int, free: Array, cost_per_mm: Array) -> tuple[Array, Array]:
+        """For each cell, the cost of the cheapest way to `source` (or infinity), and the next cell on it.
+
+        `free` must leave out the two outermost rings of cells, as the rim makes it do.
+        """
+        cells = np.flatnonzero(free)
+        nodes = np.zeros(free.size, np.int32)
+        nodes[cells] = np.arange(len(cells))
+        neighbours = cells[:, None] + _MOVES @ (self.shape[1], 1)
+        half = np.where(free, cost_per_mm / 2.0, np.inf)
+        weights = (half[cells, None] + half.take(neighbours)) * _MOVE_LENGTHS
+        starts = np.arange(len(cells) + 1, dtype=np.int32) * len(_MOVES)
+        graph = csr_array((weights.ravel(), nodes.take(neighbours).ravel(), starts), (len(cells),) * 2)
+        found, previous = dijkstra(graph, indices=nodes[source], return_predecessors=True)
+        costs, following = np.full(free.size, np.inf), np.arange(free.size)
+        costs[cells] = found
+        following[cells[previous >= 0]] = cells[previous[previous >= 0]]
+        return costs, following
+
+
+def trace(following: Array, cell: int) -> list[int]:
+    """The cells from `cell` to the source of a spread."""
+    way = [cell]
+    while (cell := following.item(cell)) != way[-1]:
+        way.append(cell)
+    return way
+
+
+def way_lengths(grid: Grid, following: Array) -> Array:
+    """Of the way from each cell. Each round doubles how far along it has been measured."""
+    lengths = np.abs(grid.points[following] - grid.points)
+    while (further := lengths.take(following)).any():
+        lengths += further
+        following = following.take(following)
+    return lengths

@@ -1,0 +1,87 @@
+"""The Pymunk space: boards laid side by side on plots, and a ball for each arena."""
+
+import numpy as np
+import pymunk
+
+from outlearn.levels.labyrinth.board import BALL_RADIUS, WALL_RADIUS, Board
+from outlearn.levels.labyrinth.grid import as_complex, as_pairs
+from outlearn.sim import Array
+from outlearn.sim.physics import POSITION, VELOCITY, Physics
+
+SUBSTEPS = 2
+# In one substep a ball this fast moves 6.5 mm, short of the 8.5 mm that would put it past a wall's middle.
+TOP_SPEED = 650.0  # mm/s
+PLOT_SIDE = 1024.0  # mm
+_BALLS = pymunk.ShapeFilter(group=1)  # shapes of one group pass through each other
+
+
+class Yard:
+    """`position` and `velocity` are complex, and relative to each ball's own board."""
+
+    def __init__(self, arenas: int) -> None:
+        self._space = space = pymunk.Space()
+        space.collision_slop = 0.05
+        space.collision_bias = 0.5**100  # half of any overlap is undone in each hundredth of a second
+        space.iterations = 4
+        self._balls = [pymunk.Circle(pymunk.Body(1, float("inf")), BALL_RADIUS) for _ in range(arenas)]
+        for row, ball in enumerate(self._balls):
+            ball.filter = _BALLS
+            # Balls added in one heap would all be paired with each other.
+            origin = _origin(row)
+            ball.body.position = origin.real, origin.imag
+            space.add(ball.body, ball)
+        self._physics = Physics(space, [ball.body for ball in self._balls])
+        self._plots: dict[int, tuple[Board, list[pymunk.Segment]]] = {}
+        self._origins = np.zeros(arenas, complex)
+        self._bounces = np.zeros(arenas)
+        self.position = np.zeros(arenas, complex)
+        self.velocity = np.zeros(arenas, complex)
+
+    def lay(self, plot: int, board: Board) -> None:
+        """Put this board's walls on a plot, in place of any others."""
+        old_board, old_walls = self._plots.get(plot, (None, []))
+        if board is old_board:
+            return
+        self._space.remove(*old_walls)
+        origin = _origin(plot)
+        lines = np.concatenate([board.rim, board.segments]) + (origin.real, origin.imag) * 2
+        walls = [
+            pymunk.Segment(self._space.static_body, end[:2], end[2:], WALL_RADIUS) for end in lines.tolist()
+        ]
+        for wall in walls:
+            wall.elasticity = 1.0  # Pymunk multiplies this by the ball's
+        self._space.add(*walls)
+        self._plots[plot] = board, walls
+
+    def place(self, rows: Array, plots: Array, points: Array) -> None:
+        self._origins[rows] = [_origin(plot) for plot in plots.tolist()]
+        self.position[rows], self.velocity[rows] = points, 0
+        self._write(rows)
+
+    def set_bounce(self, bounces: Array) -> None:
+        for row in np.flatnonzero(bounces != self._bounces):
+            self._balls[row].elasticity = self._bounces[row] = bounces[row]
+
+    def kick(self, change: Array) -> None:
+        velocity = self.velocity + change
+        self.velocity = velocity * (TOP_SPEED / np.maximum(np.abs(velocity), TOP_SPEED))
+        self._write(np.arange(len(velocity)))
+
+    def step(self, acceleration: Array) -> None:
+        self._physics.step(as_pairs(acceleration), SUBSTEPS)
+        motion = self._physics.read()
+        self.position = as_complex(motion[:, POSITION]) - self._origins
+        self.velocity = as_complex(motion[:, VELOCITY])
+
+    def _write(self, rows: Array) -> None:
+        motion = np.zeros((len(rows), 6))
+        motion[:, POSITION] = as_pairs(self.position[rows] + self._origins[rows])
+        motion[:, VELOCITY] = as_pairs(self.velocity[rows])
+        self._physics.write(rows, motion)
+
+
+def _origin(plot: int) -> complex:
+    """Out of order, because Pymunk's tree of shapes never rebalances: rows would turn it into a list."""
+    block, index = divmod(plot, 1024)
+    column, row = divmod(index * 633 % 1024, 32)
+    return complex(column + 32 * block, row) * PLOT_SIDE
