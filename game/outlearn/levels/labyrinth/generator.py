@@ -15,7 +15,7 @@ from outlearn.sim import Array
 HOLE_COUNTS = (30, 50)
 # The rest are in mm.
 HOLE_SPACINGS = (17.0, 27.0)
-SAFE_HOLE_GAPS = (3.5, 6.5)  # between the safe way and the holes
+SAFE_HOLE_GAPS = (3.0, 7.0)  # between the safe way and the holes
 SAFE_WALL_GAP = 1.5
 END_WALL_GAP = 5.0
 END_HOLE_DISTANCE = 22.0
@@ -68,10 +68,8 @@ def _safe_way(rng: Generator, wall_gaps: Array) -> list[int]:
         end = int(reached[way_lengths(_GRID, following)[reached].argmax()])
     way = trace(following, end)
     points = _GRID.points[way]
-    long_enough = (
-        np.abs(np.diff(points)).sum() > SHORTEST_WAY and abs(points[0] - points[-1]) > END_HOLE_DISTANCE
-    )
-    return way if long_enough else []
+    length, span = np.abs(np.diff(points)).sum(), abs(points[0] - points[-1])
+    return way if length > SHORTEST_WAY and span > END_HOLE_DISTANCE else []
 
 
 def _drill(rng: Generator, wall_gaps: Array, way: list[int]) -> list[int]:
@@ -83,7 +81,9 @@ def _drill(rng: Generator, wall_gaps: Array, way: list[int]) -> list[int]:
     for end in way[0], way[-1]:
         allowed &= np.abs(_GRID.points - _GRID.points[end]) >= END_HOLE_DISTANCE
     cells = np.flatnonzero(allowed)
-    cells = cells[np.argsort(distances[cells] * rng.uniform(0.7, 1, len(cells)), kind="stable")]
+    cells = cells[
+        np.argsort(distances[cells] * rng.uniform(rng.uniform(0.1, 0.8), 1, len(cells)), kind="stable")
+    ]
     points = _GRID.points[cells].astype(np.complex64)
     spacing, count = rng.uniform(*HOLE_SPACINGS), rng.integers(*HOLE_COUNTS, endpoint=True)
     holes: list[int] = []

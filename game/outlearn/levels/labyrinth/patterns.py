@@ -45,7 +45,8 @@ class Sketch:
 
 def maze(sketch: Sketch, rng: Generator) -> None:
     """Corridors on a lattice, which may be crooked and bowed, with a few rooms cleared in it."""
-    columns, rows = rng.integers(5, 9), rng.integers(4, 8)
+    columns = rng.integers(5, 11)
+    rows = columns - rng.integers(1, 3)
     crookedness = rng.choice([0, 0, 0.12, 0.25])
     bowed_share = rng.choice([0, 0, 0.5])
     nudges = rng.uniform(-crookedness, crookedness, (2, columns + 1, rows + 1))
@@ -89,7 +90,7 @@ def rings(sketch: Sketch, rng: Generator) -> None:
 def lanes(sketch: Sketch, rng: Generator) -> None:
     """Long lanes at any angle, straight or wavy, with doors at alternate ends and baffles along them."""
     along = cmath.rect(1, rng.choice([0, math.pi / 2, rng.uniform(0, math.pi), rng.uniform(0, math.pi)]))
-    spacing, wave = rng.uniform(33, 58), rng.choice([0, 0, 8, 14])
+    spacing, wave = rng.uniform(31, 58), rng.choice([0, 0, 8, 14])
     wavelength, baffles = rng.uniform(90, 150), rng.integers(3)
     steps = np.arange(-HALF_DIAGONAL, HALF_DIAGONAL, 2.0)
     for number, offset in enumerate(

@@ -134,9 +134,8 @@ def _smooth(points: Array, gaps: Array) -> Array:
 def _blur(values: Array, width: float) -> Array:
     """Leaves both ends where they are."""
     pad = round(4 * width / CELL) + 1
-    return ndimage.gaussian_filter1d(np.pad(values, pad, "reflect", reflect_type="odd"), width / CELL)[
-        pad:-pad
-    ]
+    padded = np.pad(values, pad, "reflect", reflect_type="odd")
+    return ndimage.gaussian_filter1d(padded, width / CELL)[pad:-pad]
 
 
 def _hops(grid: Grid, following: Array) -> Array:

@@ -1,0 +1,32 @@
+behaviors:
+  Labyrinth:
+    trainer_type: ppo
+    hyperparameters:
+      batch_size: 1024
+      learning_rate: 2.0e-3
+      beta: 0.001
+      epsilon: 0.2
+      lambd: 0.9
+      num_epoch: 3
+    network_settings:
+      hidden_units: 64
+      num_layers: 2
+    reward_signals:
+      extrinsic:
+        gamma: 0.97
+        strength: 0.3
+    max_steps: 4000000
+    time_horizon: 32
+environment_parameters:
+  random_starts: 0.8
+  practice_seconds: 15
+  board_pool: 64
+outlearn:
+  description: Learns to follow the line on boards that it has never seen.
+  arenas: 256
+  activation: relu
+  initial_std: 0.4
+  clip_value_loss: false
+  evaluation_interval: 80000
+  goal:
+    success_rate: 0.95
