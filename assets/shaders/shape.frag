@@ -14,6 +14,6 @@ void main() {
     q += v_box.z;
     float outside = length(max(q, 0.0)) + min(max(q.x, q.y), 0.0) - v_box.z;
     float cover = clamp(0.5 - max(outside, -outside - v_box.w) * v_edge.x, 0.0, 1.0);
-    cover *= cover * (3.0 - 2.0 * cover) * texelFetch(glyphs, ivec2(v_place.zw), 0).r;
+    cover *= cover * (3.0 - 2.0 * cover) * texelFetch(glyphs, ivec2(v_place.zw), 0).a;
     colour = vec4(v_colour.rgb, v_colour.a * cover);
 }

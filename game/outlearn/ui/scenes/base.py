@@ -9,18 +9,17 @@ import numpy as np
 from arcade.types import Rect
 
 from outlearn.levels import Stage
-from outlearn.sim import Array, State
+from outlearn.sim import Array, State, World
+from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, Sound
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.scenes.painter import Colour, Painter, current_painter, faded
 from outlearn.ui.scenes.particles import Particles
 
-YOU = (255, 196, 61)
-INK = (18, 22, 34)
-CONFETTI = ((255, 196, 61), (90, 200, 250), (255, 110, 130), (110, 220, 150), (250, 245, 235))
-
+CONFETTI = (theme.YOU, theme.TEXT, *theme.GHOSTS)
 GHOST_OPACITY = 0.62
 TAG_TEXT_SIZE = 13
+TAG_WIDTH = 10  # at most, in text sizes
 POINTER_REACH = 0.3  # of the rectangle's shorter side, from the centre to full input
 MAX_TRACE_POINTS = 400
 
@@ -39,6 +38,7 @@ class Senses:
 
     observation: Array
     outputs: Mapping[str, Array]  # for this one observation; empty if the player is not a model
+    world: World  # the player's own, which may sense otherwise than the scene's stage
     # The model's outputs, a row each, for any state records.
     probe: Callable[[State], Mapping[str, Array]] | None = None
 
@@ -53,7 +53,7 @@ class Scene(ABC):
         self.particles = Particles()  # in the level's units; `paint` draws them
         self._confetti = Particles()
         self._ended_at: dict[tuple[str, int, int], float] = {}
-        self._tags: list[tuple[float, float, Figure]] = []
+        self._tags: list[tuple[float, float, Figure, float]] = []
 
     # What a level provides.
 
@@ -145,30 +145,30 @@ class Scene(ABC):
             del self._ended_at[next(iter(self._ended_at))]
         return self.clock - self._ended_at.setdefault(key, self.clock)
 
-    def tag(self, painter: Painter, x: float, y: float, figure: Figure) -> None:
+    def tag(self, painter: Painter, x: float, y: float, figure: Figure, opacity: float = 1.0) -> None:
         """Show the figure's label just above this point, on top of everything and clear of other labels."""
-        if figure.label:
-            self._tags.append((*painter.place(x, y), figure))
+        if figure.label and opacity > 0:
+            self._tags.append((*painter.place(x, y), figure, opacity))
 
     def _paint_tags(self, painter: Painter) -> None:
         size, rect = TAG_TEXT_SIZE * self.options.text_scale, painter.rect
-        height = 1.55 * size
+        height = 1.4 * size
         taken: list[tuple[float, float, float]] = []
-        for x, y, figure in reversed(self._tags):
-            width = painter.text_width(figure.label, size) + size
+        for x, y, figure, opacity in reversed(self._tags):
+            width = min(painter.text_width(figure.label, size), TAG_WIDTH * size) + size
             x = min(max(x, rect.left + width / 2), rect.right - width / 2)
             y = min(y + height / 2, rect.top - height / 2)
             for other_x, other_y, other_width in sorted(taken, key=lambda place: place[1]):
                 if abs(x - other_x) < (width + other_width) / 2 and abs(y - other_y) < height:
                     y = other_y + height + 1
             taken.append((x, y, width))
-            painter.box(x, y, width, height, faded(INK, 0.8), radius=height)
-            painter.text(figure.label, x, y, size, colour_of(figure))
+            painter.box(x, y, width, height, faded(colour_of(figure), 0.85 * opacity), radius=height)
+            painter.text(figure.label, x, y, size, faded(theme.INK, opacity), room=TAG_WIDTH * size)
         self._tags.clear()
 
 
 def colour_of(figure: Figure) -> Colour:
-    return (figure.colour or YOU)[:3]
+    return (figure.colour or theme.YOU)[:3]
 
 
 def thinned(states: State) -> State:

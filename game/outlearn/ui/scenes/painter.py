@@ -4,31 +4,37 @@ import math
 import struct
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import arcade
 import numpy as np
 from arcade.gl import BufferDescription, Framebuffer
 from arcade.types import Rect
 from numpy.typing import ArrayLike
+from PIL import Image
 from pyglet import gl
 
-from outlearn.ui.scenes.glyphs import MAX_TEXT_PIXELS, AtlasFull, GlyphAtlas, font
+from outlearn.ui import theme
+from outlearn.ui.paint import fonts
+from outlearn.ui.paint.atlas import Atlas, AtlasFull
 from outlearn.ui.scenes.surface import (
+    REPLACE,
     PictureCache,
     Pixels,
+    blending,
     confined,
     copy_picture,
     device_pixels,
+    drawing_into,
     load_program,
-    new_picture,
 )
 
 Colour = Sequence[int]  # red, green, blue and optionally alpha, from 0 to 255
 
 SHAPES_PER_DRAW = 4096
 BACKDROP_CACHE_PIXELS = 6_000_000
-CAP_HEIGHT = 0.69  # of the font size
+ATLAS_SIDE = 1024
+MAX_TEXT_PIXELS = 160
 
 _SHAPE = np.dtype(
     [("box", "4f4"), ("form", "4f4"), ("warp", "2f4"), ("glyph", "4f4"), ("top", "4u1"), ("bottom", "4u1")]
@@ -60,7 +66,6 @@ class Painter:
         self.context = context
         self.pixel = 1.0  # the size of a device pixel in the rectangle's coordinates
         self._program = load_program(context, "shape", "shape")
-        self._atlas = GlyphAtlas(context)
         self._vertices = context.buffer(reserve=SHAPES_PER_DRAW * 4 * _SHAPE.itemsize, usage="stream")
         indices = np.arange(SHAPES_PER_DRAW)[:, None] * 4 + [0, 1, 2, 2, 1, 3]
         layout = BufferDescription(
@@ -69,7 +74,9 @@ class Painter:
         self._geometry = context.geometry([layout], context.buffer(data=indices.astype("u4").tobytes()))
         self._backdrops: PictureCache[Framebuffer] = PictureCache(BACKDROP_CACHE_PIXELS)
         self._shapes: list[bytes] = []
+        self._baking = 0  # how many pictures are being painted, one for another
         self._letters = lru_cache(maxsize=1024)(self._lay_out)
+        self._clear_atlas()
         self.rect = arcade.LBWH(0, 0, 1, 1)
         self.pixels: Pixels = (0, 0, 1, 1)
         self.look()
@@ -79,11 +86,11 @@ class Painter:
         """Clip to `rect`, whose coordinates are those that Arcade's own drawing would use."""
         self.flush()
         outer = self.rect, self.pixels, self.pixel, self._view
-        self.rect, self.pixels = rect, pixels or device_pixels(self.context, rect)
+        self.rect, self.pixels = rect, pixels or self._pixels_of(rect)
         self.pixel = max(rect.width, 1e-6) / self.pixels[2]
         self.look()
         try:
-            with confined(self.context, self.pixels):
+            with confined(self.pixels):
                 yield self
                 self.flush()
         finally:
@@ -101,20 +108,51 @@ class Painter:
 
     def backdrop(self, key: Hashable, paint: Callable[[], None]) -> None:
         """Fill the rectangle with what `paint` draws. It is called once for each `key` and size."""
-        rect, size, view = self.rect, self.pixels[2:], self._view
+        size, view = self.pixels[2:], self._view
 
         def bake() -> Framebuffer:
-            picture = new_picture(self.context, *size)
-            with confined(self.context, self.pixels), picture.activate():
-                picture.clear(color=(0, 0, 0, 255))
-                with self.inside(rect, (0, 0, *size)):
-                    self.look(*view)
-                    paint()
-            self.context.gc()
+            with self.baking(self.rect, size) as picture:
+                self.look(*view)
+                paint()
             return picture
 
         self.flush()
         copy_picture(self.context, self._backdrops.get((key, size), size[0] * size[1], bake), self.pixels)
+
+    @contextmanager
+    def baking(self, rect: Rect, size: tuple[int, int], ground: Colour = (0, 0, 0)) -> Iterator[Framebuffer]:
+        """Paint what lies in `rect` into a new picture of `size` pixels, instead of the window."""
+        self.flush()
+        self.context.gc()
+        self._baking += 1
+        try:
+            with drawing_into(self.context, size) as picture, self.inside(rect, (0, 0, *size)):
+                picture.clear(color=arcade.types.Color(*ground))
+                yield picture
+        finally:
+            self._baking -= 1
+
+    def shade(self, shader: str, blend: tuple[int, int, int, int] = REPLACE, **uniforms: object) -> None:
+        """Run a fragment shader from the assets over the whole rectangle. It is slow: do it while baking."""
+        self.flush()
+        program, rect = load_program(self.context, "cover", shader), self.rect
+        x, y, scale = self._view
+        corners = (rect.left - x, rect.bottom - y, rect.right - x, rect.top - y)
+        for name, value in {**uniforms, "corners": [edge / scale for edge in corners]}.items():
+            program[name] = value
+        with blending(self.context, blend):
+            self.context.geometry().render(program, mode=self.context.TRIANGLE_STRIP, vertices=4)
+
+    @property
+    def hairline(self) -> float:
+        """The size of a device pixel in the present units."""
+        return self.pixel / self._view[2]
+
+    def fill(self, colour: Colour) -> None:
+        """Cover the rectangle with an opaque colour, far faster than a box would."""
+        self._shapes.clear()
+        gl.glClearColor(*(part / 255 for part in colour[:3]), 1)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
 
     def box(
         self,
@@ -220,11 +258,19 @@ class Painter:
         width: ArrayLike,
         colours: ArrayLike,
         opacity: ArrayLike = 1.0,
+        blur: float = 0.0,
     ) -> None:
         step = np.subtract(ends, starts).reshape(-1, 2)
         length, angle = np.hypot(*step.T), np.arctan2(step[:, 1], step[:, 0])
         self.boxes(
-            starts + step / 2, length + width, width, colours, radius=width, angle=angle, opacity=opacity
+            starts + step / 2,
+            length + width,
+            width,
+            colours,
+            radius=width,
+            angle=angle,
+            opacity=opacity,
+            blur=blur,
         )
 
     def path(self, points: ArrayLike, width: ArrayLike, colours: ArrayLike, opacity: ArrayLike = 1.0) -> None:
@@ -241,25 +287,25 @@ class Painter:
         colour: Colour,
         align: float = 0.5,
         bold: bool = True,
+        room: float = math.inf,
     ) -> None:
-        """One upright line whose capitals are centred on `y`. `align` is 0 for left, and 1 for right."""
+        """One upright line, centred on `y` and cut to `room`. `align` is 0 for left, and 1 for right."""
         x, y = self.place(x, y)
         pixel, rect = self.pixel, self.rect
         # Whole pixels keep the letters sharp.
         x = rect.left + round((x - rect.left) / pixel) * pixel
         y = rect.bottom + round((y - rect.bottom) / pixel) * pixel
-        arguments = (words, x, y, self._text_pixels(size), pixel, _bytes(colour), align, bold)
+        arguments = (words, x, y, self._face(size, bold), pixel, _bytes(colour), align, room / self.hairline)
         try:
             letters = self._letters(*arguments)
         except AtlasFull:
             self.flush()
-            self._atlas.clear()
-            self._letters.cache_clear()
+            self._clear_atlas()
             letters = self._letters(*arguments)
         self._shapes.append(letters)
 
     def text_width(self, words: str, size: float, bold: bool = True) -> float:
-        return _text_width(words, self._text_pixels(size), bold) * self.pixel / self._view[2]
+        return self._face(size, bold).width(words) * self.hairline
 
     def flush(self) -> None:
         """Draw what has been gathered. Only code that also draws by other means needs to call it."""
@@ -277,54 +323,51 @@ class Painter:
                 self._vertices.write(np.repeat(batch, 4).tobytes())
                 self._geometry.render(self._program, vertices=6 * len(batch))
 
-    def _text_pixels(self, size: float) -> int:
-        return min(max(round(size * self._view[2] / self.pixel), 1), MAX_TEXT_PIXELS)
+    def _pixels_of(self, rect: Rect) -> Pixels:
+        if not self._baking:
+            return device_pixels(self.context, rect)
+        edges = (rect.left - self.rect.left, rect.bottom - self.rect.bottom, rect.width, rect.height)
+        left, bottom, width, height = (round(edge / self.pixel) for edge in edges)
+        return self.pixels[0] + left, self.pixels[1] + bottom, max(width, 1), max(height, 1)
+
+    def _face(self, size: float, bold: bool) -> fonts.Face:
+        pixels = min(round(size / self.hairline), MAX_TEXT_PIXELS)
+        return fonts.face(theme.FIGURE if bold else theme.BODY, pixels)
+
+    def _clear_atlas(self) -> None:
+        self._atlas = Atlas(self.context, ATLAS_SIDE)
+        self._atlas.place("the texel that plain shapes read", lambda: Image.new("L", (1, 1), 255))
+        self._letters.cache_clear()
 
     def _lay_out(
         self,
         words: str,
         x: float,
         y: float,
-        pixels: int,
+        face: fonts.Face,
         pixel: float,
         colour: bytes,
         align: float,
-        bold: bool,
+        room: float,
     ) -> bytes:
-        glyphs = [self._atlas.glyph(letter, pixels, bold) for letter in words]
-        pen, baseline = -align * sum(glyph.advance for glyph in glyphs), -round(pixels * CAP_HEIGHT / 2)
+        words = face.shorten(fonts.printable(words, face.style), room)
+        pen, baseline = -align * face.width(words), -round(face.size * fonts.CAP_HEIGHT / 2)
         letters = []
-        for left, bottom, width, height, advance, u, v in glyphs:
+        for letter in words:
+            left, top, width, height = face.box(letter)
             if width and height:
+                u, v, _, _ = self._atlas.place((face, letter), partial(face.draw, letter))
                 centre = (
                     x + (round(pen) + left + width / 2) * pixel,
-                    y + (baseline + bottom + height / 2) * pixel,
+                    y + (baseline - top - height / 2) * pixel,
                 )
-                half = width * pixel / 2, height * pixel / 2
-                letters.append(
-                    _pack(*centre, *half, 0, 0, 0, 0, 0, 1, u, v, u + width, v + height, colour, colour)
-                )
-            pen += advance
+                box = *centre, width * pixel / 2, height * pixel / 2
+                letters.append(_pack(*box, 0, 0, 0, 0, 0, 1, u, v + height, u + width, v, colour, colour))
+            pen += face.advance(letter)
         return b"".join(letters)
 
 
-@lru_cache(maxsize=1024)
-def _text_width(words: str, pixels: int, bold: bool) -> float:
-    return font(pixels, bold).getlength(words)
-
-
-@contextmanager
-def blending(context: arcade.ArcadeContext) -> Iterator[None]:
-    """Ordinary transparency that leaves an opaque picture opaque."""
-    with context.enabled(context.BLEND):
-        gl.glEnable(gl.GL_BLEND)  # pyglet's text turns it off behind Arcade's back
-        gl.glBlendFuncSeparate(
-            gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA
-        )
-        yield
-
-
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)
 def painter_for(context: arcade.ArcadeContext) -> Painter:
     return Painter(context)
 

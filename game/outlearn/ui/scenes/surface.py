@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from arcade import ArcadeContext
@@ -15,12 +16,19 @@ from outlearn.paths import ASSETS
 Pixels = tuple[int, int, int, int]  # left, bottom, width, height in device pixels
 Item = TypeVar("Item")
 
+# Ways to blend. Each leaves an opaque picture opaque.
+OVER = (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
+MULTIPLY = (gl.GL_DST_COLOR, gl.GL_ZERO, gl.GL_ZERO, gl.GL_ONE)
+REPLACE = (gl.GL_ONE, gl.GL_ZERO, gl.GL_ONE, gl.GL_ZERO)
 
+
+@lru_cache(maxsize=16)
 def load_program(context: ArcadeContext, vertex: str, fragment: str) -> Program:
-    folder = ASSETS / "shaders"
-    return context.load_program(
-        vertex_shader=folder / f"{vertex}.vert", fragment_shader=folder / f"{fragment}.frag"
-    )
+    def source(name: str) -> str:
+        return (ASSETS / "shaders" / name).read_text()
+
+    fragment_shader = source(f"{fragment}.frag").replace('#include "noise.glsl"', source("noise.glsl"))
+    return context.program(vertex_shader=source(f"{vertex}.vert"), fragment_shader=fragment_shader)
 
 
 def device_pixels(context: ArcadeContext, rect: Rect) -> Pixels:
@@ -35,29 +43,37 @@ def device_pixels(context: ArcadeContext, rect: Rect) -> Pixels:
 
 
 @contextmanager
-def confined(context: ArcadeContext, pixels: Pixels) -> Iterator[None]:
-    """Draw only into `pixels`, within any scissor that the caller has set, and leave no state behind."""
-    target = context.active_framebuffer
-    before = (gl.GLint * 4)()
-    gl.glGetIntegerv(gl.GL_SCISSOR_BOX, before)
-    viewport = (gl.GLint * 4)()
+def _keeping_bounds() -> Iterator[Pixels]:
+    """Puts the viewport and the scissor back afterwards. Gives the scissor."""
+    viewport, scissor = (gl.GLint * 4)(), (gl.GLint * 4)()
     gl.glGetIntegerv(gl.GL_VIEWPORT, viewport)
-    left, bottom = max(pixels[0], before[0]), max(pixels[1], before[1])
-    right = min(pixels[0] + pixels[2], before[0] + before[2])
-    top = min(pixels[1] + pixels[3], before[1] + before[3])
-    gl.glViewport(*pixels)
-    gl.glScissor(left, bottom, max(right - left, 0), max(top - bottom, 0))
+    gl.glGetIntegerv(gl.GL_SCISSOR_BOX, scissor)
     try:
-        yield
+        yield scissor[0], scissor[1], scissor[2], scissor[3]
     finally:
-        target.use()
         gl.glViewport(*viewport)
-        gl.glScissor(*before)
+        gl.glScissor(*scissor)
 
 
-def new_picture(context: ArcadeContext, width: int, height: int) -> Framebuffer:
-    texture = context.texture((width, height), wrap_x=context.CLAMP_TO_EDGE, wrap_y=context.CLAMP_TO_EDGE)
-    return context.framebuffer(color_attachments=[texture])
+@contextmanager
+def confined(pixels: Pixels) -> Iterator[None]:
+    """Draw only into `pixels`, and within any scissor that the caller has set."""
+    with _keeping_bounds() as outer:
+        left, bottom = max(pixels[0], outer[0]), max(pixels[1], outer[1])
+        right = min(pixels[0] + pixels[2], outer[0] + outer[2])
+        top = min(pixels[1] + pixels[3], outer[1] + outer[3])
+        gl.glViewport(*pixels)
+        gl.glScissor(left, bottom, max(right - left, 0), max(top - bottom, 0))
+        yield
+
+
+@contextmanager
+def drawing_into(context: ArcadeContext, size: tuple[int, int]) -> Iterator[Framebuffer]:
+    """Draw into a new picture instead."""
+    with _keeping_bounds():
+        texture = context.texture(size, wrap_x=context.CLAMP_TO_EDGE, wrap_y=context.CLAMP_TO_EDGE)
+        with context.framebuffer(color_attachments=[texture]).activate() as picture:
+            yield picture
 
 
 def copy_picture(context: ArcadeContext, picture: Framebuffer, pixels: Pixels) -> None:
@@ -84,3 +100,11 @@ class PictureCache(Generic[Item]):
             items[key] = make(), pixels
         items.move_to_end(key)
         return items[key][0]
+
+
+@contextmanager
+def blending(context: ArcadeContext, factors: tuple[int, int, int, int] = OVER) -> Iterator[None]:
+    before, context.blend_func = context.blend_func, factors
+    with context.enabled_only(*[context.BLEND] * (factors != REPLACE)):
+        yield
+    context.blend_func = before

@@ -1,0 +1,85 @@
+"""Finished runs as frames, and frames as a clip."""
+
+import io
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+from PIL import Image
+
+from outlearn.errors import UserError
+from outlearn.players.base import Player
+from outlearn.sim import TICK_SECONDS
+from outlearn.ui import theme
+from outlearn.ui.inspector import Inspector
+from outlearn.ui.scenes import Figure, SceneOptions, make_scene
+from outlearn.ui.studio import snapshot
+
+MAX_CLIP_PIXELS = 180_000_000  # over all frames, which are held until the file is written
+TICKS_PER_FRAME = 2
+ENDING_TICKS = 75  # shown after the last player stops
+PALETTE_FRAMES = 6
+
+
+class Film:
+    """Finished runs, which can be drawn at any tick, in rising order."""
+
+    def __init__(
+        self, players: Sequence[Player], seed: int, size: tuple[int, int], inspect: bool, flat: bool
+    ) -> None:
+        self.size, self._players = size, players
+        self._runs = [player.stage.attempt(seed) for player in players]
+        for run, player in zip(self._runs, players, strict=True):
+            run.finish(player)
+        self.middle = self._runs[0].ticks // 2
+        self.last = max(run.ticks for run in self._runs) + ENDING_TICKS
+        options = SceneOptions(flat_view=flat, text_scale=max(size[1] / theme.HEIGHT, 0.8))
+        self._scene = make_scene(players[0].stage, options)
+        self._inspector = Inspector(self._scene, players[0]) if inspect else None
+        self._tick = 0
+
+    def tick_at(self, seconds: float) -> int:
+        if seconds > self.last * TICK_SECONDS:
+            ended = (self.last - ENDING_TICKS) * TICK_SECONDS
+            raise UserError(f"The run ends after {ended:.2f} s, so {seconds:g} s is too late. Start earlier.")
+        return round(seconds / TICK_SECONDS)
+
+    def frame(self, tick: int) -> Image.Image:
+        while self._tick < tick:
+            self._advance()
+        (main, *ghosts), scene, inspector = self._figures(), self._scene, self._inspector
+        if inspector:
+            return snapshot(self.size, lambda rect: inspector.draw(rect, self._runs[0], main, ghosts))
+        return snapshot(self.size, lambda rect: scene.draw(rect, main, ghosts))
+
+    def _advance(self) -> None:
+        run, scene = self._runs[0], self._scene
+        self._tick += 1
+        if self._tick <= run.ticks:
+            amounts = zip(run.spec.events, run.events[self._tick - 1].tolist(), strict=True)
+            scene.react({event.name: amount for event, amount in amounts if amount}, run.states[self._tick])
+        if self._tick == run.ticks and run.states[-1]["success"]:
+            scene.celebrate()
+        for figure in self._figures():
+            scene.since_end(figure)
+        scene.update(TICK_SECONDS)
+
+    def _figures(self) -> list[Figure]:
+        cast = zip(self._runs, self._players, cycle((theme.YOU, *theme.GHOSTS)))
+        named = len(self._runs) > 1
+        return [Figure(run.states, self._tick, player.name * named, colour) for run, player, colour in cast]
+
+
+def save_clip(film: Film, first: int, ticks: int, file: io.BytesIO) -> None:
+    shown = range(first, min(first + ticks, film.last) + 1, TICKS_PER_FRAME)
+    width, height = film.size
+    if len(shown) * width * height > MAX_CLIP_PIXELS:
+        longest = MAX_CLIP_PIXELS // (width * height) * TICKS_PER_FRAME * TICK_SECONDS
+        raise UserError(f"A clip of {width}x{height} can last {longest:.1f} s. Make it shorter or smaller.")
+    frames = [film.frame(tick) for tick in shown]
+    # With one palette and no dithering, what stands still is stored once.
+    samples = frames[:: -(-len(frames) // PALETTE_FRAMES)]
+    palette = Image.fromarray(np.concatenate(samples)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    opening, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    milliseconds = round(1000 * TICKS_PER_FRAME * TICK_SECONDS)
+    opening.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)

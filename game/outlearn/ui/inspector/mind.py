@@ -1,0 +1,67 @@
+"""Asks a player's model about the states of a run. Nothing here draws."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+import numpy as np
+
+from outlearn.levels import Stage
+from outlearn.players.base import Player
+from outlearn.players.policy import PolicyPlayer
+from outlearn.sim import Array, State
+from outlearn.ui.scenes import Senses
+
+VALUE_WINDOW_TICKS = 600
+VALUE_EVERY_TICKS = 6
+
+
+class Run(Protocol):
+    """An `Attempt` or a `Playback`."""
+
+    @property
+    def states(self) -> State: ...
+    @property
+    def actions(self) -> Array: ...
+    @property
+    def reward_terms(self) -> Array: ...
+
+
+class Mind:
+    """It works from stored states, so looking never changes a run, and seeking in one needs no notice."""
+
+    def __init__(self, stage: Stage, player: Player | None) -> None:
+        self.world = (player.stage if player else stage).world(1)
+        self._policy = player if isinstance(player, PolicyPlayer) else None
+        self._period = player.period if player else stage.spec.decision_period
+        self._run: Run | None = None
+        self._values: dict[int, float] = {}
+        self._senses: dict[int, Senses] = {}
+
+    def probe(self, states: State) -> Mapping[str, Array]:
+        return self._policy.inspect(self.world.observe(states)) if self._policy else {}
+
+    def senses(self, run: Run, tick: int) -> Senses:
+        """At the decision that was being carried out in `tick`."""
+        self._follow(run)
+        decided = max(tick - 1, 0) // self._period * self._period
+        if decided not in self._senses:
+            observations = self.world.observe(run.states[decided : decided + 1])
+            outputs = self._policy.inspect(observations) if self._policy else {}
+            first = {name: rows[0] for name, rows in outputs.items()}
+            self._senses = {decided: Senses(observations[0], first, self.world, self._policy and self.probe)}
+        return self._senses[decided]
+
+    def values(self, run: Run, tick: int) -> tuple[Array, Array]:
+        """Recent ticks and the model's value estimate at each. Empty if it makes none."""
+        if "value" not in self.senses(run, tick).outputs:
+            return np.zeros(0), np.zeros(0)
+        ticks = np.arange(0, tick + 1, VALUE_EVERY_TICKS)[-VALUE_WINDOW_TICKS // VALUE_EVERY_TICKS :]
+        if missing := [each for each in ticks.tolist() if each not in self._values]:
+            self._values.update(
+                zip(missing, self.probe(run.states[missing])["value"].ravel().tolist(), strict=True)
+            )
+        return ticks, np.array([self._values[each] for each in ticks.tolist()])
+
+    def _follow(self, run: Run) -> None:
+        if run is not self._run:
+            self._run, self._values, self._senses = run, {}, {}

@@ -1,0 +1,132 @@
+"""Pictures and clips of a stage, and Gymnasium's render modes. Importing this needs no display."""
+
+import io
+import os
+import sys
+from collections import deque
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from outlearn.errors import UserError
+from outlearn.files import write_atomically
+from outlearn.levels import Stage
+from outlearn.players.base import Player
+from outlearn.sim import TICK_SECONDS, Array
+
+if TYPE_CHECKING:
+    from arcade import Window
+
+Size = tuple[int, int]
+
+FORMATS = {".png": "PNG", ".jpg": "JPEG", ".gif": "GIF"}
+PICTURE_SIZE, CLIP_SIZE = (1280, 720), (640, 360)
+MIN_SIDE, MAX_SIDE = 64, 4096
+CLIP_SECONDS = 6.0
+CAMERA_MEMORY = 48  # records, for trails
+
+
+def render(
+    players: Sequence[Player],
+    out: Path,
+    *,
+    seed: int,
+    size: Size | None = None,
+    start: float | None = None,
+    seconds: float | None = None,
+    inspect: bool = False,
+    flat: bool = False,
+) -> None:
+    """The first player is the main figure, and the others are ghosts.
+
+    A picture shows the moment `start`, by default the middle of the run. A clip runs from it for `seconds`.
+    """
+    kind = FORMATS.get(out.suffix.lower())
+    if kind is None:
+        raise UserError(f"Cannot tell what to make of {out.name}. End the name with .png, .jpg or .gif.")
+    size = _checked_size(size or (CLIP_SIZE if kind == "GIF" else PICTURE_SIZE))
+    seconds = CLIP_SECONDS if seconds is None else seconds
+    if not (0 <= (start or 0) < np.inf and 0 < seconds < np.inf):
+        raise UserError("The start must be 0 seconds or more, and the length more than 0. Choose others.")
+    window = _open_window()
+    from outlearn.ui import studio
+    from outlearn.ui.film import Film, save_clip
+
+    with studio.using(window):
+        film = Film(players, seed, size, inspect, flat)
+        content = io.BytesIO()
+        if kind == "GIF":
+            save_clip(film, film.tick_at(start or 0), round(seconds / TICK_SECONDS), content)
+        else:
+            film.frame(film.middle if start is None else film.tick_at(start)).save(content, kind, quality=88)
+    write_atomically(out, content.getvalue())
+
+
+class Camera:
+    """Pictures of one arena, from its state records as they come. A visible one shows them in a window."""
+
+    def __init__(self, stage: Stage, size: Size = CLIP_SIZE, visible: bool = False) -> None:
+        self._size, self._visible = _checked_size(size), visible
+        self._window = _open_window(size if visible else None)
+        self._recent: deque[np.void] = deque(maxlen=CAMERA_MEMORY)
+        from outlearn.ui.scenes import SceneOptions, make_scene
+
+        self._scene = make_scene(stage, SceneOptions())
+
+    def frame(self, record: np.void) -> Array:
+        """[height, width, 3] bytes."""
+        from outlearn.ui import studio
+        from outlearn.ui.scenes import Figure
+
+        recent, scene, window = self._recent, self._scene, self._window
+        if recent and (record["tick"] < recent[-1]["tick"] or record["seed"] != recent[-1]["seed"]):
+            recent.clear()
+        if not recent or record["tick"] > recent[-1]["tick"]:
+            recent.append(record.copy())
+        scene.clock = int(record["tick"]) * TICK_SECONDS
+        figure = Figure(np.array(recent, record.dtype))
+        with studio.using(window):
+            picture = studio.snapshot(self._size, lambda rect: scene.draw(rect, figure))
+            if self._visible:
+                window.dispatch_events()
+                scene.draw(window.rect, figure)
+                window.flip()
+        return np.array(picture)
+
+    def close(self) -> None:
+        from outlearn.ui import studio
+
+        if self._visible:
+            with studio.using(self._window):
+                self._window.close()
+            self._window, self._visible = studio.hidden_window(), False
+
+
+def _checked_size(size: Size) -> Size:
+    if not all(MIN_SIDE <= side <= MAX_SIDE for side in size):
+        raise UserError(
+            f"Cannot draw at {size[0]}x{size[1]}. Make each side {MIN_SIDE} to {MAX_SIDE} pixels."
+        )
+    return size
+
+
+def _open_window(visible_size: Size | None = None) -> "Window":
+    if sys.platform == "linux" and not os.environ.get("DISPLAY") and "arcade" not in sys.modules:
+        if visible_size:
+            raise UserError("There is no display to show a window on. Use the render mode rgb_array.")
+        os.environ["ARCADE_HEADLESS"] = "1"
+    try:
+        # Without an OpenGL library, even the import fails, in a way that varies by system.
+        from outlearn.ui import studio
+
+        return (
+            studio.open_plain_window(visible_size, visible=True) if visible_size else studio.hidden_window()
+        )
+    except Exception as error:
+        cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
+        raise UserError(
+            f"Cannot start OpenGL 3.3 ({cause}). Use a desktop; or, on Linux, unset DISPLAY and install EGL "
+            "(Debian: libegl1 libgl1-mesa-dri)."
+        ) from error

@@ -1,0 +1,22 @@
+"""The picture on a stage's card."""
+
+from functools import lru_cache
+
+from PIL import Image
+
+from outlearn.levels import Stage
+from outlearn.paths import ASSETS
+from outlearn.ui.scenes import Figure, make_scene
+from outlearn.ui.studio import snapshot
+
+CARD_SIZE = 480, 270
+
+
+@lru_cache(maxsize=64)
+def card_picture(stage: Stage) -> Image.Image:
+    """Shipped stages have one from `outlearn render`, which is quicker. Any other is drawn at its start."""
+    path = ASSETS / "cards" / f"{stage.level}-{stage.name}.jpg"
+    if "board" not in stage.options and path.exists():
+        with Image.open(path) as picture:
+            return picture.convert("RGB")
+    return snapshot(CARD_SIZE, lambda rect: make_scene(stage).draw(rect, Figure(stage.attempt(0).states)))

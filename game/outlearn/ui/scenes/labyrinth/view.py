@@ -1,0 +1,68 @@
+"""From millimetres on the tilted board to the screen."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from arcade.types import Rect
+
+from outlearn.sim import Array
+
+PITCH = math.radians(22)  # from straight down
+DISTANCE = 1.7  # from the eye to the board's centre, in lengths of its longer side
+CASE_MARGIN = 29.0  # mm from the board's edge to the outside of its case
+RIM_MARGIN = 9.0  # likewise to the outside of its own rim
+FILL = 0.93  # of the rectangle
+
+
+@dataclass(frozen=True)
+class View:
+    matrix: Array  # takes (x, y, height, 1) to clip space
+    rect: Rect
+    scale: float  # screen units per millimetre at the board's centre
+
+    @classmethod
+    def of(cls, rect: Rect, size: tuple[float, float], tilt: Array, flat: bool) -> "View":
+        """`tilt` is in degrees, positive where the right and the top edges are low."""
+        pitch, nearness = (0.0, 0.0) if flat else (PITCH, 1 / (DISTANCE * max(size)))
+        width, height = size[0] + 2 * CASE_MARGIN, size[1] + 2 * CASE_MARGIN
+        # The near edge looks wider, and has the case's side below it.
+        seen = (width + 30, height) if flat else (width * 1.08 + 30, height * math.cos(pitch) + 6)
+        scale = FILL * min(rect.width / seen[0], rect.height / seen[1])
+        roll, lean = math.radians(tilt[0]), -pitch - math.radians(tilt[1])
+        about_y = np.array(
+            [[math.cos(roll), 0, math.sin(roll)], [0, 1, 0], [-math.sin(roll), 0, math.cos(roll)]]
+        )
+        about_x = np.array(
+            [[1, 0, 0], [0, math.cos(lean), -math.sin(lean)], [0, math.sin(lean), math.cos(lean)]]
+        )
+        turn = about_x @ about_y
+        right, up, towards = np.column_stack([turn, -turn @ (size[0] / 2, size[1] / 2, 0)])
+        depth = np.array([0, 0, 0, 1]) - nearness * towards
+        lift = 0.0 if flat else 0.062 * height
+        rows = (
+            right * 2 * scale / rect.width,
+            (up + lift * depth) * 2 * scale / rect.height,
+            np.zeros(4),
+            depth,
+        )
+        return cls(np.array(rows), rect, scale)
+
+    @classmethod
+    def from_above(cls, rect: Rect, size: tuple[float, float]) -> "View":
+        """The board alone, as large as it fits."""
+        scale = min(rect.width / (size[0] + 2 * RIM_MARGIN), rect.height / (size[1] + 2 * RIM_MARGIN))
+        matrix = np.diag([2 * scale / rect.width, 2 * scale / rect.height, 0, 1])
+        matrix[:2, 3] = -matrix[:2, :2] @ size / 2
+        return cls(matrix, rect, scale)
+
+    def project(self, points: Array, height: float = 0.0) -> Array:
+        """Where [..., 2] points at a height above the board are on the screen."""
+        clip = np.asarray(points) @ self.matrix[:, :2].T + (self.matrix[:, 2] * height + self.matrix[:, 3])
+        rect = self.rect
+        return np.asarray(
+            clip[..., :2] / clip[..., 3:] * (rect.width / 2, rect.height / 2) + (rect.x, rect.y)
+        )
+
+    def scale_at(self, point: Array, height: float = 0.0) -> float:
+        return float(self.scale / (self.matrix[3] @ (*point, height, 1)))

@@ -1,0 +1,194 @@
+"""The board and its case: pictures that are painted once, and the few faces that show them in 3D.
+
+Without multisampling or a depth buffer, edges stay smooth because each side face ends under the soft edge
+of a top, and on a painted footprint of its own colour.
+"""
+
+from functools import lru_cache
+
+import arcade
+import numpy as np
+from arcade.gl import BufferDescription, Framebuffer
+
+from outlearn.levels.labyrinth.board import FINISH_RADIUS, HOLE_RADIUS, WALL_RADIUS
+from outlearn.levels.labyrinth.route import Course
+from outlearn.sim import Array
+from outlearn.ui.scenes.labyrinth.view import CASE_MARGIN, View
+from outlearn.ui.scenes.painter import Colour, Painter, faded, mixed
+from outlearn.ui.scenes.surface import MULTIPLY, OVER, REPLACE, PictureCache, blending, load_program
+
+# Millimetres.
+WALL_HEIGHT = 8.0
+RIM_RADIUS, UNDERSIDE = 4.0, -9.0
+CASE_RADIUS, CASE_TOP, CASE_BOTTOM = 6.5, -7.0, -46.0
+SHADOW = np.array([2.6, -3.0])  # how far the top of a wall casts it
+BEVEL = 0.55
+TUCK = 0.25  # how far side faces stand inside the outline
+ARROW_EVERY = 30  # route points
+
+OVERSAMPLING = 1.2
+CACHE_PIXELS = 6_000_000
+SIDE_SHADES = (0.42, 0.68)  # at the foot of a wall, and at its top
+
+MAPLE, WALNUT, CASE_WOOD = (250, 218, 164), (186, 116, 62), (132, 78, 48)
+INK, ROUTE_RED, START_GREEN, PIT = (62, 36, 24), (198, 58, 44), (44, 140, 96), (14, 9, 10)
+CHALK = (255, 250, 238)
+
+_TRIANGLES = [0, 1, 2, 0, 2, 3]
+_END_ANGLES = np.linspace(-np.pi / 2, np.pi / 2, 5)
+
+
+class Solid:
+    """Triangles of (x, y, height, place in the picture, shade)."""
+
+    def __init__(self, painter: Painter, picture: Framebuffer, plan: arcade.Rect, quads: Array) -> None:
+        self._picture, self._plan = picture, plan
+        vertices = painter.context.buffer(data=quads[:, _TRIANGLES].astype("f4").tobytes())
+        self._geometry = painter.context.geometry(
+            [BufferDescription(vertices, "3f 3f", ["in_corner", "in_paint"])]
+        )
+
+    def draw(
+        self, painter: Painter, view: View, light: tuple[float, float, float], opaque: bool = False
+    ) -> None:
+        painter.flush()
+        context = painter.context
+        program = load_program(context, "slab", "slab")
+        program["camera"], program["plan"], program["light"] = view.matrix.T.ravel(), self._plan.lbwh, light
+        self._picture.color_attachments[0].use(0)
+        with blending(context, REPLACE if opaque else OVER), context.enabled(context.CULL_FACE):
+            self._geometry.render(program)
+
+
+def _level_quads(corners: Array, height: float) -> Array:
+    """[n, 4, 2] anticlockwise corners as quads that show the picture where it lies."""
+    ones = np.ones((*corners.shape[:2], 1))
+    return np.concatenate([corners, height * ones, corners, ones], axis=2)
+
+
+def _wall_quads(
+    segments: Array, radius: float, low: float, high: float, shades: tuple[float, float]
+) -> tuple[Array, Array]:
+    """The sides and the tops of round-ended walls."""
+    ends = segments[:, ::2] + 1j * segments[:, 1::2]
+    along = np.exp(1j * np.angle(ends[:, 1:] - ends[:, :1]))
+    centres = np.repeat(ends[:, ::-1], len(_END_ANGLES), axis=1)
+    outline = centres + (radius - TUCK) * along * np.exp(
+        1j * np.concatenate([_END_ANGLES, _END_ANGLES + np.pi])
+    )
+    corner, centre = (
+        np.stack([ring, *[np.roll(ring, -1, axis=1)] * 2, ring], 2) for ring in (outline, centres)
+    )
+    heights, shade = (np.broadcast_to([a, a, b, b], corner.shape) for a, b in ((low, high), shades))
+    sides = np.stack([corner.real, corner.imag, heights, centre.real, centre.imag, shade], 3)
+    top = ends[:, [0, 1, 1, 0]] + (radius + 1) * along * np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
+    return sides.reshape(-1, 4, 6), _level_quads(np.stack([top.real, top.imag], 2), high)
+
+
+def _frame(size: tuple[float, float], offset: float) -> Array:
+    """[4, 4] centre lines that run `offset` outside the board, anticlockwise."""
+    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * np.add(size, 2 * offset) - offset
+    return np.hstack([corners, np.roll(corners, -1, axis=0)])
+
+
+def _plan(size: tuple[float, float], margin: float, resolution: float) -> tuple[arcade.Rect, tuple[int, int]]:
+    width, height = (int(np.ceil((side + 2 * margin) * resolution)) for side in size)
+    return arcade.LBWH(-margin, -margin, width / resolution, height / resolution), (width, height)
+
+
+def _paint_tops(painter: Painter, walls: list[tuple[Array, float]], wood: Colour) -> None:
+    passes = ((0.0, 0.0, mixed(wood, INK, 0.3)), (0.25, 0.25, mixed(wood, CHALK, 0.45)), (BEVEL, -0.08, wood))
+    for inset, towards_light, colour in passes:
+        for segments, radius in walls:
+            shifted = segments + np.array([-1, 1, -1, 1]) * towards_light
+            painter.lines(shifted[:, :2], shifted[:, 2:], 2 * (radius - inset), colour)
+    painter.shade("wood", MULTIPLY, strength=0.26)
+
+
+def _paint_floor(painter: Painter, course: Course, walls: list[tuple[Array, float]]) -> None:
+    board, route = course.board, course.route
+    painter.path(route[np.append(np.arange(0, len(route) - 1, 2), -1)], 1.3, ROUTE_RED)
+    for index in range(ARROW_EVERY // 2, len(route) - ARROW_EVERY // 3, ARROW_EVERY):
+        step = route[index + 2] - route[index - 2]
+        painter.box(*route[index], 4.6, 4.4, ROUTE_RED, angle=np.arctan2(step[1], step[0]), taper=1)
+    painter.disc(*board.start, FINISH_RADIUS, mixed(MAPLE, START_GREEN, 0.3))
+    painter.disc(*board.start, FINISH_RADIUS, START_GREEN, stroke=1.2)
+    painter.text("GO", *board.start, 7.5, START_GREEN)
+    painter.disc(*board.finish, FINISH_RADIUS + 1, CHALK)
+    squares = np.array(
+        [(x, y) for x in range(-2, 3) for y in range(-2, 3) if (x + y) % 2 == 0 and abs(x * y) < 4]
+    )
+    painter.boxes(3.5 * squares + board.finish, 3.5, 3.5, PIT)
+    painter.disc(*board.finish, FINISH_RADIUS + 1.2, ROUTE_RED, stroke=2.2)
+    painter.shade("wood", MULTIPLY, strength=0.2)
+
+    holes = course.holes
+    painter.discs(holes + np.array([0.3, -0.4]), HOLE_RADIUS + 0.5, faded(CHALK, 0.6))
+    painter.discs(holes, HOLE_RADIUS + 0.25, mixed(MAPLE, INK, 0.6))
+    painter.discs(holes + np.array([0.0, -0.75]), HOLE_RADIUS - 0.65, PIT)
+    for number, (x, y) in enumerate(holes.tolist(), 1):
+        painter.text(str(number), x, y - 0.7, 6.4, mixed(MAPLE, PIT, 0.25))
+    for segments, radius in walls:
+        cast = segments + np.tile(SHADOW, 2) * 0.6
+        painter.lines(cast[:, :2], cast[:, 2:], 2 * radius + 2.2, faded(INK, 0.3), blur=4.5)
+    for segments, radius in walls:
+        painter.lines(
+            segments[:, :2], segments[:, 2:], 2 * radius + 0.4, mixed(PIT, WALNUT, 0.85 * SIDE_SHADES[0])
+        )
+
+
+class Tray:
+    """The part that tilts."""
+
+    def __init__(self, painter: Painter, course: Course, resolution: float) -> None:
+        size, segments = course.board.size, course.board.segments
+        rim = _frame(size, RIM_RADIUS)
+        walls = [(segments, WALL_RADIUS), (rim, RIM_RADIUS)]
+        plan, pixels = _plan(size, 2 * RIM_RADIUS + 2, resolution)
+        with painter.baking(plan, pixels, MAPLE) as floor:
+            _paint_floor(painter, course, walls)
+        with painter.baking(plan, pixels, faded(mixed(WALNUT, INK, 0.3), 0)) as tops:
+            _paint_tops(painter, walls, WALNUT)
+        skirt, _ = _wall_quads(rim, RIM_RADIUS, UNDERSIDE, 0, (0.12, SIDE_SHADES[0]))
+        inner, outer = (_wall_quads(*wall, 0, WALL_HEIGHT, SIDE_SHADES) for wall in walls)
+        self._skirt = Solid(painter, tops, plan, skirt)
+        self._floor = Solid(painter, floor, plan, _level_quads(rim[None, :, :2], 0))
+        self._sides = Solid(painter, tops, plan, np.concatenate([inner[0], outer[0]]))
+        self._tops = Solid(painter, tops, plan, np.concatenate([inner[1], outer[1]]))
+
+    def draw_floor(self, painter: Painter, view: View, light: tuple[float, float, float]) -> None:
+        self._skirt.draw(painter, view, light)
+        self._floor.draw(painter, view, light, opaque=True)
+
+    def draw_walls(self, painter: Painter, view: View, light: tuple[float, float, float]) -> None:
+        self._sides.draw(painter, view, light)
+        self._tops.draw(painter, view, light)
+
+
+@lru_cache(maxsize=1)
+def _trays(painter: Painter) -> PictureCache[Tray]:
+    return PictureCache(CACHE_PIXELS)
+
+
+def tray_for(painter: Painter, course: Course, view: View) -> Tray:
+    # Pixels per millimetre, in steps, so that resizing the window seldom paints the board again.
+    resolution = max(round(4 * OVERSAMPLING * view.scale / painter.pixel), 1) / 4
+    pixels = int(2 * np.prod(course.board.size) * resolution**2)
+    return _trays(painter).get((course, resolution), pixels, lambda: Tray(painter, course, resolution))
+
+
+def paint_case(painter: Painter, size: tuple[float, float], view: View) -> None:
+    """The box in which the tray hangs, as seen in a level `view`."""
+    frame = _frame(size, CASE_MARGIN - CASE_RADIUS)
+    plan, pixels = _plan(size, CASE_MARGIN + 2, OVERSAMPLING * view.scale / painter.pixel)
+    with painter.baking(plan, pixels, faded(mixed(CASE_WOOD, INK, 0.3), 0)) as tops:
+        _paint_tops(painter, [(frame, CASE_RADIUS)], CASE_WOOD)
+        painter.discs(frame[:, :2], 2.6, (70, 46, 24))
+        painter.discs(frame[:, :2], 2.1, (226, 186, 104))
+        painter.boxes(frame[:, :2], 3.4, 0.6, (110, 76, 36), angle=np.arange(4) + 0.4)
+    well = _level_quads(frame[None, :, :2], CASE_BOTTOM)
+    well[..., 3:] = *frame[0, :2] + 4, 0.1
+    sides, top = _wall_quads(frame, CASE_RADIUS, CASE_BOTTOM, CASE_TOP, (0.1, 0.6))
+    # The far side comes first and the near one last, so that each hides what is behind it.
+    far_to_near = sides.reshape(4, -1, 4, 6)[[2, 1, 3, 0]].reshape(-1, 4, 6)
+    Solid(painter, tops, plan, np.concatenate([well, far_to_near, top])).draw(painter, view, (1, 0, 0))
