@@ -28,7 +28,7 @@ _EVENTS = (
 )
 _SETTINGS = (
     Parameter("max_tilt", MAX_TILT_DEGREES, 2, 15, "°", "How far the board can tilt on each axis."),
-    Parameter("bounce", 0.3, 0, 0.9, "", "The share of its speed that the ball keeps when it hits a wall."),
+    Parameter("bounce", 0.3, 0, 0.7, "", "The share of its speed that the ball keeps when it hits a wall."),
     Parameter("rolling_resistance", 40, 0, 200, "mm/s²", "How strongly the wood slows the ball."),
     Parameter(
         "random_starts", 0, 0, 1, "", "The share of practice that starts partway along the route.", True

@@ -78,7 +78,7 @@ class LabyrinthWorld(World):
         )
 
     def shove(self, direction: Array) -> None:
-        self._yard.kick(SHOVE * as_complex(direction))
+        self._yard.kick(self._all_rows, SHOVE * as_complex(direction))
 
     def layout(self) -> dict[str, Any]:
         return {"board": self.course(self.state[0]).board.as_option()}

@@ -62,16 +62,20 @@ class Yard:
         for row in np.flatnonzero(bounces != self._bounces):
             self._balls[row].elasticity = self._bounces[row] = bounces[row]
 
-    def kick(self, change: Array) -> None:
-        velocity = self.velocity + change
-        self.velocity = velocity * (TOP_SPEED / np.maximum(np.abs(velocity), TOP_SPEED))
-        self._write(np.arange(len(velocity)))
+    def kick(self, rows: Array, change: Array | float) -> None:
+        velocity = self.velocity[rows] + change
+        self.velocity[rows] = velocity * (TOP_SPEED / np.maximum(np.abs(velocity), TOP_SPEED))
+        self._write(rows)
 
     def step(self, acceleration: Array) -> None:
         self._physics.step(as_pairs(acceleration), SUBSTEPS)
         motion = self._physics.read()
         self.position = as_complex(motion[:, POSITION]) - self._origins
         self.velocity = as_complex(motion[:, VELOCITY])
+        # Two walls that meet at a sharp angle can spit a ball out faster than it came in.
+        too_fast = np.abs(self.velocity) > TOP_SPEED + 1
+        if too_fast.any():
+            self.kick(np.flatnonzero(too_fast), 0.0)
 
     def _write(self, rows: Array) -> None:
         motion = np.zeros((len(rows), 6))
