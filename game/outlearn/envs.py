@@ -1,6 +1,5 @@
 """Every level as a Gymnasium environment, single and batched. Importing this registers them."""
 
-import os
 import time
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
@@ -56,7 +55,6 @@ class _Arenas:
     ) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise unknown("render mode", render_mode, RENDER_MODES)
-        options = {name: os.fspath(v) if isinstance(v, os.PathLike) else v for name, v in options.items()}
         self.stage = find_stage(level if stage is None else f"{level}/{stage}", **options)
         self.world = self.stage.world(arenas)
         self.render_mode = render_mode

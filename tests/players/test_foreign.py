@@ -109,8 +109,8 @@ def test_continuous_actions_are_clipped_and_the_size_tells_the_sensing(sensing, 
 
 
 MISFITS = {
-    "takes 2 inputs": "(float[N, 4] x, float[N, 2] h) => (float[N, 2] y) { s = MatMul (x, w) y = Add (s, h) }",
-    "takes 7777 numbers, but cartpole/classic observes 4": "(float[N, 7777] x) => (float[N, 7777] y) { y = Neg (x) }",
+    "takes 2 inputs": "(float[N, 2] x, float[N, 2] h) => (float[N, 2] y) { y = Add (x, h) }",
+    "takes 7777 numbers, but .* observes 4": "(float[N, 7777] x) => (float[N, 7777] y) { y = Neg (x) }",
     "That size fits sorter/3": "(float[N, 104] x) => (float[N, 104] y) { y = Neg (x) }",
     "needs 1 whole number or 2 scores": "(float[N, 4] x) => (float[N, 4] y) { y = Neg (x) }",
     "float inputs": "(int64[N, 4] x) => (int64[N, 4] y) { y = Neg (x) }",
@@ -167,7 +167,8 @@ def test_any_shapes_give_legal_actions_or_a_refusal(tmp_path, shape, operator, s
 
 def ml_agents_tutorial(path, more_inputs="", observed=4, masks=2):
     text = f"""(float[N, {observed}] obs_0, float[N, {masks}] action_masks {more_inputs})
-        => (float[1] version_number, int64[N, 1] discrete_actions, int64[N, 1] deterministic_discrete_actions) {{
+        => (float[1] version_number, int64[N, 1] discrete_actions,
+            int64[N, 1] deterministic_discrete_actions) {{
         version_number = Constant <value = float[1] {{3}}> ()
         raw = MatMul (obs_0, w) s = Mul (raw, action_masks)
         discrete_actions = Multinomial <dtype = 7> (s)
@@ -203,7 +204,8 @@ def test_an_ml_agents_sorter_model_is_fed_unitys_observations(tmp_path):
         keys = MatMul (obs_0, urgency) focus = Softmax <axis = 1> (keys) picked = Mul (obs_0, focus)
         tile = Einsum <equation = "ntf->nf"> (picked)
         aim = Einsum <equation = "nf,np,fpa->na"> (tile, obs_2, steering)
-        damping = MatMul (obs_1, drift) steered = Add (aim, damping) discrete_actions = Add (steered, bias) }"""
+        damping = MatMul (obs_1, drift) steered = Add (aim, damping)
+        discrete_actions = Add (steered, bias) }"""
     urgency = np.zeros((23, 1), "f4")
     urgency[1:20, 0], urgency[22] = 100 * np.arange(20, 1, -1), -10_000
     steering, drift = np.zeros((23, 8, 9), "f4"), np.zeros((10, 9), "f4")

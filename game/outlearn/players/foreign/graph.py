@@ -1,4 +1,4 @@
-"""Runs a stranger's ONNX graph on any number of arenas, whatever batch and number type it was exported with."""
+"""Runs a stranger's ONNX graph on any number of arenas, whatever its batch size and number type."""
 
 import math
 import threading

@@ -1,6 +1,7 @@
 """Plain exports: one input, taken to be the observation of the stage's Gymnasium environment."""
 
-from outlearn.levels import Stage, all_stages, find_level
+from outlearn.errors import UserError
+from outlearn.levels import Stage, all_stages
 from outlearn.players.foreign.graph import Graph
 from outlearn.players.foreign.player import ForeignPlayer
 from outlearn.players.policy import sensing_as
@@ -32,9 +33,10 @@ def _width(stage: Stage) -> int:
 
 
 def _sensings(stage: Stage) -> list[Stage]:
-    return (
-        [stage, sensing_as(stage, "blind")] if "sensing" in find_level(stage.level).option_names else [stage]
-    )
+    try:
+        return [stage, sensing_as(stage, "blind")]
+    except UserError:  # This stage cannot be played blind.
+        return [stage]
 
 
 def _contract(stage: Stage) -> str:
