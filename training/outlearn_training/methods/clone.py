@@ -24,23 +24,21 @@ class Clone(Method):
         self.agent = Agent(config)
         self.agent.update_statistics(self._textbook.taught.observations.numpy())
         self._imitator = Imitator(self.agent, config.outlearn.seed)
-        self._last_step = min(
-            config.outlearn.cloning.updates * self._settings.batch_size, config.behavior.max_steps
-        )
+        self._last_step = config.behavior.max_steps
 
     def advance(self) -> Progress:
-        settings, before = self._settings, self.steps
+        settings, textbook, before = self._settings, self._textbook, self.steps
         left = max(self._last_step - before, 1)
         updates = min(ROUND_UPDATES, -(-left // settings.batch_size))
         rate = settings.learning_rate
         if settings.learning_rate_schedule == "linear":
             rate *= left / self._last_step
-        loss = self._imitator.fit(self._textbook.taught, updates, settings.batch_size, rate)
+        loss = self._imitator.fit(textbook.taught, updates, settings.batch_size, rate, textbook.weight_decay)
         self.steps += updates * settings.batch_size
         self.finished = self.steps >= self._last_step
 
-        scalars, accuracy = self._textbook.examine(self.agent)
-        notes = [] if before else [self._textbook.description]
+        scalars, accuracy = textbook.examine(self.agent)
+        notes = [] if before else [textbook.description]
         if self.steps * REPORTS // self._last_step > before * REPORTS // self._last_step:
             notes.append(accuracy)
         scalars |= {"Losses/Cloning Loss": loss, "Policy/Learning Rate": rate}

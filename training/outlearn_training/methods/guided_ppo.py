@@ -70,9 +70,9 @@ class GuidedPPO(PPO):
     def _clone(self) -> dict[str, float]:
         updates = max(self.config.outlearn.cloning.updates // CLONING_ROUNDS, 1)
         rate = CLONING_RATE * (1 - self._rounds / CLONING_ROUNDS) ** 2
-        return {
-            "Losses/Cloning Loss": self._imitator.fit(self._textbook.taught, updates, CLONING_BATCH, rate)
-        }
+        textbook = self._textbook
+        loss = self._imitator.fit(textbook.taught, updates, CLONING_BATCH, rate, textbook.weight_decay)
+        return {"Losses/Cloning Loss": loss}
 
     def _remind(self) -> dict[str, float]:
         """The update that ML-Agents' `behavioral_cloning` block describes."""

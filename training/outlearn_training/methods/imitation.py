@@ -18,7 +18,8 @@ MOST_TICKS = 500_000  # of the newest demonstrations: nearly three hours of play
 FEWEST_TO_HOLD_OUT = 3  # episodes
 CLOSE_ENOUGH = 0.25  # for a continuous action to count as the same, on its scale of -1 to 1
 CHECKED_EXAMPLES = 5000
-WEIGHT_DECAY = 0.05
+# A few noisy episodes are easily learned by heart, so the fewer the ticks, the more the weights decay.
+DECAY_TICKS, MOST_DECAY = 10_000, 4.0
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Textbook:
         episodes = [found.episodes[i] for i in np.random.default_rng(config.outlearn.seed).permutation(count)]
         self.taught = Examples.of(episodes[held:])
         self.held_out = Examples.of(episodes[:held]) if held else None
+        self.weight_decay = min(DECAY_TICKS / len(self.taught), MOST_DECAY)
         players = ", ".join(sorted({episode.recording.summary.player for episode in episodes}))
         self.description = " ".join(
             (
@@ -76,17 +78,17 @@ class Imitator:
 
     def __init__(self, agent: Agent, seed: int) -> None:
         self._agent = agent
-        groups = [
-            {"params": agent.actor_layers.parameters(), "weight_decay": WEIGHT_DECAY},
-            {"params": agent.encoder.parameters(), "weight_decay": 0.0},
-        ]
-        self._optimizer = torch.optim.AdamW(groups, fused=True)
+        groups = [{"params": part.parameters()} for part in (agent.actor_layers, agent.encoder)]
+        self._optimizer = torch.optim.AdamW(groups, weight_decay=0.0, fused=True)
         self._generator = torch.Generator().manual_seed(seed)
 
-    def fit(self, examples: Examples, updates: int, batch_size: int, rate: float) -> float:
+    def fit(
+        self, examples: Examples, updates: int, batch_size: int, rate: float, decay: float = 0.0
+    ) -> float:
         """Returns the mean loss."""
-        for group in self._optimizer.param_groups:
-            group["lr"] = rate
+        layers, encoder = self._optimizer.param_groups
+        layers["lr"] = encoder["lr"] = rate
+        layers["weight_decay"] = decay
         total = 0.0
         for _ in range(updates):
             rows = torch.randint(len(examples), (batch_size,), generator=self._generator)

@@ -5,12 +5,10 @@ behaviors:
       batch_size: 256
       learning_rate: 3.0e-3
       learning_rate_schedule: linear
-    max_steps: 100000000
+    max_steps: 1024000  # demonstrated decisions studied: 4,000 batches
 outlearn:
   description: Copies the stage's demonstrations.
   method: clone
-  cloning:
-    updates: 4000
   evaluation_interval: 102400
   goal:
     episodes: 100
