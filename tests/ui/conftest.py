@@ -85,6 +85,7 @@ class Driver:
     def screenshot(self):
         import arcade
 
+        self.window.flip()  # After a resize, only this gives the window a buffer of its new size.
         self.send("on_draw")
         return arcade.get_image().convert("RGB")
 

@@ -35,8 +35,6 @@ DEFAULT_KEYS = {
     "slower": "Z",
     "faster": "X",
     "inspector": "I",
-    "physics": "TAB",
-    "keep": "K",
 }
 
 

@@ -1,6 +1,7 @@
 """The ways into the window. Importing this needs no display."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -53,11 +54,17 @@ def screen(module: str, name: str, *arguments: Any, **options: Any) -> Callable[
 
 
 def open_window() -> "GameWindow":
-    try:
-        # Without a display or an OpenGL library, even the import fails, in a way that varies by system.
+    with window_advice():
         from outlearn.ui.window import GameWindow
 
         return GameWindow()
+
+
+@contextmanager
+def window_advice() -> Iterator[None]:
+    """Without a display or OpenGL even importing Arcade fails, in a way that varies by system."""
+    try:
+        yield
     except Exception as error:
         cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
         raise UserError(

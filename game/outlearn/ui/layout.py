@@ -4,7 +4,7 @@ from typing import NamedTuple, TypeAlias
 
 from outlearn.ui.theme import GAP, HEIGHT, MARGIN, WIDTH
 
-# Left, bottom, width and height in a framebuffer's pixels, as OpenGL wants them.
+# Left, bottom, width and height in the window's own units, as Arcade wants them.
 Viewport: TypeAlias = tuple[int, int, int, int]
 
 

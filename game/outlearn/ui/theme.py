@@ -3,6 +3,7 @@
 Amber is always the person and cyan is always the AI, in scenes and charts alike.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -70,10 +71,11 @@ SMALL = Style(15)
 CAPTION = Style(13, str(BOLD_FONT), capitals=True, tracking=0.09)
 
 
-def faded(color: Color, opacity: float) -> Color:
-    return color[0], color[1], color[2], round(255 * opacity)
+def faded(color: Sequence[int], opacity: float) -> tuple[int, int, int, int]:
+    red, green, blue, alpha = (*color, 255)[:4]
+    return red, green, blue, round(alpha * min(max(opacity, 0.0), 1.0))
 
 
-def mixed(start: Color, end: Color, share: float) -> Color:
+def mixed(start: Sequence[int], end: Sequence[int], share: float) -> tuple[int, int, int]:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(start[:3], end[:3], strict=True))
     return red, green, blue

@@ -8,9 +8,14 @@ import arcade
 from arcade import key
 
 from outlearn.errors import UserError
+from outlearn.levels import all_stages
+from outlearn.racing.campaign import score_key
+from outlearn.store.scores import Record, Scores
 from outlearn.store.settings import DEFAULT_KEYS, SettingsFile
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER
+from outlearn.ui.chores import Chores
+from outlearn.ui.dropping import open_file
 from outlearn.ui.keys import stored_symbol
 from outlearn.ui.layout import Rect, Viewport, letterbox
 from outlearn.ui.pad import Pads
@@ -30,6 +35,8 @@ SCREEN_SHARE = 0.9  # the most of a small display that the window takes at first
 
 
 class GameWindow(arcade.Window):
+    MENU_KEYS = (key.LEFT, key.RIGHT, key.UP, key.DOWN, key.ENTER, key.ESCAPE)
+
     def __init__(self) -> None:
         self.screens: list[Screen] = []
         self.held: set[int] = set()  # the keyboard's keys that are down
@@ -37,7 +44,8 @@ class GameWindow(arcade.Window):
         self.using_pad = False
         self._repeating: int | None = None
         self._repeat_in = 0.0
-        self._settling = True
+        self._stall_excused = True
+        self.chores = Chores()
         # Edges are smoothed in the shaders, since multisampling is slow in software and not always there.
         super().__init__(
             *_first_size(), "Outlearn", resizable=True, antialiasing=False, vsync=True, enable_polling=False
@@ -58,6 +66,7 @@ class GameWindow(arcade.Window):
     def load_user_data(self) -> None:
         self._settings_file = SettingsFile()
         self.settings = self._settings_file.settings
+        self.scores = Scores(report=lambda message: self.toast(message, theme.BAD))
         if self._settings_file.problem:
             self.toast(self._settings_file.problem, theme.BAD)
         self.apply_settings()
@@ -69,6 +78,19 @@ class GameWindow(arcade.Window):
             self.set_fullscreen(self.settings.full_screen)
         with self.reporting():
             self._settings_file.save()
+
+    def record(self, stage_key: str, seed: int | None = None) -> Record:
+        """The player's record, or an empty one and a message if the scores cannot be read."""
+        with self.reporting():
+            return self.scores.record(stage_key, seed)
+        return Record()
+
+    def records(self) -> dict[str, Record]:
+        return {stage.id: self.record(score_key(stage)) for stage in all_stages()}
+
+    def excuse_stall(self) -> None:
+        """This frame loads something, and its length is no reason to pause."""
+        self._stall_excused = True
 
     def binding(self, action: str) -> int:
         """The key for one of the actions in `DEFAULT_KEYS`."""
@@ -109,9 +131,18 @@ class GameWindow(arcade.Window):
         while self.screens:
             with self.reporting():
                 self.screens.pop().on_close()
+        self.finish_chores()
+        with self.reporting():
+            self._settings_file.save()
+
+    def finish_chores(self) -> None:
+        while self.chores:
+            with self.reporting():
+                self.chores.work()
 
     def _show_top(self) -> None:
-        self._repeating, self._settling = None, True
+        self._repeating = None
+        self.excuse_stall()
         if self.screens:
             self.top.on_show()
 
@@ -155,10 +186,9 @@ class GameWindow(arcade.Window):
             arcade.exit()
 
     def on_update(self, delta_time: float) -> None:
-        # The time that a screen took to open is no stall.
-        if delta_time > STALL_SECONDS and not self._settling:
+        if delta_time > STALL_SECONDS and not self._stall_excused:
             self.top.on_interrupt()
-        self._settling = False
+        self._stall_excused = False
         seconds = min(delta_time, LONGEST_FRAME_SECONDS)
         self.toasts.update(seconds)
         self._repeat_in -= seconds
@@ -167,6 +197,7 @@ class GameWindow(arcade.Window):
             self.top.press(self._repeating)
         if self.screens:
             self.top.update(seconds)
+        self.chores.work()
 
     def on_draw(self) -> None:
         self.ctx.screen.use()
@@ -219,7 +250,9 @@ class GameWindow(arcade.Window):
         self.close_screens()
 
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
-        self.top.on_file(Path(paths[0]))
+        self.excuse_stall()
+        if paths and not self.top.on_file(Path(paths[0])):
+            open_file(self, Path(paths[0]))
 
     def _press(self, symbol: int, modifiers: int) -> None:
         self._repeating = symbol if symbol in REPEATING_KEYS else None

@@ -72,9 +72,15 @@ class Renderer:
         self._lines: dict[tuple[Face, str], Array] = {}
 
     def fit(self, viewport: Viewport, text_scale: float) -> None:
-        if (viewport[2] / WIDTH, text_scale) != (self.scale, self.text_scale):
-            self.scale, self.text_scale = viewport[2] / WIDTH, text_scale
+        scale = self.pixel_size(viewport)[0] / WIDTH
+        if (scale, text_scale) != (self.scale, self.text_scale):
+            self.scale, self.text_scale = scale, text_scale
             self.clear()
+
+    def pixel_size(self, viewport: Viewport) -> tuple[int, int]:
+        """On a dense display, each of the window's units is several pixels."""
+        ratio = self.context.window.get_pixel_ratio() if self.context.active.is_default else 1
+        return int(viewport[2] * ratio), int(viewport[3] * ratio)
 
     def line_of_text(self, face: Face, text: str) -> Array:
         """Colourless quads for one line that starts at the origin, on the baseline."""
@@ -132,7 +138,7 @@ class QuadBatch:
         context, program = self._renderer.context, self._renderer.program
         target = context.active
         before, target.viewport = target.viewport, viewport
-        program["size"] = viewport[2:]
+        program["size"] = self._renderer.pixel_size(viewport)
         self._renderer.atlas.texture.use(0)
         with context.enabled_only(context.BLEND):
             context.blend_func = context.SRC_ALPHA, context.ONE_MINUS_SRC_ALPHA, context.ONE, context.ONE

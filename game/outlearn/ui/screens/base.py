@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from arcade import MOUSE_BUTTON_LEFT, key
 
 from outlearn.ui import theme
+from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.layout import FOOTER, FULL, HEADER, Rect
 from outlearn.ui.paint import Painter
 from outlearn.ui.widgets import Button, Drawing, Hint, KeyHints, Label, Layer, Panel, Widget
@@ -49,20 +50,22 @@ class Screen:
     ) -> None:
         """A dialog with a button for each answer. The first has the focus, and Esc gives none."""
 
-        def answer(action: Callable[[], object] | None) -> Callable[[], object]:
-            def close_and_act() -> None:
-                self.dialog = None
-                if action:
-                    action()
-
-            return close_and_act
-
         inside = self.open_dialog(title, max(560, 190 * len(answers)), 270)
         words, buttons = inside.split_top(-theme.ROW_HEIGHT)
         assert self.dialog
         self.dialog.add(Label(words, message, color=theme.MUTED, wrap=True))
         for place, (text, action) in zip(buttons.columns(len(answers), 8), answers, strict=True):
-            self.dialog.add(Button(place, text, answer(action)))
+            self.dialog.add(Button(place, text, self.closing_dialog(action)))
+
+    def closing_dialog(self, action: Callable[[], object] | None) -> Callable[[], object]:
+        """What a dialog's button does: close the dialog, then act."""
+
+        def close_and_act() -> None:
+            self.dialog = None
+            if action:
+                action()
+
+        return close_and_act
 
     def confirm(self, title: str, message: str, verb: str, action: Callable[[], object]) -> None:
         self.ask(title, message, [("Cancel", None), (verb, action)])
@@ -95,7 +98,7 @@ class Screen:
         """Draw scenes above the widgets, and beneath any dialog."""
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
-        """A key that the focused widget did not use. Return True to stop it moving the focus or going back."""
+        """A key that the focused widget did not use. Return True if it must not move the focus or go back."""
         return False
 
     def on_back(self) -> None:
@@ -144,10 +147,14 @@ class Screen:
         if not self.dialog and self.on_key(symbol, modifiers):
             return
         if symbol != key.ESCAPE:
+            before = layer.focus
             layer.move_focus(symbol, backwards=bool(modifiers & key.MOD_SHIFT))
+            if layer.focus is not before:
+                SPEAKER.play(sounds.BLIP)
         elif self.dialog:
             self.dialog = None
         else:
+            SPEAKER.play(sounds.BACK)
             self.on_back()
 
     def click(self, x: float, y: float, button: int) -> None:

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from arcade import key
 
 from outlearn.ui import theme
+from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.layout import Rect
 from outlearn.ui.paint import Painter
 from outlearn.ui.widgets.base import Widget
@@ -44,10 +45,11 @@ class Button(Widget):
 
     def on_key(self, symbol: int) -> bool:
         if symbol == key.ENTER:
-            self.on_press()
+            self.on_click(*self.rect.center)
         return symbol == key.ENTER
 
     def on_click(self, x: float, y: float) -> None:
+        SPEAKER.play(sounds.SELECT)
         self.on_press()
 
 

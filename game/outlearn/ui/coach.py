@@ -1,0 +1,41 @@
+"""First-time tips. Each is shown once, and the settings remember it."""
+
+from typing import TYPE_CHECKING
+
+from outlearn.levels import find_level
+from outlearn.ui.hud import Tip
+
+if TYPE_CHECKING:
+    from outlearn.ui.window import GameWindow
+
+TIP_SECONDS = 6.0
+# A level without an entry here is introduced by its own blurb.
+LEVEL_TIPS = {
+    "cartpole": "Drive towards the side that the pole leans to. Short taps work best.",
+    "labyrinth": "Follow the painted line, and tilt back early to brake. You can also hold the mouse button.",
+    "sorter": "Find the smallest number before you move. You can also hold the mouse button.",
+}
+
+
+class Coach:
+    def __init__(self, window: "GameWindow", tip: Tip) -> None:
+        self._window, self._tip = window, tip
+        self._waiting: dict[str, str] = {}
+        self._seconds_left = 0.0
+
+    def offer(self, topic: str, text: str) -> None:
+        if topic not in self._window.settings.hints_seen:
+            self._waiting[topic] = text
+
+    def introduce(self, level: str) -> None:
+        self.offer(level, LEVEL_TIPS.get(level) or find_level(level).blurb)
+
+    def update(self, seconds: float) -> None:
+        self._seconds_left -= seconds
+        if self._seconds_left <= 0:
+            self._tip.text = ""
+            if self._waiting:
+                topic = next(iter(self._waiting))
+                self._tip.text, self._seconds_left = self._waiting.pop(topic), TIP_SECONDS
+                # Saved later, with the other settings, since writing a file could cost a frame.
+                self._window.settings.hints_seen.append(topic)

@@ -1,0 +1,80 @@
+"""A file dropped on the window: a model to race or watch, a recording to replay, or a board to play."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from outlearn.errors import UserError
+from outlearn.levels import LEVEL_NAMES, Stage, all_stages, find_level, find_stage
+from outlearn.players import Player, load_player
+from outlearn.store.recordings_library import SUFFIX
+from outlearn.ui import theme
+from outlearn.ui.app import screen
+from outlearn.ui.widgets import Button, Choice, Label
+
+if TYPE_CHECKING:
+    from outlearn.ui.window import GameWindow
+
+
+def open_file(window: "GameWindow", path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix == SUFFIX:
+        window.push(screen("replay", "ReplayScreen", path)(window))
+    elif suffix == ".toml":
+        level = next(name for name in LEVEL_NAMES if "board" in find_level(name).option_names)
+        window.push(screen("play", "PlayScreen", find_stage(level, board=path))(window))
+    else:
+        _offer_model(window, path.absolute())
+
+
+def _fitting_stages(path: Path, likely: Stage | None) -> dict[Stage, Player]:
+    """The stages that the model can play, the likeliest first."""
+    stages = [stage for stage in all_stages() if likely is None or stage.id != likely.id]
+    fits, refusals = {}, []
+    for stage in [likely, *stages] if likely else stages:
+        try:
+            fits[stage] = load_player(str(path), stage)
+        except UserError as error:
+            refusals.append(error)
+    if not fits:
+        raise refusals[0]
+    return fits
+
+
+def _offer_model(window: "GameWindow", path: Path) -> None:
+    top = window.top
+    shown = getattr(top, "stage", None)
+    likely = shown if isinstance(shown, Stage) else None
+    fits = _fitting_stages(path, likely)
+    card = getattr(next(iter(fits.values())), "card", None)
+    own = (stage for stage in fits if card and stage.id == card.stage)
+    first = likely if likely and likely in fits else next(own, next(iter(fits)))
+
+    top.on_interrupt()
+    row, rest = top.open_dialog(path.name, 640, 330).split_top(theme.ROW_HEIGHT)
+    words, buttons = rest.split_top(-theme.ROW_HEIGHT)
+    assert top.dialog
+    about = top.dialog.add(
+        Label(words, f"It plays as {fits[first].description}.", color=theme.MUTED, wrap=True)
+    )
+
+    def describe(stage: Stage) -> None:
+        about.text = f"It plays as {fits[stage].description}."
+
+    choice = top.dialog.add(
+        Choice(
+            row,
+            "Stage",
+            list(fits),
+            first,
+            describe,
+            lambda stage: f"{find_level(stage.level).title} · {stage.title}",
+        )
+    )
+    actions = {
+        "Race it": lambda: window.push(screen("play", "PlayScreen", choice.value, [str(path)])(window)),
+        "Watch it": lambda: window.push(screen("watch", "WatchScreen", choice.value, [str(path)])(window)),
+        "Cancel": None,
+    }
+    for place, (text, action) in zip(buttons.columns(3, 8), actions.items(), strict=True):
+        top.dialog.add(Button(place, text, top.closing_dialog(action)))
+    top.dialog.focus = top.dialog.controls[1]

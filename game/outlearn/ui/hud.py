@@ -1,0 +1,122 @@
+"""What is shown over a scene while it is played or watched."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from outlearn.ui import theme
+from outlearn.ui.layout import FULL, Rect
+from outlearn.ui.paint import Painter
+from outlearn.ui.widgets import Widget
+
+EDGE = 24
+STANDING_HEIGHT = 32
+
+
+def paint_plate(painter: Painter, rect: Rect, color: theme.Color = theme.GLASS) -> None:
+    painter.box(rect, color, 6, slant=theme.SLANT)
+
+
+class Plate(Widget):
+    """A heading over a line of small print, at the top left."""
+
+    def __init__(self, heading: str, detail: str = "") -> None:
+        super().__init__(Rect(EDGE, 16, 400, 62))
+        self.heading, self.detail = heading, detail
+
+    def paint(self, painter: Painter) -> None:
+        widest = max(painter.measure(self.heading, theme.HEADING), painter.measure(self.detail, theme.SMALL))
+        plate = self.rect._replace(width=min(widest + 38, self.rect.width))
+        paint_plate(painter, plate)
+        upper, lower = plate.inset(18, 6).split_top(30, 0)
+        painter.text(upper, self.heading, theme.HEADING)
+        painter.text(lower, self.detail, theme.SMALL, theme.MUTED)
+
+
+class Clock(Widget):
+    """The running score, with the gap beside it."""
+
+    def __init__(self, view: Rect = FULL) -> None:
+        super().__init__(Rect(view.center[0] - 95, 16, 190, 52))
+        self.text = self.gap = ""
+        self.gap_color = theme.MUTED
+
+    def paint(self, painter: Painter) -> None:
+        paint_plate(painter, self.rect)
+        painter.text(self.rect.inset(12, 0), self.text, theme.NUMBER, align="center")
+        if self.gap:
+            pill = Rect(
+                self.rect.right + 6, self.rect.y + 10, painter.measure(self.gap, theme.FIGURE) + 24, 32
+            )
+            paint_plate(painter, pill, self.gap_color)
+            painter.text(pill, self.gap, theme.FIGURE, theme.INK, "center")
+
+
+class Standing(NamedTuple):
+    name: str
+    color: theme.Color
+    progress: float
+    text: str = ""
+    text_color: theme.Color = theme.TEXT
+
+
+class Standings(Widget):
+    """Everyone's progress, at the top right."""
+
+    def __init__(self, view: Rect = FULL) -> None:
+        super().__init__(Rect(view.right - EDGE - 236, 16, 236, STANDING_HEIGHT))
+        self.rows: Sequence[Standing] = ()
+
+    def paint(self, painter: Painter) -> None:
+        for row, place in zip(self.rows, self.rect.rows(len(self.rows), 3, STANDING_HEIGHT), strict=True):
+            paint_plate(painter, place)
+            inside = place.inset(12, 0)
+            used = painter.text(inside.moved(0, -2), row.text, theme.FIGURE, row.text_color, "right")
+            painter.text(inside.split_left(-used - 1, 8)[0].moved(0, -2), row.name, theme.SMALL, row.color)
+            track = Rect(inside.x, place.bottom - 6, inside.width, 2)
+            painter.box(track, theme.LINE, 0)
+            painter.box(track._replace(width=track.width * min(row.progress, 1)), row.color, 0)
+
+
+class Banner(Widget):
+    """A big word in the middle, over a sentence."""
+
+    def __init__(self, view: Rect = FULL) -> None:
+        super().__init__(Rect(view.center[0] - 400, 120, 800, 170))
+        self.show("")
+
+    def show(self, word: str, sentence: str = "", color: theme.Color = theme.TEXT) -> None:
+        self.word, self.sentence = word, sentence
+        if color != getattr(self, "color", None):
+            self.color = color
+
+    def paint(self, painter: Painter) -> None:
+        style = theme.HERO if len(self.word) <= 3 else theme.TITLE
+        upper, lower = self.rect.split_top(style.size + 16, 6)
+        if self.word:
+            plate = upper.centered(max(painter.measure(self.word, style) + 56, 130), upper.height)
+            paint_plate(painter, plate)
+            painter.text(plate, self.word, style, self.color, "center")
+        if self.sentence:
+            width = min(painter.measure(self.sentence) + 44, self.rect.width)
+            plate = lower._replace(height=40).centered(width, 40)
+            paint_plate(painter, plate)
+            painter.text(plate.inset(20, 0), self.sentence, align="center")
+
+
+class Tip(Widget):
+    """A line of advice above the key hints."""
+
+    def __init__(self, view: Rect = FULL) -> None:
+        super().__init__(Rect(view.x + EDGE, 618, view.width - 2 * EDGE, 40))
+        self.text = ""
+
+    def paint(self, painter: Painter) -> None:
+        if self.text:
+            plate = self.rect.centered(
+                min(painter.measure(self.text) + 92, self.rect.width), self.rect.height
+            )
+            tab, words = plate.split_left(54, 14)
+            paint_plate(painter, plate, theme.TEXT)
+            paint_plate(painter, tab, theme.ACCENT)
+            painter.text(tab, "Tip", theme.CAPTION, theme.INK, "center")
+            painter.text(words._replace(width=words.width - 14), self.text, color=theme.INK)

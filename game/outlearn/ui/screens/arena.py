@@ -1,0 +1,49 @@
+"""What playing and watching share: a scene that fills the window, a ticker, and steering."""
+
+from collections.abc import Callable, Mapping
+
+from outlearn.levels import Stage
+from outlearn.sim import World
+from outlearn.ui.layout import FULL
+from outlearn.ui.scenes import make_scene
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.steering import Steering
+from outlearn.ui.ticker import Ticker
+from outlearn.ui.window import GameWindow
+
+
+class ArenaScreen(Screen):
+    def __init__(self, window: GameWindow, stage: Stage, world: World) -> None:
+        super().__init__(window)
+        self.stage = stage
+        self.view = FULL
+        self.scene = make_scene(stage, window.scene_options(audible=True))
+        self.steering = Steering(window, world)
+        self.ticker = Ticker()
+        self.hint_bar.backed = True
+        self.hint_bar.rect = self.hint_bar.rect.inset(-14, 0)
+
+    def shortcut(self, symbol: int, actions: Mapping[str, Callable[[], object]]) -> bool:
+        """Run the action that the key is bound to. Any other key may be a tap of the steering."""
+        for name, action in actions.items():
+            if symbol == self.window.binding(name):
+                action()
+                return True
+        self.steering.tap(symbol)
+        return False
+
+    def draw(self) -> None:
+        self.scene.options = self.window.scene_options(audible=True)
+        super().draw()
+
+    def on_show(self) -> None:
+        self.steering.release()
+
+    def on_click(self, x: float, y: float, button: int) -> None:
+        self.steering.button_down = self.view.contains(x, y)
+
+    def on_release(self, x: float, y: float) -> None:
+        self.steering.button_down = False
+
+    def on_hover(self, x: float, y: float) -> None:
+        self.steering.pointer_moved()

@@ -1,0 +1,299 @@
+"""You play, against ghosts."""
+
+import math
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+from pathlib import Path
+
+from arcade import key
+
+from outlearn.errors import UserError
+from outlearn.levels import Stage, find_level
+from outlearn.racing.campaign import CAMPAIGN_SEED, fresh_seed, score_key
+from outlearn.racing.compare import lead
+from outlearn.racing.race import USUAL_GHOSTS, Ghost, Race, Verdict
+from outlearn.store.recordings import save_recording
+from outlearn.store.recordings_library import delete_recording
+from outlearn.store.settings import MAX_GHOSTS
+from outlearn.ui import theme
+from outlearn.ui.app import screen
+from outlearn.ui.audio import SPEAKER, sounds
+from outlearn.ui.chores import Chores
+from outlearn.ui.coach import Coach
+from outlearn.ui.hud import Banner, Clock, Plate, Standing, Standings, Tip, paint_plate
+from outlearn.ui.keys import key_name
+from outlearn.ui.layout import FULL, Rect
+from outlearn.ui.medals import lead_color, lead_text
+from outlearn.ui.paint import Painter
+from outlearn.ui.scenes import Figure
+from outlearn.ui.screens.arena import ArenaScreen
+from outlearn.ui.screens.result import ResultScreen
+from outlearn.ui.widgets import Button, Drawing, Hint
+from outlearn.ui.window import GameWindow
+
+COUNT_FROM, COUNT_SECONDS = 3, 0.8
+GO_SECONDS = 0.6
+READY_SECONDS = 0.3  # a key that is still down from the last round starts none for this long
+ENDING_SECONDS = 1.4  # the ball sinks, the pole falls
+GAP_TICKS = 5  # between updates of the gap
+
+
+class Phase(Enum):
+    COUNTDOWN = auto()
+    READY = auto()  # waiting for the first input
+    RUNNING = auto()
+    ENDED = auto()
+
+
+class PlayScreen(ArenaScreen):
+    """With `ghosts` None, the player's usual ones race. `record` keeps each round as a demonstration."""
+
+    def __init__(
+        self,
+        window: GameWindow,
+        stage: Stage,
+        ghosts: Sequence[str] | None = None,
+        seed: int | None = None,
+        record: bool = False,
+        parameters: Mapping[str, float] | None = None,
+    ) -> None:
+        if ghosts and len(ghosts) > MAX_GHOSTS:
+            raise UserError(f"A race has room for {MAX_GHOSTS} ghosts, not {len(ghosts)}. Leave some out.")
+        if seed is None:
+            seed = fresh_seed() if record else CAMPAIGN_SEED
+        self.race = Race(stage, seed, parameters)
+        super().__init__(window, stage, self.race.attempt.world)
+        for model in ghosts or ():
+            if model not in USUAL_GHOSTS:
+                self.race.ghost(model)  # One that was asked for by name must load.
+        usual = [] if record else window.settings.ghosts.get(stage.id, USUAL_GHOSTS)
+        self.models = list(usual if ghosts is None else ghosts)
+        self.record = record
+        self.saved: list[Path] = []
+        self.verdict: Verdict | None = None
+        self.plate = self.add(Plate(f"{find_level(stage.level).title} · {stage.title}"))
+        self.clock, self.standings, self.banner = self.add(Clock()), self.add(Standings()), self.add(Banner())
+        self.counter = self.add(Drawing(FULL, self._paint_counter))
+        self.coach = Coach(window, self.add(Tip()))
+        self.coach.introduce(stage.level)
+        self._lookahead = Chores()
+        self._begin(Phase.COUNTDOWN)
+
+    @property
+    def speed(self) -> float:
+        return self.stage.human_speed * self.window.settings.game_speed
+
+    def restart(self) -> None:
+        self.race.restart()
+        self._begin(Phase.READY)
+
+    def new_round(self) -> None:
+        self.window.excuse_stall()
+        self.race = Race(self.stage, fresh_seed(), self.race.parameters)
+        self._begin(Phase.READY if self.record else Phase.COUNTDOWN)
+
+    def drop_last(self) -> None:
+        if not self.saved:
+            raise UserError("Nothing has been saved here yet. Older recordings are in the library.")
+        delete_recording(self.saved.pop())
+        self.counter.refresh()
+        self.window.toast("Dropped the last episode.")
+
+    def pause(self) -> None:
+        self.steering.release()
+        if self.phase is not Phase.ENDED:
+            self._enter(Phase.READY)
+        self.banner.show("")
+        choices = {
+            "Resume": lambda: None,
+            "Restart": self.restart,
+            "New seed": self.new_round,
+            "Settings": lambda: self.window.push(screen("settings", "SettingsScreen")(self.window)),
+            "Leave": self.window.pop,
+        }
+        rows = self.open_dialog("Paused", 360, 96 + 56 * len(choices)).rows(len(choices))
+        assert self.dialog
+        for row, (text, action) in zip(rows, choices.items(), strict=True):
+            self.dialog.add(Button(row, text, self.closing_dialog(action)))
+
+    def on_show(self) -> None:
+        super().on_show()
+        binding = self.window.binding
+        hints: list[Hint] = [(binding("restart"), "Restart"), (binding("new_round"), "New seed")]
+        hints += [(binding("drop_last"), "Drop last")] * self.record
+        self.set_hints(*self.steering.hints, *hints, (key.ESCAPE, "Pause"))
+        self._describe()
+
+    def on_back(self) -> None:
+        self.pause()
+
+    def on_interrupt(self) -> None:
+        self.steering.release()
+        if not self.dialog and self.phase in (Phase.COUNTDOWN, Phase.RUNNING):
+            self.pause()
+
+    def on_key(self, symbol: int, modifiers: int) -> bool:
+        if symbol == key.ENTER and self.phase is not Phase.RUNNING:
+            self._move_on()
+        shortcuts = {"restart": self.restart, "new_round": self.new_round, "pause": self.pause}
+        return self.shortcut(symbol, shortcuts | ({"drop_last": self.drop_last} if self.record else {}))
+
+    def press(self, symbol: int, modifiers: int = 0) -> None:
+        # The pause menu lets the race's own shortcuts through.
+        if self.dialog and symbol not in self.window.MENU_KEYS:
+            if symbol == self.window.binding("pause"):
+                symbol = key.ESCAPE
+            elif symbol in map(self.window.binding, ("restart", "new_round")):
+                self.dialog = None
+        super().press(symbol, modifiers)
+
+    def update(self, seconds: float) -> None:
+        self._lookahead.work()
+        if self.dialog:
+            return
+        self._seconds += seconds
+        self.coach.update(seconds)
+        if self.phase is Phase.COUNTDOWN:
+            self._count_down()
+        elif self.phase is Phase.READY:
+            self._await_input()
+        elif self.phase is Phase.RUNNING:
+            self._run(seconds)
+        elif self._seconds > ENDING_SECONDS:
+            self._move_on()
+        self.scene.update(seconds * (self.speed if self.phase is Phase.RUNNING else 1))
+        self.clock.text = self.stage.spec.score.format(self.race.attempt.states["score"][-1])
+
+    def draw_under(self) -> None:
+        attempt = self.race.attempt
+        now = attempt.ticks if attempt.outcome else attempt.ticks - 1 + self.ticker.between
+        ghosts = [Figure(ghost.states, now, ghost.name, color) for ghost, color in self._colored_ghosts]
+        self.scene.draw(self.window.area(self.view), Figure.of(attempt, self.ticker.between), ghosts)
+
+    @property
+    def _colored_ghosts(self) -> list[tuple[Ghost, theme.Color]]:
+        return list(zip(self.race.shown, theme.GHOSTS, strict=False))
+
+    def _begin(self, phase: Phase) -> None:
+        record = self.window.record(score_key(self.stage))
+        self.race.shown = []
+        for model in list(self.models):
+            try:
+                self.race.show(model, record)
+            except UserError as error:
+                self.models.remove(model)
+                self.window.toast(f"Racing without {model}. {error}", theme.BAD)
+        self._lookahead.clear()
+        self._lookahead.add(self.race.simulate())
+        self._slowest = 1.0
+        self.scene.reset()
+        self.steering.forget_taps()
+        self._enter(phase)
+        self._describe()
+        self._compare()
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase, self._seconds = phase, 0.0
+
+    def _describe(self) -> None:
+        notes = [f"Seed {self.race.seed}"]
+        if self.window.settings.game_speed < 1:
+            notes.append(f"slowed to {self.window.settings.game_speed:.0%}")
+        if not self.race.counts:
+            notes.append("changed physics, no medals")
+        self.plate.detail = " · ".join(notes)
+
+    def _count_down(self) -> None:
+        number = COUNT_FROM - math.floor(self._seconds / COUNT_SECONDS)
+        if number <= 0:
+            self._move_on()
+        elif str(number) != self.banner.word:
+            self.banner.show(str(number), self.stage.goal)
+            SPEAKER.play(sounds.COUNTDOWN)
+
+    def _await_input(self) -> None:
+        self.banner.show("Ready", "Steer to carry on." if self.race.attempt.ticks else "Steer to start.")
+        if self.steering.tapped or (self.steering.active and self._seconds > READY_SECONDS):
+            self._move_on()
+
+    def _move_on(self) -> None:
+        if self.phase is Phase.COUNTDOWN:
+            self.steering.forget_taps()
+            self.banner.show("Go", color=theme.GOOD)
+            SPEAKER.play(sounds.GO)
+        elif self.phase is Phase.READY:
+            self.banner.show("")
+        elif self.record:
+            return self.new_round()
+        else:
+            assert self.verdict
+            return self.window.push(ResultScreen(self.window, self, self.verdict))
+        if self.race.shown:
+            self.coach.offer(
+                "ghost", "The ghost plays your very round, and cannot touch you. Beat it for a medal."
+            )
+        return self._enter(Phase.RUNNING)
+
+    def _run(self, seconds: float) -> None:
+        attempt = self.race.attempt
+        self._slowest = min(self._slowest, self.window.settings.game_speed)
+        if self._seconds > GO_SECONDS:
+            self.banner.show("")
+        for _ in range(self.ticker.due(seconds * self.speed)):
+            events = attempt.tick(self.steering.action(attempt.world, self.scene, self.view))
+            self.scene.react(events, attempt.states[-1])
+            for ghost in self.race.shown:
+                ghost.run_to(attempt.ticks)
+            if attempt.ticks % GAP_TICKS == 0 or attempt.outcome:
+                self._compare()
+            if attempt.outcome:
+                self._finish()
+                break
+
+    def _compare(self) -> None:
+        score, mine = self.stage.spec.score, self.race.attempt.states
+        rows, gaps = [Standing("you", theme.YOU, mine["progress"][-1])], []
+        for ghost, color in self._colored_ghosts:
+            theirs, ahead = ghost.states[: len(mine)][-1], lead(score, mine, ghost.states)
+            if ahead is None or (theirs["ending"] and not theirs["success"]):
+                text, tint, word = "out", theme.GOOD, "ahead"
+                gaps.append((word, tint))
+            else:
+                text, tint = lead_text(score, ahead), lead_color(ahead)
+                word = {theme.GOOD: "ahead", theme.BAD: "behind"}.get(tint)
+                gaps.append((f"{text} {word}" if word and text != "0" else "", tint))
+            rows.append(Standing(ghost.name, color, theirs["progress"], text, tint))
+        self.standings.rows = rows if gaps else []
+        self.clock.gap, self.clock.gap_color = gaps[0] if gaps else ("", theme.MUTED)
+
+    def _finish(self) -> None:
+        self._enter(Phase.ENDED)
+        attempt = self.race.attempt
+        assert attempt.outcome
+        success = attempt.outcome.success
+        word, color = ("Finished", theme.GOOD) if success else ("Out", theme.BAD)
+        self.banner.show(word + "!", attempt.outcome.sentence(self.stage.spec), color)
+        SPEAKER.play(sounds.VICTORY if success else sounds.LOSS)
+        if success:
+            self.scene.celebrate()
+        else:
+            restart = key_name(self.window.binding("restart"))
+            self.coach.offer(
+                "restart", f"{restart} restarts at once, at any moment. Settings can slow the game."
+            )
+        self.verdict = self.race.verdict(self._slowest)
+        settling = self.race.settle(self.verdict, self.window.scores)
+        self.window.chores.add(settling)
+        if self.record:
+            self.saved.append(save_recording(self.stage, attempt, game_speed=self._slowest))
+            self.counter.refresh()
+        next(settling, None)
+
+    def _paint_counter(self, painter: Painter) -> None:
+        if self.record:
+            plate = Rect(self.plate.rect.x - 6, self.plate.rect.bottom + 4, 210, 32)
+            paint_plate(painter, plate)
+            painter.disc(plate.x + 22, plate.center[1], 6, theme.BAD)
+            painter.text(
+                plate.split_left(36, 0)[1].inset(2, 0), f"Recording · {len(self.saved)} saved", theme.SMALL
+            )

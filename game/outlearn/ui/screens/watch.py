@@ -1,0 +1,300 @@
+"""The AI plays. You can slow it, shove it, change its physics, look inside it, or take over."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from arcade import key
+
+from outlearn.errors import UserError
+from outlearn.levels import Stage, find_level
+from outlearn.players import Player, load_player
+from outlearn.racing.campaign import fresh_seed
+from outlearn.sim import TICK_SECONDS, Attempt, Parameter
+from outlearn.store.recordings import save_recording
+from outlearn.ui import theme
+from outlearn.ui.coach import Coach
+from outlearn.ui.hud import Banner, Clock, Plate, Standing, Standings, Tip
+from outlearn.ui.inspector import Inspector
+from outlearn.ui.keys import key_name
+from outlearn.ui.layout import FULL
+from outlearn.ui.medals import outcome_text
+from outlearn.ui.scenes import Figure
+from outlearn.ui.screens.arena import ArenaScreen
+from outlearn.ui.screens.watch_panel import PANEL, SPEEDS, build_panel
+from outlearn.ui.showreel import strongest
+from outlearn.ui.widgets import Hint
+from outlearn.ui.window import GameWindow
+
+MAX_MODELS = len(theme.GHOSTS)
+LINGER_SECONDS = 2.0
+STRAGGLER_TICKS = 400  # how long the others may play on after the followed model has ended
+SHOVES = ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))  # in turn
+
+
+@dataclass(eq=False)
+class Runner:
+    model: str
+    player: Player
+    color: theme.Color
+    attempt: Attempt
+    in_control: list[bool] = field(default_factory=list)  # for each tick, whether the person steered
+    successes: int = 0
+    rounds: int = 0
+
+
+class WatchScreen(ArenaScreen):
+    def __init__(
+        self,
+        window: GameWindow,
+        stage: Stage,
+        models: Sequence[str] | None = None,
+        seed: int | None = None,
+        parameters: Mapping[str, float] | None = None,
+    ) -> None:
+        models = models or [strongest(stage)]
+        if len(models) > MAX_MODELS:
+            raise UserError(f"There is room to watch {MAX_MODELS} models, not {len(models)}. Leave some out.")
+        self.seed = fresh_seed() if seed is None else seed
+        self.parameters = dict(parameters or {})
+        players = [load_player(model, stage) for model in models]
+        self.runners = [
+            Runner(model, player, color, player.stage.attempt(self.seed, self.parameters))
+            for model, player, color in zip(models, players, theme.GHOSTS, strict=False)
+        ]
+        self.followed = self.runners[0]
+        super().__init__(window, stage, self.followed.attempt.world)
+        self.speed = 1.0
+        self.paused = self.panel_open = self.inspecting = False
+        self._inspectors: dict[Runner, Inspector] = {}
+        self._shoves = self._ticks = 0
+        self._lingered = 0.0
+        self._tip = Tip()
+        self.coach = Coach(window, self._tip)
+        self.coach.offer(
+            "watch", f"Press {key_name(window.binding('shove'))} to shove it, or steer to take over."
+        )
+        self.lay_out()
+
+    # What the keys and the panel do.
+
+    def restart(self) -> None:
+        self._after_corrections(partial(self._begin, self.seed))
+
+    def new_round(self) -> None:
+        self._after_corrections(partial(self._begin, fresh_seed()))
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+
+    def step(self) -> None:
+        self.paused, self.ticker.between = True, 0.999
+        self._tick()
+
+    def change_speed(self, way: int) -> None:
+        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + way, 0), len(SPEEDS) - 1)]
+        self.lay_out()
+
+    def shove(self) -> None:
+        for runner in self.runners:
+            runner.attempt.intervene(SHOVES[self._shoves % len(SHOVES)])
+        self._shoves += 1
+
+    def set_parameter(self, setting: Parameter, value: float) -> None:
+        self.parameters[setting.name] = value
+        for runner in self.runners:
+            runner.attempt.intervene(None, **{setting.name: value})
+            runner.successes = runner.rounds = 0
+
+    def reset_physics(self) -> None:
+        for setting in self.stage.spec.settings:
+            if (
+                self.parameters.get(setting.name, setting.default) != setting.default
+                and not setting.training_only
+            ):
+                self.set_parameter(setting, setting.default)
+        self.lay_out()
+
+    def follow(self, runner: Runner) -> None:
+        self.followed = runner
+        self.scene.reset()
+
+    def toggle_inspector(self) -> None:
+        self.inspecting = not self.inspecting
+        self.lay_out()
+
+    def toggle_panel(self) -> None:
+        self.panel_open = not self.panel_open
+        self.lay_out()
+
+    def lay_out(self) -> None:
+        place = self.ui.controls.index(self.ui.focus) if self.ui.focus else 0
+        self.ui.clear()
+        self.view = FULL._replace(width=PANEL.x) if self.panel_open else FULL
+        self.plate = self.add(Plate(f"{find_level(self.stage.level).title} · {self.stage.title}"))
+        self.clock, self.standings = self.add(Clock(self.view)), self.add(Standings(self.view))
+        self.banner = self.add(Banner(self.view))
+        self.add(self._tip).visible = not (self.panel_open or self.inspecting)
+        self.standings.visible = self.clock.visible = not self.inspecting
+        binding = self.window.binding
+        hints: list[Hint] = [
+            (binding("pause"), "Pause"),
+            (binding("step"), "Step"),
+            (binding("slower"), "Slower"),
+            (binding("faster"), "Faster"),
+            (binding("shove"), "Shove"),
+            (binding("inspector"), "Inspect"),
+        ]
+        if self.panel_open:
+            build_panel(self)
+            self.ui.focus = self.ui.controls[place]
+            self.plate.rect = self.plate.rect._replace(width=330)
+            self.set_hints(*hints, (key.ESCAPE, "Close"))
+        else:
+            take_over: Hint = self.steering.hints[0][0], "Take over"
+            restart: Hint = binding("restart"), "Restart"
+            self.set_hints(take_over, *hints, restart, (key.ENTER, "Physics and more"), (key.ESCAPE, "Back"))
+        self._report()
+
+    # Hooks.
+
+    def on_key(self, symbol: int, modifiers: int) -> bool:
+        if symbol == key.ENTER and not self.panel_open:
+            self.toggle_panel()
+            return True
+        shortcuts = {
+            "restart": self.restart,
+            "new_round": self.new_round,
+            "pause": self.toggle_pause,
+            "step": self.step,
+            "slower": partial(self.change_speed, -1),
+            "faster": partial(self.change_speed, 1),
+            "shove": self.shove,
+            "inspector": self.toggle_inspector,
+        }
+        return self.shortcut(symbol, shortcuts)
+
+    def on_back(self) -> None:
+        if self.panel_open:
+            self.toggle_panel()
+        else:
+            self._after_corrections(self.window.pop)
+
+    def on_interrupt(self) -> None:
+        # Watching carries on in the background, unless the person has a hand in this round.
+        self.steering.release()
+        self.paused |= any(self.followed.in_control)
+
+    def update(self, seconds: float) -> None:
+        if self.dialog:
+            return
+        self.coach.update(seconds)
+        if self.paused or self.panel_open:
+            self.steering.forget_taps()
+        if not self.paused:
+            for _ in range(self.ticker.due(seconds * self.speed)):
+                self._tick()
+            self.scene.update(seconds * min(self.speed, 1))
+            if self._is_over:
+                self._lingered += seconds * max(self.speed, 1) ** 0.5
+            if self._lingered > LINGER_SECONDS:
+                self._lingered = 0.0
+                self.new_round()
+        self._report()
+
+    def draw_under(self) -> None:
+        figures = {runner: self._figure(runner) for runner in self.runners}
+        main, area = figures.pop(self.followed), self.window.area(self.view)
+        if self.inspecting:
+            if self.followed not in self._inspectors:
+                self._inspectors[self.followed] = Inspector(self.scene, self.followed.player)
+            self._inspectors[self.followed].draw(area, self.followed.attempt, main, list(figures.values()))
+        else:
+            self.scene.draw(area, main, list(figures.values()))
+
+    # The round.
+
+    @property
+    def _taking_over(self) -> bool:
+        return self.steering.active and not self.panel_open and not self.followed.attempt.outcome
+
+    @property
+    def _is_over(self) -> bool:
+        attempt = self.followed.attempt
+        all_ended = all(runner.attempt.outcome for runner in self.runners)
+        return all_ended or (attempt.outcome is not None and self._ticks > attempt.ticks + STRAGGLER_TICKS)
+
+    def _figure(self, runner: Runner) -> Figure:
+        steered = runner is self.followed and self._taking_over
+        label, color = ("you", theme.YOU) if steered else (runner.player.name, runner.color)
+        return Figure.of(runner.attempt, self.ticker.between, label, color)
+
+    def _begin(self, seed: int) -> None:
+        self.window.excuse_stall()
+        self.seed, self._ticks, self._lingered = seed, 0, 0.0
+        for runner in self.runners:
+            runner.attempt, runner.in_control = runner.player.stage.attempt(seed, self.parameters), []
+        self.scene.reset()
+
+    def _tick(self) -> None:
+        self._ticks += 1
+        for runner in self.runners:
+            attempt = runner.attempt
+            if attempt.outcome:
+                continue
+            steered = runner is self.followed and self._taking_over
+            runner.in_control.append(steered)
+            if steered:
+                events = attempt.tick(self.steering.action(attempt.world, self.scene, self.view))
+            else:
+                events = attempt.follow(runner.player)
+            if runner is self.followed:
+                self.scene.react(events, attempt.states[-1])
+            if attempt.outcome and not any(runner.in_control):
+                runner.rounds += 1
+                runner.successes += attempt.outcome.success
+        self.steering.forget_taps()
+
+    def _report(self) -> None:
+        spec, attempt = self.stage.spec, self.followed.attempt
+        self.plate.detail = f"Seed {self.seed} · {self.speed:g}× speed" + " · paused" * self.paused
+        self.clock.text = spec.score.format(attempt.states["score"][-1])
+        rows = []
+        for runner in self.runners:
+            outcome, progress = runner.attempt.outcome, round(runner.attempt.states["progress"][-1], 2)
+            tally = f"{runner.successes} of {runner.rounds}" if runner.rounds else ""
+            text = outcome_text(spec.score, outcome) if outcome else tally
+            color = theme.MUTED if outcome is None else theme.GOOD if outcome.success else theme.BAD
+            rows.append(Standing(runner.player.name, runner.color, progress, text, color))
+        if rows != self.standings.rows:
+            self.standings.rows = rows
+        self.banner.show("", attempt.outcome.sentence(spec) if attempt.outcome else "")
+
+    def _after_corrections(self, carry_on: Callable[[], object]) -> None:
+        corrected = [runner for runner in self.runners if any(runner.in_control)]
+        if not corrected:
+            carry_on()
+            return
+
+        def keep() -> None:
+            for runner in corrected:
+                # A player may remember, so the round that is played out gets one of its own.
+                player = load_player(runner.model, self.stage)
+                self.window.chores.add(self._keep(player, runner.attempt, runner.in_control))
+            carry_on()
+
+        seconds = sum(sum(runner.in_control) for runner in corrected) * TICK_SECONDS
+        message = (
+            f"You steered for {seconds:.1f} s. Kept as a demonstration, those moments can teach a clone."
+        )
+        self.steering.release()
+        self.ask("Keep your corrections?", message, [("Keep", keep), ("Discard", carry_on)])
+
+    def _keep(self, player: Player, attempt: Attempt, in_control: list[bool]) -> Iterator[None]:
+        """Only a whole episode can be saved, so the AI finishes one that was left early."""
+        while not attempt.outcome:
+            attempt.follow(player)
+            in_control.append(False)
+            yield
+        save_recording(self.stage, attempt, helped=player.name, in_control=in_control)
+        self.window.toast("Your corrections are saved with the recordings.", theme.GOOD)
