@@ -28,6 +28,7 @@ WALL_RADIUS = 24.3  # its outer edge
 TILE_DEPTH = 3.9  # as drawn; only its face is solid
 ROBOT_SIZE = 1.7  # larger than it is, to be seen
 TRAIL_TICKS = 44
+TAG_RADIUS = 13.5  # labels stay within it, clear of the numbers
 POINTER_REACH = 3.0  # from the robot, for full input
 HARD_KNOCK = 20.0  # units/s
 SOFTEST_KNOCK = 4.0  # units/s; leaning on the wall is silent
@@ -69,7 +70,8 @@ class SorterScene(Scene):
                 trail, 0.1 + 0.5 * share * opacity, colour_of(figure), 0.5 * share * opacity * lasting
             )
             _paint_robot(painter, x, y, figure.blend("heading"), colour_of(figure), opacity)
-            self.tag(painter, x, y + ROBOT_SIZE, figure)
+            inwards = TAG_RADIUS / max(math.hypot(x, y), TAG_RADIUS)
+            self.tag(painter, x * inwards, y * inwards + ROBOT_SIZE, figure)
         self.particles.draw(painter)
 
     def _paint_tiles(self, painter: Painter, record: np.void) -> None:

@@ -72,6 +72,9 @@ def drawing_into(context: ArcadeContext, size: tuple[int, int]) -> Iterator[Fram
     """Draw into a new picture instead."""
     with _keeping_bounds():
         texture = context.texture(size, wrap_x=context.CLAMP_TO_EDGE, wrap_y=context.CLAMP_TO_EDGE)
+        # In the window's own order of colours, a software copy takes half the time.
+        texture.use(0)
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA8, *size, 0, gl.GL_BGRA, gl.GL_UNSIGNED_BYTE, None)
         with context.framebuffer(color_attachments=[texture]).activate() as picture:
             yield picture
 

@@ -8,7 +8,7 @@ from arcade.types import Rect
 
 from outlearn.sim import Array
 
-PITCH = math.radians(22)  # from straight down
+PITCH = math.radians(19)  # from straight down
 DISTANCE = 1.7  # from the eye to the board's centre, in lengths of its longer side
 CASE_MARGIN = 29.0  # mm from the board's edge to the outside of its case
 RIM_MARGIN = 9.0  # likewise to the outside of its own rim
@@ -39,7 +39,7 @@ class View:
         turn = about_x @ about_y
         right, up, towards = np.column_stack([turn, -turn @ (size[0] / 2, size[1] / 2, 0)])
         depth = np.array([0, 0, 0, 1]) - nearness * towards
-        lift = 0.0 if flat else 0.062 * height
+        lift = 0.0 if flat else 0.054 * height
         rows = (
             right * 2 * scale / rect.width,
             (up + lift * depth) * 2 * scale / rect.height,

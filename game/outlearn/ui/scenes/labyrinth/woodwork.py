@@ -18,7 +18,7 @@ from outlearn.ui.scenes.painter import Colour, Painter, faded, mixed
 from outlearn.ui.scenes.surface import MULTIPLY, OVER, REPLACE, PictureCache, blending, load_program
 
 # Millimetres.
-WALL_HEIGHT = 8.0
+WALL_HEIGHT = 6.0  # any higher, and a wall hides the hole behind it
 RIM_RADIUS, UNDERSIDE = 4.0, -9.0
 CASE_RADIUS, CASE_TOP, CASE_BOTTOM = 6.5, -7.0, -46.0
 SHADOW = np.array([2.6, -3.0])  # how far the top of a wall casts it
