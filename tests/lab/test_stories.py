@@ -104,9 +104,8 @@ def test_the_three_trap_stories_differ_only_in_rewards():
     [(stories.GIVING_UP, End.TRAPPED), (stories.LOITERING, End.FINISHED), (stories.CURIOSITY, End.TRAPPED)],
 )
 def test_the_exact_answer_ends_as_the_story_says(story, end):
-    learner = story.learner(0)
-    learner.action_values = story.grid.solve(story.rewards, story.settings.discount).action_values.tolist()
-    assert learner.greedy_walk().end is end
+    exact = story.grid.solve(story.rewards, story.settings.discount).action_values.tolist()
+    assert story.learner(0).greedy_walk(exact).end is end
 
 
 @pytest.mark.parametrize("story", stories.STORIES, ids=lambda story: story.title)

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from outlearn.lab.grid import ACTIONS, End, Grid, Rewards, Walk
 
-EPISODES_KEPT = 20_000
+EPISODES_KEPT = 1000
+CURVE_POINTS = 200
 
 
 class Method(Enum):
@@ -57,6 +58,25 @@ class Update(NamedTuple):
     new: float
 
 
+class Curve:
+    """A value per episode, averaged over ever longer blocks so that any run fits in `CURVE_POINTS`."""
+
+    def __init__(self) -> None:
+        self.means: list[float] = []
+        self.block = 1  # episodes in each mean
+        self._total, self._count = 0.0, 0
+
+    def add(self, value: float) -> None:
+        self._total += value
+        self._count += 1
+        if self._count == self.block:
+            self.means.append(self._total / self.block)
+            self._total, self._count = 0.0, 0
+            if len(self.means) == CURVE_POINTS:
+                self.means = [(a + b) / 2 for a, b in zip(self.means[::2], self.means[1::2], strict=True)]
+                self.block *= 2
+
+
 class Learner:
     """Learns a move at a time. The same seed and the same changes give the same run."""
 
@@ -65,12 +85,12 @@ class Learner:
         self.visits = [0] * len(grid.tiles)
         self.episodes = 0
         self.recent: deque[Episode] = deque(maxlen=EPISODES_KEPT)
+        self.returns, self.lengths = Curve(), Curve()
         self._random = Random(seed).random
         # Dyna-Q's model: what each move that it has tried did last time.
         self._model: dict[tuple[int, int], tuple[float, int | None]] = {}
         self._tried: list[tuple[int, int]] = []
-        self.grid, self.rewards, self.settings = grid, rewards, settings
-        self._begin()
+        self.change(grid, rewards, settings)
 
     def change(self, grid: Grid, rewards: Rewards, settings: Settings) -> None:
         """Start a new episode under these rules, keeping all that has been learned."""
@@ -101,6 +121,8 @@ class Learner:
             self._plan((cell, action), reward, arrival)
         if walk.end:
             self.episodes += 1
+            self.returns.add(walk.total)
+            self.lengths.add(walk.moves)
             self.recent.append(Episode(walk.total, walk.moves, walk.end, walk.cell))
         return Update(cell, action, explored, reward, ahead, old, new)
 
@@ -109,11 +131,11 @@ class Learner:
         while self.episodes < goal:
             self.step()
 
-    def greedy_walk(self) -> Walk:
-        """Where the policy goes with no random moves and no learning. It takes the first of equals."""
+    def greedy_walk(self, action_values: list[list[float]] | None = None) -> Walk:
+        """Where its own values, or these, lead with no random moves. It takes the first of equals."""
         walk = Walk(self.grid, self.rewards, self.settings.move_limit)
         while not walk.end:
-            values = self.action_values[walk.cell]
+            values = (action_values or self.action_values)[walk.cell]
             walk.move(values.index(max(values)))
         return walk
 

@@ -74,7 +74,7 @@ def state_values(matrix: Array, rewards: Array, discount: float) -> Array:
 @dataclass(frozen=True)
 class Solution:
     action_values: Array  # [state, action]
-    sweeps: int
+    sweeps: Array  # [sweep, state]: the values on the way there, from all zeros
 
     @property
     def values(self) -> Array:
@@ -96,12 +96,12 @@ def value_iteration(matrices: Array, rewards: Array, discount: float) -> Solutio
     Whatever a row of chances lacks of 1 is the chance that the episode ends.
     """
     _check_discount(discount)
-    values, sweeps = np.zeros(len(rewards)), 0
+    sweeps = [np.zeros(len(rewards))]
     while True:
-        action_values = rewards + discount * (matrices @ values).T
-        previous, values, sweeps = values, action_values.max(axis=1), sweeps + 1
-        if not np.abs(values - previous).max() > VALUE_TOLERANCE * (1 - discount):
-            return Solution(action_values, sweeps)
+        action_values = rewards + discount * (matrices @ sweeps[-1]).T
+        sweeps.append(action_values.max(axis=1))
+        if not np.abs(sweeps[-1] - sweeps[-2]).max() > VALUE_TOLERANCE * (1 - discount):
+            return Solution(action_values, np.array(sweeps))
 
 
 def _check_discount(discount: float) -> None:

@@ -9,6 +9,7 @@ from outlearn.lab.learners import Learner, Method, Settings, Ties
 @dataclass(frozen=True)
 class Story:
     title: str
+    gist: str
     watch: str  # two sentences on what to watch for
     grid: Grid
     rewards: Rewards
@@ -62,6 +63,7 @@ WARY = Settings(exploration=0.05, discount=0.99, ties=Ties.FIRST, move_limit=100
 
 NO_HURRY = Story(
     "No reason to hurry",
+    "No rewards at all",
     "Every reward is zero, so every action value stays zero and no arrow ever appears. "
     "It stumbles on the exit again and again, and never gets any quicker.",
     ROOMS,
@@ -71,6 +73,7 @@ NO_HURRY = Story(
 )
 SHORTEST_WAY = Story(
     "Every step costs",
+    "A step cost",
     "Each move now costs a little, and the exit still pays nothing: it merely stops the bill. "
     "Watch the arrows line up, from the exit backwards, along the shortest way.",
     ROOMS,
@@ -80,6 +83,7 @@ SHORTEST_WAY = Story(
 )
 GIVING_UP = Story(
     "Giving up",
+    "A step cost and traps",
     "The long walk to the exit costs more than its prize and a trap's penalty together. "
     "So it learns to jump into the nearest trap, and the exact answer agrees.",
     TRAP_FIELD,
@@ -89,6 +93,7 @@ GIVING_UP = Story(
 )
 LOITERING = Story(
     "Playing it safe",
+    "Traps, no step cost",
     "Traps hurt and waiting is free, so nothing pushes it to go and find the prize. "
     "It loiters near the start until time runs out, though the exact answer would finish.",
     TRAP_FIELD,
@@ -98,6 +103,7 @@ LOITERING = Story(
 )
 CURIOSITY = Story(
     "Curiosity pays",
+    "A bonus for new cells",
     "A bonus for each cell new to the episode refunds most of the step cost, so it explores, "
     "finishes, then shortens its way. The exact answer leaves the bonus out, and still jumps into a trap.",
     TRAP_FIELD,
@@ -107,6 +113,7 @@ CURIOSITY = Story(
 )
 CLIFF_EDGE = Story(
     "The cliff edge",
+    "Q-learning against SARSA",
     "Q-learning learns the path along the edge, and its random moves keep pushing it over. "
     "Switch to SARSA, which allows for its own slips: it keeps back from the edge and falls less.",
     CLIFF,
@@ -116,6 +123,7 @@ CLIFF_EDGE = Story(
 )
 DAYDREAMS = Story(
     "Learning by daydream",
+    "Dyna-Q plans ahead",
     "After each real move, Dyna-Q replays ten remembered ones, so the prize spreads back in a few episodes. "
     "Switch to Q-learning, and it creeps back by one cell an episode.",
     MAZE,

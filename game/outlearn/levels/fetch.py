@@ -62,6 +62,7 @@ N = len(SITES)
 # In fog, wind i blows towards site i. [wind, site] is the chance that a stick lands there.
 LANDINGS = np.array([np.roll([0.8, 0.1, 0, 0, 0, 0.1], wind) for wind in range(N)])
 
+SCALE = 5.0  # m, and m/s, in one unit of the observation
 MIX, START, TOUR, PEAK, RUNNERS_UP, STAY, REST, NEXT, LANDING = range(9)  # random streams
 FETCHED_ALL = Ending("fetched_all", "Every stick fetched. Good dog!")
 
@@ -74,15 +75,15 @@ def to_ticks(seconds: float | Array) -> Array:
 def fetch_spec(name: str) -> Spec:
     return Spec(
         observations=(
-            *(Reading(axis, "m") for axis in ("x", "y", "tree_dx", "tree_dy")),
-            *(Reading(axis, "m/s") for axis in ("vx", "vy")),
+            *(Reading(axis, f"{SCALE:g} m") for axis in ("x", "y", "tree_dx", "tree_dy")),
+            *(Reading(axis, f"{SCALE:g} m/s") for axis in ("vx", "vy")),
             *(Reading(timer, "s") for timer in ("rest_left", "chew_left")),
             *(Reading(f"belief_{wind}") for wind in SITE_NAMES),
             *(Reading(f"matrix_{row}_{column}") for row in SITE_NAMES for column in SITE_NAMES),
             *(
-                Reading(f"site_{site}_{part}", unit)
+                Reading(f"site_{site}_{part}", f"{SCALE:g} m" if part in ("dx", "dy") else "")
                 for site in SITE_NAMES
-                for part, unit in (("real", ""), ("chance", ""), ("stick", ""), ("dx", "m"), ("dy", "m"))
+                for part in ("real", "chance", "stick", "dx", "dy")
             ),
         ),
         item_set=ItemSet(count=N, width=5, key_width=3),
@@ -150,9 +151,9 @@ def length(vectors: Array) -> Array:
     return np.hypot(vectors[..., 0], vectors[..., 1])
 
 
-def nearest(offsets: Array, allowed: Array | bool = True) -> Array:
-    """The shortest allowed one of each arena's [arena, thing, 2] offsets."""
-    return offsets[np.arange(len(offsets)), np.where(allowed, length(offsets), np.inf).argmin(axis=1)]
+def nearest(offsets: Array) -> Array:
+    """The shortest of each arena's [arena, thing, 2] offsets."""
+    return offsets[np.arange(len(offsets)), length(offsets).argmin(axis=1)]
 
 
 class FetchWorld(World):
@@ -280,9 +281,12 @@ class FetchWorld(World):
     def observe(self, state: State) -> Array:
         position = state["position"][:, None]
         sites = np.ones((len(state), N, 5))
-        sites[..., 1], sites[..., 2], sites[..., 3:] = state["chances"], state["sticks"], SITES - position
+        # While sticks are down, the chances of bare sites no longer say where to run.
+        sites[..., 1] = state["chances"] * (state["sticks"] | (state["timer"] < 0)[:, None])
+        sites[..., 2], sites[..., 3:] = state["sticks"], (SITES - position) / SCALE
         timers = np.column_stack([np.maximum(-state["timer"], 0), state["chewing"]]) * TICK_SECONDS
-        own = (state["position"], nearest(TREES - position), state["velocity"], timers, state["belief"])
+        motion = np.hstack([state["position"], nearest(TREES - position), state["velocity"]]) / SCALE
+        own = (motion, timers, state["belief"])
         return np.hstack(
             [*own, state["matrix"].reshape(-1, N * N), sites.reshape(-1, N * 5)], dtype=np.float32
         )

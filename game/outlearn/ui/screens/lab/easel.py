@@ -1,0 +1,54 @@
+"""Painting the grid, with the mouse or with arrows and Enter."""
+
+from collections.abc import Callable
+
+from arcade import key
+
+from outlearn.lab.grid import OFFSETS, Grid, Tile
+from outlearn.ui import theme
+from outlearn.ui.paint import Painter
+from outlearn.ui.screens.lab.board import Board
+from outlearn.ui.widgets import Widget
+
+ARROW_ACTIONS = {key.LEFT: 0, key.UP: 1, key.DOWN: 2, key.RIGHT: 3}
+
+
+class Easel(Widget):
+    """A cursor over the board. A stroke that starts on the brush's own tile rubs out instead."""
+
+    focusable = True
+
+    def __init__(self, board: Board, on_paint: Callable[[Grid], object]) -> None:
+        super().__init__(board.rect)
+        self.brush = Tile.WALL
+        self.cursor = board.learner.grid.start
+        self._board, self._on_paint = board, on_paint
+        self._stroke = self.brush
+
+    def paint(self, painter: Painter) -> None:
+        if self.focused and not self._board.walk:
+            painter.box(self._board.cell_rect(self.cursor), theme.ACCENT, 7, outline=3)
+
+    def point_at(self, x: float, y: float) -> bool:
+        cell = self._board.cell_at(x, y)
+        self.cursor = self.cursor if cell is None else cell
+        return cell is not None
+
+    def on_key(self, symbol: int) -> bool:
+        x, y = self._board.cell_rect(self.cursor).center
+        if symbol in ARROW_ACTIONS:
+            across, down = OFFSETS[ARROW_ACTIONS[symbol]]
+            return self.point_at(x + across * self._board.size, y + down * self._board.size)
+        if symbol == key.ENTER:
+            self.on_click(x, y)
+        return symbol == key.ENTER
+
+    def on_click(self, x: float, y: float) -> None:
+        self.point_at(x, y)
+        self._stroke = Tile.FLOOR if self._board.learner.grid.tiles[self.cursor] is self.brush else self.brush
+        self.on_drag(x, y)
+
+    def on_drag(self, x: float, y: float) -> None:
+        grid = self._board.learner.grid
+        if self.point_at(x, y) and (painted := grid.painted(self.cursor, self._stroke)) != grid:
+            self._on_paint(painted)

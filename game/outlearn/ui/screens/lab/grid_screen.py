@@ -1,0 +1,236 @@
+"""The grid-world lab: paint a board, set the rewards, and watch a table of values learn."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+from arcade import key
+
+from outlearn.lab.grid import End, Grid, Tile, Walk
+from outlearn.lab.learners import Learner, Method, Ties
+from outlearn.lab.pace import SPEEDS, Pace, Speed
+from outlearn.lab.stories import STORIES, Story
+from outlearn.ui import theme
+from outlearn.ui.audio import SPEAKER, sounds
+from outlearn.ui.layout import CONTENT, HEADER, Rect
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.lab import readouts
+from outlearn.ui.screens.lab.board import Board, View
+from outlearn.ui.screens.lab.easel import ARROW_ACTIONS, Easel
+from outlearn.ui.widgets import Choice, Drawing, Hint, Label, LineChart, Panel, Slider, Toggle
+from outlearn.ui.window import GameWindow
+
+BOARD_WIDTH, BOARD_HEIGHT = 660, 462
+FIRST_SPEED = SPEEDS[2]
+FASTEST_WITH_SUMS = 10  # moves a second, up to which each update is written out
+READOUT_FRAMES = 12  # between renewals of each readout; they take turns
+BRUSHES = (Tile.WALL, Tile.TRAP, Tile.START, Tile.FINISH, Tile.FLOOR)
+# The part of the learner and its field; the label; the lowest value, the highest and the step.
+SLIDERS = (
+    ("settings", "exploration", "ε  random moves", 0.0, 1.0, 0.01),
+    ("settings", "learning_rate", "α  learning rate", 0.0, 1.0, 0.05),
+    ("settings", "discount", "γ  discount", 0.0, 0.99, 0.01),
+    ("rewards", "step", "Reward for a step", -0.5, 0.5, 0.01),
+    ("rewards", "trap", "Reward for a trap", -5.0, 5.0, 0.1),
+    ("rewards", "finish", "Reward for the finish", -5.0, 5.0, 0.1),
+    ("rewards", "new_cell", "Bonus for a new cell", 0.0, 1.0, 0.01),
+)
+WALKING_HINTS: tuple[Hint, ...] = (
+    ((key.LEFT, key.UP, key.DOWN, key.RIGHT), "Walk"),
+    (key.R, "Start again"),
+    (key.W, "Back to the learner"),
+    (key.ESCAPE, "Back"),
+)
+name_of = attrgetter("value")
+
+
+class GridScreen(Screen):
+    def __init__(self, window: GameWindow, story: Story) -> None:
+        super().__init__(window, "Grid world")
+        self.seed = 0
+        self._frames = 0
+        self._open(story)
+
+    @property
+    def learner(self) -> Learner:
+        return self.pace.learner
+
+    def _open(self, story: Story) -> None:
+        self.story, self.pace = story, Pace(story.learner(self.seed), FIRST_SPEED)
+        self.ui.clear()
+        left, right = CONTENT.split_left(BOARD_WIDTH)
+        board, notes = left.split_top(BOARD_HEIGHT, 8)
+        picker = Rect(right.x + right.width / 2 - 60, HEADER.y + 14, right.width / 2 + 60, 36)
+        self.add(Choice(picker, "", STORIES, story, self._open, attrgetter("title")))
+        watch, terms = self.add(Panel(notes)).rect.inset(14, 7).split_top(-16, 0)
+        self.add(Label(watch, story.watch, theme.SMALL, wrap=True))
+        self._terms = self.add(Label(terms, "", theme.CAPTION, theme.FAINT))
+        self._add_controls(self._add_readouts(right))
+        self.board = Board(self.ui, board, self.learner, self._view.value)
+        self.easel = self.add(Easel(self.board, self._change))
+        self._renew()
+
+    def _add_readouts(self, room: Rect) -> Rect:
+        tally, room = room.split_top(58, 6)
+        charts, room = room.split_top(152, 6)
+        line, room = room.split_top(30, 6)
+        self._tally = self.add(
+            Drawing(tally, lambda painter: readouts.paint_tally(painter, tally, self.learner))
+        )
+        self._charts = [
+            self.add(LineChart(place, title, empty="No episode yet"))
+            for place, title in zip(charts.columns(2, 6), ("Return", "Moves"), strict=True)
+        ]
+        self.add(Panel(line, color=theme.INK))
+        self.line = self.add(Label(line.inset(10, 0), "", theme.SMALL, align="center"))
+        return room
+
+    def _add_controls(self, room: Rect) -> None:
+        rows, settings = room.rows(3 + len(SLIDERS), 3), self.learner.settings
+        (method, ties, brush), (speed, view, exact) = zip(
+            *(row.columns(2, 3) for row in rows[:3]), strict=True
+        )
+        self.add(Choice(speed, "", SPEEDS, self.pace.speed, self._set_speed, attrgetter("name")))
+        self._view = self.add(Choice(view, "", [*View], View.ACTION_VALUES, self._renew, name_of))
+        self._exact = self.add(Toggle(exact, "Exact answer", False, self._renew))
+        self.add(Choice(method, "", [*Method], settings.method, self._set_method, name_of))
+        set_ties = partial(self._tune, "settings", "ties")
+        self.add(Choice(ties, "", [*Ties], settings.ties, set_ties, lambda way: f"Ties {way.value}"))
+        self.add(
+            Choice(brush, "", BRUSHES, BRUSHES[0], self._set_brush, lambda t: f"Paint: {t.name.lower()}")
+        )
+        for row, (part, field, label, low, high, step) in zip(rows[3:], SLIDERS, strict=True):
+            value = getattr(getattr(self.learner, part), field)
+            self.add(
+                Slider(row, label, low, high, value, partial(self._tune, part, field), step, readouts.signed)
+            )
+
+    def _set_speed(self, speed: Speed) -> None:
+        self.pace.speed = speed
+
+    def _set_brush(self, tile: Tile) -> None:
+        self.easel.brush = tile
+
+    def _set_method(self, method: Method) -> None:
+        self._tune("settings", "method", method)
+        self._forget(self.seed)
+
+    def _tune(self, part: str, field: str, value: Any) -> None:
+        setattr(self.learner, part, replace(getattr(self.learner, part), **{field: value}))
+        self._change(self.learner.grid)
+
+    def _change(self, grid: Grid) -> None:
+        self.learner.change(grid, self.learner.rewards, self.learner.settings)
+        self.pace.last = None
+        self._set_walking(self.board.walk is not None)
+
+    def _forget(self, seed: int) -> None:
+        old, self.seed = self.learner, seed
+        self.board.learner = Learner(old.grid, old.rewards, old.settings, seed)
+        self.pace = Pace(self.board.learner, self.pace.speed, self.pace.running)
+        self._renew()
+
+    def _set_walking(self, walking: bool) -> None:
+        learner = self.learner
+        self.board.walk = (
+            Walk(learner.grid, learner.rewards, learner.settings.move_limit) if walking else None
+        )
+        self.easel.refresh()
+        self._renew()
+
+    def _renew(self, *_: object) -> None:
+        """Show at once all that follows from a change of the rules or the view."""
+        learner, board, settings = self.learner, self.board, self.learner.settings
+        board.view = self._view.value
+        board.exact = learner.grid.solve(learner.rewards, settings.discount) if self._exact.value else None
+        board.exact_path = learner.greedy_walk(board.exact.action_values.tolist()).path if board.exact else []
+        board.update(0.0, everything=True)
+        self._terms.text = (
+            f"Budget {self.story.budget} episodes of up to {settings.move_limit:,} moves  ·  "
+            f"ties {settings.ties.value}  ·  seed {self.seed}"
+        )
+        for renew in self._readouts():
+            renew()
+
+    def _readouts(self) -> tuple[Callable[[], object], ...]:
+        def chart(index: int) -> None:
+            curve, color = ((self.learner.returns, theme.AI), (self.learner.lengths, theme.MUTED))[index]
+            readouts.plot(self._charts[index], curve, color)
+
+        return self._tally.refresh, partial(chart, 0), self._write_line, partial(chart, 1)
+
+    def _write_line(self) -> None:
+        pace, board, cursor = self.pace, self.board, self.easel.cursor
+        slow = not pace.speed.counts_episodes and pace.speed.per_second <= FASTEST_WITH_SUMS
+        on_floor = self.learner.grid.tiles[cursor] in (Tile.FLOOR, Tile.START)
+        if board.walk:
+            self.line.text = readouts.walk_line(board.walk)
+        elif self.easel.focused and on_floor and self.learner.grid.shortest:
+            self.line.text = readouts.cell_line(cursor, self.learner, board.exact)
+        elif pace.last and not pace.goal and (slow or not pace.running):
+            self.line.text = readouts.update_line(pace.last, self.learner)
+        else:
+            self.line.text = readouts.policy_line(self.learner)
+
+    def update(self, seconds: float) -> None:
+        if not self.board.walk:
+            self.pace.advance(seconds)
+        self.board.update(seconds)
+        self._frames += 1
+        renewals = self._readouts()
+        turn, rest = divmod(self._frames % READOUT_FRAMES, READOUT_FRAMES // len(renewals))
+        if not rest:
+            renewals[turn]()
+        self.set_hints(*(WALKING_HINTS if self.board.walk else self._learning_hints()))
+
+    def _learning_hints(self) -> tuple[Hint, ...]:
+        return (
+            (key.SPACE, "Pause" if self.pace.running else "Learn"),
+            (key.N, "One move"),
+            (key.B, f"Skip to episode {self._next_goal():,}"),
+            (key.R, "Forget all"),
+            (key.W, "Walk it yourself"),
+            (key.C, "Clear the board"),
+            (key.ENTER, "Paint"),
+            (key.ESCAPE, "Back"),
+        )
+
+    def _next_goal(self) -> int:
+        return (self.learner.episodes // self.story.budget + 1) * self.story.budget
+
+    def press(self, symbol: int, modifiers: int = 0) -> None:
+        if self.board.walk and symbol in ARROW_ACTIONS:
+            self._walk(self.board.walk, ARROW_ACTIONS[symbol])
+        else:
+            super().press(symbol, modifiers)
+
+    def _walk(self, walk: Walk, action: int) -> None:
+        if not walk.end:
+            walk.move(action)
+            SPEAKER.play({None: sounds.BLIP, End.FINISHED: sounds.VICTORY}.get(walk.end, sounds.LOSS))
+            self._write_line()
+
+    def on_key(self, symbol: int, modifiers: int) -> bool:
+        shortcuts: dict[int, Callable[[], object]] = {
+            key.SPACE: self.pace.toggle,
+            key.N: self.pace.step,
+            key.B: lambda: self.pace.hurry_to(self._next_goal()),
+            key.R: lambda: self._forget(self.seed + 1),
+            key.W: lambda: self._set_walking(True),
+            key.C: lambda: self._change(self.learner.grid.cleared()),
+        }
+        if self.board.walk:
+            leave = partial(self._set_walking, False)
+            shortcuts = {key.R: shortcuts[key.W], key.W: leave, key.ESCAPE: leave}
+        if symbol in shortcuts:
+            shortcuts[symbol]()
+            if self.easel.focused:
+                self.ui.focus = None  # so that the line shows what the key did, and not the cursor's cell
+            self._write_line()
+        return symbol in shortcuts
+
+    def on_hover(self, x: float, y: float) -> None:
+        if not self.easel.point_at(x, y) and self.easel.focused:
+            self.ui.focus = None

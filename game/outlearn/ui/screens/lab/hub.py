@@ -1,0 +1,106 @@
+"""The lab's front door: both labs running live, above a list of ways into each."""
+
+from arcade import key
+
+from outlearn.lab import markov
+from outlearn.lab.pace import Pace, Speed
+from outlearn.lab.process import MACHINE, TWO_STATES, WEATHER, Sample
+from outlearn.lab.stories import STORIES, Story
+from outlearn.ui import theme
+from outlearn.ui.layout import CONTENT
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.lab.board import Board, View
+from outlearn.ui.screens.lab.graph import Graph
+from outlearn.ui.screens.lab.grid_screen import GridScreen
+from outlearn.ui.screens.lab.markov_screen import (
+    EXPLANATIONS,
+    STEP_SECONDS,
+    TRAVEL_SHARE,
+    MarkovScreen,
+    Topic,
+)
+from outlearn.ui.widgets import Column, Label, Panel, ScrollList
+from outlearn.ui.window import GameWindow
+
+PREVIEW_SPEED = Speed("", 240)
+# What each topic adds, and the example with which it opens.
+TOPICS = {
+    Topic.CHAIN: ("Where it settles", TWO_STATES),
+    Topic.REWARDS: ("What each state is worth", WEATHER),
+    Topic.DECISIONS: ("The best policy", MACHINE),
+    Topic.HIDDEN: ("The filter and Viterbi", WEATHER),
+}
+
+
+class LabScreen(Screen):
+    def __init__(self, window: GameWindow) -> None:
+        super().__init__(window, "Learning lab", "Everything here is computed live, by real learners")
+        self.set_hints(
+            ((key.UP, key.DOWN, key.LEFT, key.RIGHT), "Move"), (key.ENTER, "Open"), (key.ESCAPE, "Back")
+        )
+        left, right = (self.add(Panel(side)).rect for side in CONTENT.columns(2))
+        columns = (Column(), Column(align="right"))
+
+        preview, stories = left.split_top(-(len(STORIES) * 36 + 12), 0)
+        board, words = preview.inset(theme.GAP, 14).split_left(360)
+        title, words = words.split_top(34, 4)
+        self.add(Label(title, "Grid world", theme.HEADING, theme.AI))
+        self._watch = self.add(Label(words, "", theme.SMALL, theme.MUTED, wrap=True))
+        self.board = Board(
+            self.ui, board._replace(height=252), STORIES[0].learner(0), View.POLICY, numbered=False
+        )
+        self.stories = self.add(
+            ScrollList(
+                stories,
+                STORIES,
+                lambda story: [story.title, (story.gist, theme.MUTED)],
+                columns,
+                on_select=self._preview_story,
+                on_activate=lambda story: window.push(GridScreen(window, story)),
+                row_height=36,
+            )
+        )
+
+        preview, topics = right.split_top(-(len(Topic) * 36 + 12), 0)
+        title, preview = preview.inset(theme.GAP, 14).split_top(34, 4)
+        words, graph = preview.split_top(44, 4)
+        self.add(Label(title, "Markov lab", theme.HEADING, theme.YOU))
+        self._explanation = self.add(Label(words, "", theme.SMALL, theme.MUTED, wrap=True))
+        self.graph = Graph(self.ui, graph.inset(20, 0))
+        self.topics = self.add(
+            ScrollList(
+                topics,
+                [*Topic],
+                lambda topic: [topic.value, (TOPICS[topic][0], theme.MUTED)],
+                columns,
+                on_select=self._preview_topic,
+                on_activate=lambda topic: window.push(MarkovScreen(window, topic, TOPICS[topic][1])),
+                row_height=36,
+            )
+        )
+        self._preview_story(STORIES[0])
+        self._preview_topic(Topic.CHAIN)
+
+    def _preview_story(self, story: Story) -> None:
+        self._watch.text = story.watch
+        self._pace = Pace(story.learner(0), PREVIEW_SPEED, running=not self.window.settings.reduced_motion)
+        self.board.learner = self._pace.learner
+        self.board.update(0.0, everything=True)
+
+    def _preview_topic(self, topic: Topic) -> None:
+        example = TOPICS[topic][1]
+        matrix = example.matrices[0]
+        shares = markov.normalised(markov.stationary(example.start, matrix))
+        self._explanation.text = EXPLANATIONS[topic]
+        self.graph.show(example.states, matrix)
+        self.graph.annotate([f"{share:.0%}" for share in shares], shares)
+        self._sample, self._clock = Sample(example.start, matrix, example.emissions, 0), 0.0
+
+    def update(self, seconds: float) -> None:
+        self._pace.advance(seconds)
+        self.board.update(seconds)
+        self._clock += seconds * self._pace.running
+        if self._clock >= STEP_SECONDS:
+            self._clock = 0.0
+            self._sample.step()
+        self.graph.move_token(self._sample.states, self._clock / (STEP_SECONDS * TRAVEL_SHARE))

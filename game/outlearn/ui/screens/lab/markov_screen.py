@@ -1,0 +1,319 @@
+"""The Markov lab: one editable chain, to which rewards, actions and hiding are added in turn."""
+
+from collections.abc import Callable
+from enum import Enum
+from functools import partial
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+from arcade import key
+
+from outlearn.lab import markov
+from outlearn.lab.markov import Array
+from outlearn.lab.process import EXAMPLES, STATE_COUNTS, Process, Sample
+from outlearn.ui import theme
+from outlearn.ui.layout import CONTENT, HEADER, Rect
+from outlearn.ui.paint import Painter
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.lab import timeline
+from outlearn.ui.screens.lab.graph import STATE_COLORS, Graph
+from outlearn.ui.screens.lab.number_cell import NumberCell
+from outlearn.ui.screens.lab.readouts import signed
+from outlearn.ui.widgets import Button, Choice, Drawing, Label, LineChart, Panel, Series, Slider, Toggle
+from outlearn.ui.window import GameWindow
+
+STEP_SECONDS, TRAVEL_SHARE = 0.9, 0.65  # of the sampled walk; the walker rests for the remainder
+MANY_STEPS, STEPS_PER_FRAME = 1000, 100
+MOST_STEPS = 30
+NO_RESULTS = "Every row must sum to 1 first"
+CHANCE, AMOUNT, REWARD = (0.0, 1.0, 0.05), (0.0, 10.0, 0.1), (-10.0, 10.0, 0.5)  # lowest, highest, step
+
+TOP, BOTTOM = CONTENT.split_top(384, 10)
+GRAPH, SIDE = TOP.split_left(510, 10)
+TABLE, CONTROLS = SIDE.split_top(-72, 6)
+STRIP, CHART = BOTTOM.split_left(GRAPH.width, 10)
+
+
+class Topic(Enum):
+    CHAIN = "Chain"
+    REWARDS = "Rewards"
+    DECISIONS = "Decisions"
+    HIDDEN = "Hidden"
+
+
+EXPLANATIONS = {
+    Topic.CHAIN: "Each row gives the chances of the next state. Multiply the start by the matrix once for "
+    "each step, and it settles on the stationary vector.",
+    Topic.REWARDS: "Each step pays its state's reward. A state's value is the sum that you can expect from "
+    "there on, with each later reward discounted once more.",
+    Topic.DECISIONS: "Each action has its own matrix. Value iteration finds what each is worth in each "
+    "state, and the graph follows the best policy.",
+    Topic.HIDDEN: "Only a clue is seen. The filter weighs the clues so far; Viterbi finds the likeliest "
+    "whole path, and may change its mind about the past.",
+}
+
+
+class Column(NamedTuple):
+    title: str
+    values: Array
+    best: Array | None = None  # the rows to pick out
+
+
+class MarkovScreen(Screen):
+    def __init__(self, window: GameWindow, topic: Topic, example: Process) -> None:
+        super().__init__(window, "Markov lab")
+        self.topic, self.example, self.process = topic, example, example.resized(len(example.states))
+        self.steps, self.action = 1, 0
+        self.walking, self.revealed = True, False
+        self._seed, self._clock, self._steps_owed = 0, 0.0, 0
+        self._build()
+
+    @property
+    def _actions(self) -> int:
+        return 2 if self.topic is Topic.DECISIONS else 1
+
+    @property
+    def _matrix(self) -> Array:
+        """The one in the table."""
+        return self.process.matrices[min(self.action, self._actions - 1)]
+
+    def _set(self, name: str, value: Any) -> None:
+        """Make a change that needs other widgets, and keep the focus in its place."""
+        place = self.ui.focus and self.ui.focus.rect
+        setattr(self, name, value)
+        if name == "example":
+            self.process = value.resized(len(value.states))
+        self._build()
+        self.ui.focus = next((control for control in self.ui.controls if control.rect == place), None)
+
+    def _build(self) -> None:
+        self.ui.clear()
+        tabs = Rect(SIDE.x, HEADER.y + 14, SIDE.width, 38).columns(len(Topic), 4)
+        for place, topic in zip(tabs, Topic, strict=True):
+            tab = self.add(
+                Button(place, topic.value, partial(self._set, "topic", topic), topic is self.topic)
+            )
+            if topic is self.topic:
+                self.ui.focus = tab
+        self.add(Panel(GRAPH))
+        self.graph = Graph(self.ui, GRAPH.inset(8, 14))
+        self.add(Panel(TABLE))
+        self._add_table()
+        self._add_controls()
+        hidden = self.topic is Topic.HIDDEN
+        self.add(Panel(BOTTOM if hidden else STRIP))
+        self._timeline = self.add(Drawing(BOTTOM, self._paint_timeline))
+        title = "The vector after each step" if self.topic is Topic.CHAIN else "Values after each sweep"
+        self.chart = self.add(LineChart(CHART, title, empty=NO_RESULTS))
+        self.chart.visible = not hidden
+        self._recompute()
+
+    def _add_table(self) -> None:
+        process, count = self.process, len(self.process.states)
+        table, note = TABLE.inset(theme.GAP, 10).split_top(-42, 4)
+        heading, body = table.split_top(26, 2)
+        rows = (heading, *body.rows(count, 4, min(body.height / count - 4, 84)))
+        # Columns: the name, a chance for each next state, their sum, one more input, and the results.
+        results = 2 if self.topic in (Topic.CHAIN, Topic.DECISIONS) else 1
+        self._places = [row.columns(count + 3 + results, 4) for row in rows]
+        self._input: tuple[str, Array, tuple[float, float, float]] = {
+            Topic.CHAIN: ("Start", process.start, AMOUNT),
+            Topic.HIDDEN: (process.clue, process.clue_chances, CHANCE),
+        }.get(self.topic, ("Reward", process.rewards, REWARD))
+        for row, places in enumerate(self._places[1:]):
+            for column in range(count):
+                self._add_cell(places[1 + column], self._matrix[row], column, CHANCE, STATE_COLORS[row])
+            self._add_cell(places[count + 2], self._input[1], row, self._input[2], theme.MUTED)
+        self._table = self.add(Drawing(table, self._paint_table))
+        self.note = self.add(Label(note, "", theme.SMALL, wrap=True))
+
+    def _add_cell(
+        self, place: Rect, values: Array, index: int, limits: tuple[float, float, float], tint: theme.Color
+    ) -> None:
+        write = self._recomputing(partial(values.__setitem__, index))
+        self.add(NumberCell(place, float(values[index]), limits, tint, write))
+
+    def _add_controls(self) -> None:
+        process = self.process
+        first, whole = CONTROLS.rows(2, 6)
+        example, states, *action = first.columns(1 + self._actions, 6)
+        wide = whole.columns(self._actions, 6)
+        self.add(
+            Choice(example, "", EXAMPLES, self.example, partial(self._set, "example"), attrgetter("title"))
+        )
+        self.add(Choice(states, "", STATE_COUNTS, len(process.states), self._resize, "{} states".format))
+        if self.topic is Topic.CHAIN:
+            set_steps = self._recomputing(lambda steps: setattr(self, "steps", int(steps)), resample=False)
+            self.add(Slider(whole, "Steps", 0, MOST_STEPS, self.steps, set_steps, 1))
+        elif self.topic is Topic.HIDDEN:
+            reveal = self._recomputing(partial(setattr, self, "revealed"), resample=False)
+            self._truth = self.add(Toggle(whole, "Show the truth", self.revealed, reveal))
+        else:
+            set_discount = self._recomputing(partial(setattr, process, "discount"))
+            self.add(Slider(wide[0], "γ  discount", 0, 0.99, process.discount, set_discount, 0.01))
+        if self.topic is Topic.DECISIONS:
+            set_action, set_cost = (
+                partial(self._set, "action"),
+                self._recomputing(partial(setattr, process, "cost")),
+            )
+            self.add(
+                Choice(
+                    action[0], "", (0, 1), self.action, set_action, lambda a: f"Edit: {process.actions[a]}"
+                )
+            )
+            self.add(Slider(wide[1], f"{process.actions[1]} cost", 0, 10, process.cost, set_cost, 0.1))
+
+    def _resize(self, count: int) -> None:
+        self._set("process", self.process.resized(count))
+
+    def _recomputing(
+        self, change: Callable[[float], object], resample: bool = True
+    ) -> Callable[[float], None]:
+        def apply(value: float) -> None:
+            change(value)
+            self._recompute(resample)
+
+        return apply
+
+    def _recompute(self, resample: bool = True) -> None:
+        process, fault = self.process, self.process.fault(self._actions)
+        self.note.text = f"{fault} Change it, or press F to scale it." if fault else EXPLANATIONS[self.topic]
+        self.note.color = theme.BAD if fault else theme.MUTED
+        self.results: list[Column] = []
+        self.chart.series = []
+        if fault:
+            self.graph.show(process.states, self._matrix, list(markov.faulty_rows(self._matrix)))
+            self.sample: Sample | None = None
+        else:
+            solution = process.solve(self._actions)
+            matrix = process.under(solution.policy)
+            self.graph.show(process.states, matrix)
+            if self.topic is Topic.CHAIN:
+                self._show_chain(matrix)
+            elif self.topic is not Topic.HIDDEN:
+                self._show_values(solution)
+            if resample:
+                self.sample, self._clock = Sample(process.start, matrix, process.emissions, self._seed), 0.0
+        self._show_walk()
+
+    def _show_chain(self, matrix: Array) -> None:
+        start = self.process.start
+        vectors = np.array([markov.after(start, matrix, steps) for steps in range(MOST_STEPS + 1)])
+        now = vectors[self.steps]
+        self.results = [
+            Column(f"After {self.steps}", now),
+            Column("Stationary", markov.stationary(start, matrix)),
+        ]
+        self.graph.annotate([signed(amount) for amount in now], markov.normalised(now))
+        self._plot(vectors)
+        self.chart.marker, self.chart.y_range = self.steps, (0, vectors.max())
+
+    def _show_values(self, solution: markov.Solution) -> None:
+        process = self.process
+        if self.topic is Topic.REWARDS:
+            values = markov.state_values(self._matrix, process.rewards, process.discount)
+            self.results = [Column("Value", values)]
+            self.graph.annotate([signed(value) for value in values])
+        else:
+            self.results = list(map(Column, process.actions, solution.action_values.T, solution.best.T))
+            self.graph.annotate([process.actions[action] for action in solution.policy])
+        self._plot(solution.sweeps[: max(int(5 / (1 - process.discount)), 10) + 1])
+
+    def _plot(self, rows: Array) -> None:
+        lines = zip(self.process.states, rows.T, STATE_COLORS, strict=False)
+        self.chart.series = [Series(name, np.arange(len(rows)), line, color) for name, line, color in lines]
+
+    def _show_walk(self) -> None:
+        if self.sample and self.topic is Topic.HIDDEN:
+            belief = self.sample.beliefs()[-1]
+            self.results = [Column("Belief", belief)]
+            self.graph.annotate([f"{share:.0%}" for share in belief], belief)
+        self._table.refresh()
+        self._timeline.refresh()
+
+    def _paint_table(self, painter: Painter) -> None:
+        def write(place: Rect, text: str, color: theme.Color, style: theme.Style = theme.SMALL) -> None:
+            painter.text(place.inset(-2, 0), text, style, color, "center")
+
+        heading, *rows = self._places
+        count, faults = len(rows), markov.faulty_rows(self._matrix)
+        write(heading[0], "From \\ to", theme.FAINT)
+        write(heading[count + 1], "Sum", theme.FAINT)
+        write(heading[count + 2], self._input[0], theme.MUTED)
+        for state, (name, places) in enumerate(zip(self.process.states, rows, strict=True)):
+            write(heading[1 + state], name, STATE_COLORS[state])
+            write(places[0], name, STATE_COLORS[state], theme.STRONG)
+            total = f"{round(self._matrix[state].sum(), 3):g}"
+            write(places[count + 1], total, theme.BAD if state in faults else theme.FAINT, theme.FIGURE)
+        for index, column in enumerate(self.results, start=count + 3):
+            write(heading[index], column.title, theme.TEXT)
+            for state, places in enumerate(rows):
+                best = column.best is not None and column.best[state]
+                painter.box(places[index], theme.GOOD if best else theme.INK, 6)
+                write(
+                    places[index],
+                    signed(column.values[state]),
+                    theme.INK if best else theme.TEXT,
+                    theme.FIGURE,
+                )
+
+    def _paint_timeline(self, painter: Painter) -> None:
+        if self.sample and self.topic is Topic.HIDDEN:
+            timeline.paint_hidden(painter, BOTTOM, self.process, self.sample, self.revealed)
+        elif self.sample:
+            timeline.paint_walk(painter, STRIP, self.process, self.sample)
+        else:
+            painter.text(
+                STRIP if self.chart.visible else BOTTOM, NO_RESULTS, theme.SMALL, theme.FAINT, "center"
+            )
+
+    def update(self, seconds: float) -> None:
+        self._clock += seconds
+        if self.walking and self._clock >= STEP_SECONDS:
+            self._step()
+        if self._steps_owed:
+            self._steps_owed -= STEPS_PER_FRAME
+            self._step(STEPS_PER_FRAME)
+        seen = self.sample and (self.revealed or self.topic is not Topic.HIDDEN)
+        along = 1.0 if self.window.settings.reduced_motion else self._clock / (STEP_SECONDS * TRAVEL_SHARE)
+        self.graph.move_token(self.sample.states if self.sample and seen else (), along)
+        self.set_hints(
+            (key.SPACE, "Pause" if self.walking else "Walk"),
+            (key.N, "One step"),
+            (key.B, f"{MANY_STEPS:,} steps"),
+            (key.R, "New walk"),
+            (key.F, "Scale rows to 1"),
+            *[(key.H, "Hide the truth" if self.revealed else "Show the truth")]
+            * (self.topic is Topic.HIDDEN),
+            ("0–9", "Type in a cell"),
+            (key.ENTER, "Adjust it"),
+            (key.ESCAPE, "Back"),
+        )
+
+    def _step(self, count: int = 1) -> None:
+        self._clock = 0.0
+        if self.sample:
+            for _ in range(count):
+                self.sample.step()
+            self._show_walk()
+
+    def on_key(self, symbol: int, modifiers: int) -> bool:
+        if symbol == key.SPACE:
+            self.walking = not self.walking
+        elif symbol == key.N:
+            self.walking = False
+            self._step()
+        elif symbol == key.B:
+            self._steps_owed += MANY_STEPS
+        elif symbol == key.R:
+            self._seed += 1
+            self._recompute()
+        elif symbol == key.F:
+            self.process.matrices = markov.normalised(self.process.matrices)
+            self._set("process", self.process)
+        elif symbol == key.H and self.topic is Topic.HIDDEN:
+            self._truth.on_key(key.ENTER)
+        else:
+            return False
+        return True

@@ -1,0 +1,110 @@
+"""One editable number in a table."""
+
+from collections.abc import Callable
+
+from arcade import key
+
+from outlearn.errors import UserError
+from outlearn.ui import theme
+from outlearn.ui.layout import Rect
+from outlearn.ui.paint import Painter
+from outlearn.ui.widgets import Widget
+
+DRAG_PER_STEP = 8  # units
+MAX_LETTERS = 6
+NUDGES = {key.UP: 1, key.RIGHT: 1, key.DOWN: -1, key.LEFT: -1}
+
+
+class NumberCell(Widget):
+    """Type a number, drag, turn the wheel, or press Enter and then the arrows."""
+
+    focusable = True
+
+    def __init__(
+        self,
+        rect: Rect,
+        value: float,
+        limits: tuple[float, float, float],  # the lowest value, the highest and the step
+        tint: theme.Color,
+        on_change: Callable[[float], object],
+    ) -> None:
+        super().__init__(rect)
+        self.value = value
+        self.typed: str | None = None
+        self.adjusting = False
+        self._low, self._high, self._step = limits
+        self._tint, self._on_change = tint, on_change
+        self._grabbed_at = 0.0
+        self._before = value
+
+    def paint(self, painter: Painter) -> None:
+        if not self.focused:
+            self.typed, self.adjusting = None, False
+        fill = theme.mixed(theme.RAISED, self._tint, 0.5 * abs(self.value) / self._high)
+        painter.box(self.rect, theme.ACCENT if self.adjusting else fill, 6)
+        if self.focused:
+            painter.box(self.rect, theme.ACCENT, 6, outline=2)
+        ink = theme.INK if self.adjusting else theme.TEXT if self.value else theme.FAINT
+        if self.typed is not None:
+            ink = theme.BAD if self._typed_value() is None else theme.ACCENT
+        words = f"{round(self.value, 3):g}" if self.typed is None else f"{self.typed}|"
+        painter.text(self.rect.inset(3, 0), words, theme.FIGURE, ink, "center")
+
+    def on_text(self, text: str) -> None:
+        letters = "".join(letter for letter in text if letter in "0123456789.,-/")
+        if letters:
+            self._type((self.typed or "") + letters)
+
+    def on_key(self, symbol: int) -> bool:
+        if symbol in (key.BACKSPACE, key.DELETE):
+            self._type((self.typed or "")[:-1])
+        elif symbol in NUDGES and self.adjusting:
+            self.on_scroll(NUDGES[symbol])
+        elif symbol == key.ESCAPE and (self.adjusting or self.typed is not None):
+            self._set(self.value if self.adjusting else self._before)
+            self.typed, self.adjusting = None, False
+        elif self.typed is not None and symbol in (key.ENTER, key.TAB, *NUDGES):
+            refused, self.typed = self._typed_value() is None and self.typed, None
+            if refused:
+                raise UserError(f"Type a number from {self._low:g} to {self._high:g}, not {refused}.")
+            return symbol == key.ENTER
+        elif symbol == key.ENTER:
+            self.adjusting = not self.adjusting
+        else:
+            return False
+        return True
+
+    def on_click(self, x: float, y: float) -> None:
+        self._grabbed_at = x - y
+
+    def on_drag(self, x: float, y: float) -> None:
+        if steps := int((x - y - self._grabbed_at) / DRAG_PER_STEP):
+            self._grabbed_at += steps * DRAG_PER_STEP
+            self.on_scroll(steps)
+
+    def on_scroll(self, steps: float) -> None:
+        self.typed = None
+        self._set(
+            min(max(round((round(self.value / self._step + steps)) * self._step, 6), self._low), self._high)
+        )
+
+    def _type(self, letters: str) -> None:
+        if self.typed is None:
+            self._before = self.value
+        self.typed, self.adjusting = letters[:MAX_LETTERS], False
+        value = self._typed_value()
+        self._set(self._before if value is None else value)
+
+    def _typed_value(self) -> float | None:
+        """Takes a decimal comma, and fractions such as 1/3."""
+        above, slash, below = (self.typed or "").replace(",", ".").partition("/")
+        try:
+            value = float(above) / float(below if slash else 1)
+        except (ValueError, ZeroDivisionError):
+            return None
+        return value if self._low <= value <= self._high else None
+
+    def _set(self, value: float) -> None:
+        if value != self.value:
+            self.value = value + 0.0
+            self._on_change(self.value)
