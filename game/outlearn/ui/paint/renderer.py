@@ -79,7 +79,7 @@ class Renderer:
 
     def pixel_size(self, viewport: Viewport) -> tuple[int, int]:
         """On a dense display, each of the window's units is several pixels."""
-        ratio = self.context.window.get_pixel_ratio() if self.context.active.is_default else 1
+        ratio = self.context.window.get_pixel_ratio() if self.context.active_framebuffer.is_default else 1
         return int(viewport[2] * ratio), int(viewport[3] * ratio)
 
     def line_of_text(self, face: Face, text: str) -> Array:
@@ -136,7 +136,7 @@ class QuadBatch:
         if not self._count:
             return
         context, program = self._renderer.context, self._renderer.program
-        target = context.active
+        target = context.active_framebuffer
         before, target.viewport = target.viewport, viewport
         program["size"] = self._renderer.pixel_size(viewport)
         self._renderer.atlas.texture.use(0)
