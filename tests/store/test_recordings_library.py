@@ -1,0 +1,63 @@
+import shutil
+import subprocess
+import sys
+import zipfile
+
+from outlearn.store.recordings_archive import unpack
+from outlearn.store.recordings_library import delete_recording, demos_folder, list_recordings
+from tests.recorded import record
+
+
+def paths(**filters):
+    return [entry.path for entry in list_recordings(**filters).entries]
+
+
+def test_the_newest_comes_first_and_filters_combine():
+    first, _ = record("sorter/3")
+    second, _ = record("sorter/5", name="person")
+    third, _ = record("cartpole/balance", succeed=False, name="person")
+    assert paths() == [third, second, first]
+    assert paths(stage="sorter") == [second, first]
+    assert paths(stage="sorter/3") == [first]
+    assert paths(player="person", success=True) == [second]
+    assert paths(success=False) == [third]
+
+
+def test_damaged_files_are_named_and_hide_no_other():
+    good, _ = record()
+    content = good.read_bytes()
+    bad = {
+        "empty.npz": b"",
+        "cut short.npz": content[:-30],
+        "changed.npz": content.replace(b'"success":true', b'"success":   0'),
+        "text.npz": b"not a recording at all, but long enough to look at",
+    }
+    for name, spoilt in bad.items():
+        (demos_folder() / name).write_bytes(spoilt)
+    listing = list_recordings()
+    assert [entry.path for entry in listing.entries] == [good]
+    assert {path.name for path in listing.damaged} == set(bad)
+    assert all(path.name in message for path, message in listing.damaged.items())
+
+
+def test_a_half_written_file_and_other_clutter_go_unmentioned():
+    good, _ = record()
+    for name in (".3f2a.partial", f"._{good.name}", "notes.txt"):
+        (demos_folder() / name).write_bytes(good.read_bytes()[:100])
+    assert (paths(), list_recordings().damaged) == ([good], {})
+
+
+def test_a_friends_folder_and_a_file_zipped_again_are_listed():
+    path, _ = record()
+    (folder := demos_folder() / "from Zoé").mkdir()
+    shutil.copy(path, folder / "COPY.NPZ")
+    with zipfile.ZipFile(folder / "zipped.npz", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in sorted(unpack(path).items()):
+            archive.writestr(name, member)
+    delete_recording(path)
+    assert {path.name for path in paths()} == {"COPY.NPZ", "zipped.npz"}
+
+
+def test_listing_loads_no_numpy():
+    program = "import sys, outlearn.store.recordings_library as l; l.list_recordings(); sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program]).returncode == 0
