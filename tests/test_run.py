@@ -22,7 +22,7 @@ def build_editable(wheel_directory, config_settings=None, metadata_directory=Non
         raise SystemExit("the network is down")
     name = "outlearn-1-py3-none-any.whl"
     with zipfile.ZipFile(os.path.join(wheel_directory, name), "w") as wheel:
-        wheel.writestr("outlearn/__main__.py", "import json, sys; print(json.dumps(sys.argv[1:])); sys.exit(3)")
+        wheel.writestr("outlearn/__main__.py", "import json, sys; print(json.dumps(sys.argv[1:])); exit(3)")
         wheel.writestr("outlearn-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: outlearn\nVersion: 1\n")
         wheel.writestr("outlearn-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
         wheel.writestr("outlearn-1.dist-info/RECORD", "")

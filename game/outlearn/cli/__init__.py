@@ -1,21 +1,23 @@
 """The `outlearn` command. Its modules import heavy things inside functions, so that `--help` is quick."""
 
 from collections.abc import Sequence
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
+from outlearn.cli import about, demos, playing, scoring, training
 from outlearn.cli.output import note, say
 from outlearn.errors import UserError
 
 USER_ERROR_STATUS = 2
 
-app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-for _name in ("playing", "scoring", "training", "demos", "about"):
-    if find_spec(f"{__name__}.{_name}"):
-        app.add_typer(import_module(f"{__name__}.{_name}").app)
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _commands in (playing, scoring, training, demos, about):
+    app.add_typer(_commands.app)
 
 
 @app.callback(invoke_without_command=True)
@@ -30,7 +32,7 @@ def menu(
         say(f"outlearn {metadata.version('outlearn')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        import_module(f"{__name__}.playing").open_menu()
+        playing.open_menu()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -40,7 +40,7 @@ def list_stages(
 
 @app.command()
 def doctor(as_json: JsonOption = False) -> None:
-    """Check this computer: OpenGL, sound, pads, models, the data folder and the training extra."""
+    """Check this computer. Covers OpenGL, sound, pads, models, the data folder and the training extra."""
     from dataclasses import asdict
 
     from outlearn.cli.checks import PROBLEM, run_checks

@@ -80,7 +80,7 @@ def watch(
 
 @app.command()
 def lab() -> None:
-    """Open the learning lab: grid worlds, reward stories and Markov models."""
+    """Open the learning lab. It has grid worlds, reward stories and Markov models."""
     from outlearn.ui import app as window
 
     window.lab()
