@@ -57,8 +57,8 @@ def train(
     """Train a model, and export it as ONNX. Ctrl+C stops, and keeps the best one so far."""
     from outlearn.cli.training_progress import train_and_report
     from outlearn.store.config import load_config
-    from outlearn.store.runs import Run
-    from outlearn.store.training_plan import check_claim, latest_run, resumed_config
+    from outlearn.store.runs import Run, is_run
+    from outlearn.store.training_plan import check_claim, continuing_config, latest_run, resumed_config
 
     chosen = chosen_stage(stage, board)
     run = Run(run_id) if run_id is not None else latest_run(chosen) if resume else None
@@ -75,6 +75,8 @@ def train(
     }
     if run and resume:
         settings = resumed_config(run, chosen, config, **overrides)
+    elif init and is_run(init) and not config:
+        settings = continuing_config(chosen, Run(init), **overrides)
     else:
         settings = load_config(chosen, config, **overrides)
     for text in settings.notes:

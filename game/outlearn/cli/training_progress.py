@@ -16,7 +16,7 @@ from outlearn.cli.output import console, note, plain, print_json, say
 from outlearn.errors import UserError
 from outlearn.store import training_extra
 from outlearn.store.config import TrainingConfig
-from outlearn.store.runs import ENDING_WORDS, Point, Run
+from outlearn.store.runs import ENDING_WORDS, Point, Run, stage_arguments
 
 if TYPE_CHECKING:
     from outlearn_training.session import Result
@@ -112,9 +112,7 @@ def _print_result(result: "Result", config: TrainingConfig) -> None:
     best, stage, run_id = result.best, config.stage, shlex.quote(result.run.id)
     score = stage.spec.score
     scored = "" if best.mean_score is None else f", scoring {score.format(best.mean_score)}"
-    where = stage.id
-    if "board" in stage.options:
-        where = f"{stage.level} --board {shlex.quote(str(result.run.board_path))}"
+    where = shlex.join(stage_arguments(stage, result.run.board_path))
     say(
         f"{result.run.id} {ENDING_WORDS[result.ending]} after {result.steps:,} steps "
         f"and {result.train_seconds:.1f} s of training."

@@ -105,6 +105,10 @@ class Run:
         return self.folder / "configuration.yaml"
 
     @property
+    def board_path(self) -> Path:
+        return self.folder / "board.toml"
+
+    @property
     def history_path(self) -> Path:
         return self.folder / "history.jsonl"
 
@@ -124,7 +128,7 @@ class Run:
 
     def is_taken(self) -> bool:
         """Whether there is anything here to lose. A trainer killed as it began leaves only its config."""
-        return any(path != self.config_path for path in self.folder.glob("[!.]*"))
+        return any(path not in (self.config_path, self.board_path) for path in self.folder.glob("[!.]*"))
 
     def info(self) -> RunInfo:
         path = self.folder / "run.json"
@@ -150,6 +154,7 @@ class Run:
 
     def save_config(self, config: "TrainingConfig") -> None:
         write_atomically(self.config_path, config.to_yaml().encode())
+        save_board(config.stage, self.board_path)
 
     def history(self) -> list[Point]:
         if not self.history_path.exists():
@@ -227,6 +232,19 @@ class _Versioned(BaseModel):
 
 def runs_folder() -> Path:
     return paths.home() / "runs"
+
+
+def save_board(stage: Stage, path: Path) -> None:
+    """Write the stage's own board, if it has one, as a file for `--board`."""
+    if "board" in stage.options:
+        from outlearn.levels.labyrinth.board import parse_board, write_board
+
+        write_board(parse_board(stage.options["board"]), path)
+
+
+def stage_arguments(stage: Stage, board_path: Path) -> list[str]:
+    """How a command names the stage, once `save_board` has written to `board_path`."""
+    return [stage.level, "--board", str(board_path)] if "board" in stage.options else [stage.id]
 
 
 def id_problem(run_id: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from outlearn.errors import UserError
@@ -57,11 +58,29 @@ def latest_run(stage: Stage) -> Run:
     raise UserError(f"There is no run of {stage.id} to resume. Leave out --resume.")
 
 
+def continuing_config(stage: Stage, run: Run, **overrides: Any) -> TrainingConfig:
+    """For a new run that starts from the best model of `run`: its settings, or for a clone its network."""
+    earlier = run.config()
+    overrides["init_path"] = run.id
+    if earlier.outlearn.method in ("ppo", "sac") and not earlier.outlearn.demos:
+        config = load_config(stage, run.config_path, **overrides)
+        return replace(config, recipe=run.info().recipe).with_outlearn(
+            max_seconds=overrides.get("max_seconds")
+        )
+    config = load_config(stage, **overrides).with_behavior(network_settings=earlier.behavior.network_settings)
+    return config.with_outlearn(layers=earlier.layers, activation=earlier.outlearn.activation)
+
+
 def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **overrides: Any) -> TrainingConfig:
     """The run's own config, with new limits. `overrides` are those of `load_config`."""
     info, stage = run.info(), run.stage()
-    if asked_for.id != stage.id:
+    board = stage.options.get("board")
+    if asked_for.id != stage.id and not (board and asked_for.level == stage.level):
         raise UserError(f"The run {run.id!r} trains on {stage.id}, not {asked_for.id}. Resume it there.")
+    if asked_for.options.get("board", board) != board:
+        raise UserError(
+            f"The run {run.id!r} trains on another board. Leave out --board to resume on its own."
+        )
     stored = run.config()
     if overrides.get("seed") is None:
         overrides["seed"] = info.seed

@@ -126,6 +126,8 @@ class _Sitting:
         self.began = self.checkpointed_at = self.snapshot_at = self.point_at = time.monotonic()
 
     def train(self, stop: Event) -> Result:
+        for half_written in self.run.folder.rglob(".*.partial"):
+            half_written.unlink()
         self.run.save_config(self.config)
         self._record(None)
         if self.info.best:  # a kill may have left best.onnx one model ahead of the record

@@ -139,13 +139,13 @@ class Goal(Section):
 class Cloning(Section):
     successful_only: bool = True
     held_out: Annotated[float, Field(ge=0, le=0.9)] = 0.15  # the share of demonstrations kept for checking
-    updates: Count = 3000
+    updates: Annotated[Count, Field(le=1_000_000)] = 3000
 
 
 class SelfImitation(Section):
-    episodes: Annotated[Count, Field(le=100_000)] = 1000  # in a generation
+    episodes: Annotated[Count, Field(le=MAX_ARENAS)] = 1000  # in a generation
     keep: Rate = 0.1  # the share of them that is imitated
-    updates: Count = 200  # in a generation
+    updates: Annotated[Count, Field(le=10_000)] = 200  # in a generation
 
 
 class OutlearnSettings(Section):
