@@ -1,7 +1,6 @@
 """The tables of `outlearn runs`."""
 
 from contextlib import suppress
-from datetime import datetime
 from typing import Any
 
 from outlearn.cli.output import note, print_json, print_table, say
@@ -39,8 +38,7 @@ def compare_runs(run_ids: list[str], as_json: bool) -> None:
     columns = []
     for run in runs:
         info = run.info()
-        started = datetime.fromtimestamp(info.created).strftime("%Y-%m-%d %H:%M")
-        columns.append(_cells(run, info) | {"recipe": info.recipe, "started": started})
+        columns.append(_cells(run, info) | {"recipe": info.recipe, "started": info.local_time})
     rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
     rows += [
         [key, *("-" if value is None else str(value) for value in values)] for key, values in settings.items()

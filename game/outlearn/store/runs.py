@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 import unicodedata
 import uuid
 from collections.abc import Iterator
@@ -78,13 +79,17 @@ class RunInfo(BaseModel):
     recipe: str
     method: str
     seed: int
-    created: float  # Unix time
+    created: float = Field(ge=0, lt=1e11)  # Unix time
     versions: dict[str, str] = Field(default_factory=dict)  # of Python and the libraries
     steps: int = 0
     train_seconds: float = 0.0
     ending: Ending | None = None  # None while it trains, and after a kill
     best: Measured | None = None
     milestones: list[Measured] = Field(default_factory=list)
+
+    @property
+    def local_time(self) -> str:
+        return time.strftime("%Y-%m-%d %H:%M", time.localtime(self.created))
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ class GuidedPPO(PPO):
         return min((self._rounds - CLONING_ROUNDS + 1) / EASING_ROUNDS, 1)
 
     def _clone(self) -> dict[str, float]:
-        updates = max(self.config.outlearn.cloning.updates // CLONING_ROUNDS, 1)
+        updates = max(self.config.outlearn.cloning.updates_before_ppo // CLONING_ROUNDS, 1)
         rate = CLONING_RATE * (1 - self._rounds / CLONING_ROUNDS) ** 2
         textbook = self._textbook
         loss = self._imitator.fit(textbook.taught, updates, CLONING_BATCH, rate, textbook.weight_decay)

@@ -10,7 +10,7 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
 from outlearn.store.config.document import Document, merged, without_nulls
 from outlearn.store.config.fields import validated
-from outlearn.store.config.lessons import Lesson, read_lessons, write_lessons
+from outlearn.store.config.lessons import Constant, Lesson, read_lessons, write_lessons
 from outlearn.store.config.sections import MAX_ARENAS, MAX_BUFFER_SIZE, Behavior, OutlearnSettings
 
 SAC_ARENAS = 16
@@ -66,6 +66,10 @@ class TrainingConfig:
             for name, lessons in self.environment_parameters.items()
             if not self.stage.spec.parameters[name].training_only
         }
+
+    def varies(self, parameter: str) -> bool:
+        lessons = self.environment_parameters.get(parameter, [])
+        return len(lessons) > 1 or any(not isinstance(lesson.sampler, Constant) for lesson in lessons)
 
     def share_done(self, steps: int, seconds: float, first_steps: int = 0) -> float:
         """How near the nearer limit is, from 0 to 1, in a sitting that began at `first_steps`."""

@@ -139,7 +139,7 @@ class Goal(Section):
 class Cloning(Section):
     successful_only: bool = True
     held_out: Annotated[float, Field(ge=0, le=0.9)] = 0.15  # the share of demonstrations kept for checking
-    updates: Annotated[Count, Field(le=1_000_000)] = 3000
+    updates_before_ppo: Annotated[Count, Field(le=1_000_000)] = 3000
 
 
 class SelfImitation(Section):

@@ -1,0 +1,5 @@
+"""The person's own trained agents."""
+
+from outlearn.ui.screens.agents.screen import AgentsScreen
+
+__all__ = ["AgentsScreen"]

@@ -1,0 +1,276 @@
+"""My agents: list, compare, race, resume, rename and delete training runs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from arcade import key
+
+from outlearn.errors import UserError
+from outlearn.store.runs import MAX_ID_LENGTH, Point, Run, RunInfo, list_runs
+from outlearn.store.training_plan import differing_settings, resumed_config
+from outlearn.ui import theme
+from outlearn.ui.layout import CONTENT, Rect
+from outlearn.ui.paint import Painter
+from outlearn.ui.screens.agents.timeline import TimelineScreen
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.live import LiveScreen, curves, rounds
+from outlearn.ui.screens.live.screen import paint_figure
+from outlearn.ui.screens.train import TrainScreen
+from outlearn.ui.screens.train.installing import with_training_extra
+from outlearn.ui.widgets import Button, Column, Drawing, Label, LineChart, Panel, ScrollList, TextField
+from outlearn.ui.widgets.lists import Cell
+
+if TYPE_CHECKING:
+    from outlearn.ui.window import GameWindow
+
+MOST_PINNED = len(theme.GHOSTS) - 1
+EXTRA_SECONDS = (30, 120, 600)
+DETAIL_ROW = 22
+COLUMNS = (
+    Column("Agent", 2.3),
+    Column("Stage", 2.1),
+    Column("Success", 1.05, "right"),
+    Column("Trained", 1.1, "right"),
+)
+
+
+@dataclass(eq=False)
+class Agent:
+    """A run as it is listed. Whatever is slow to read waits until it is shown."""
+
+    run: Run
+    problem: str = ""
+
+    @cached_property
+    def info(self) -> RunInfo | None:
+        try:
+            return self.run.info()
+        except UserError as error:
+            self.problem = str(error)
+            return None
+
+    @cached_property
+    def history(self) -> list[Point]:
+        return self.run.history()
+
+    @cached_property
+    def facts(self) -> dict[str, str]:
+        """Its results, in words. Empty if it cannot be read, and then `problem` says why."""
+        if not self.info:
+            return {}
+        try:
+            score, best = self.run.stage().spec.score, self.info.best
+            return {
+                "Success": f"{best.success_rate:.0%}" if best else "–",
+                score.name.capitalize(): score.format(best.mean_score)
+                if best and best.mean_score is not None
+                else "–",
+                "Decisions": curves.amount(self.info.steps),
+                "Method": self.info.method,
+                "Status": self.run.status(),
+            }
+        except UserError as error:
+            self.problem = str(error)
+            return {}
+
+
+class AgentsScreen(Screen):
+    def __init__(self, window: "GameWindow") -> None:
+        super().__init__(window, "My agents")
+        self.pinned: list[Run] = []
+        self._settings: dict[str, list[object]] = {}
+        top, footer = CONTENT.split_top(-theme.ROW_HEIGHT, 12)
+        left, right = top.split_left(580, 12)
+        chart, details = right.split_top(236, 12)
+        self.list: ScrollList[Agent] = self.add(
+            ScrollList(
+                left, [], self._cells, COLUMNS, lambda _: self._show(), lambda _: self._act(key.R),
+                empty="No agents yet. Train your first one: it takes less than a minute.",
+            )
+        )  # fmt: skip
+        self.chart = self.add(
+            LineChart(
+                chart,
+                "Success",
+                y_range=(0, 1),
+                describe_x=curves.duration,
+                describe_y="{:.0%}".format,
+                empty="",
+            )
+        )
+        self.add(Panel(details))
+        self.details = self.add(Drawing(details.inset(theme.GAP), self._paint_details))
+        self._actions: dict[int, tuple[str, Callable[[Run], object]]] = {
+            key.R: ("Race it", partial(rounds.race, window)),
+            key.W: ("Watch", partial(rounds.watch, window)),
+            key.L: ("Timeline", lambda run: window.push(TimelineScreen(window, run))),
+            key.C: ("Compare", self._pin),
+            key.U: ("Resume", self._offer_resume),
+            key.N: ("Rename", self._ask_name),
+            key.DELETE: ("Delete", self._confirm_delete),
+        }
+        *places, last = footer.columns(len(self._actions) + 1, 4)
+        self._buttons = [
+            self.add(Button(place, words, partial(self._act, symbol), primary=symbol == key.R))
+            for place, (symbol, (words, _)) in zip(places, self._actions.items(), strict=True)
+        ]
+        self.train_button = self.add(Button(last, "Train another", self._train))
+        hints = [(symbol, words) for symbol, (words, _) in self._actions.items()]
+        self.set_hints(*hints, (key.T, "Train"), (key.ESCAPE, "Back"))
+
+    def on_show(self) -> None:
+        self._reload(self.list.selected.run if self.list.selected else None)
+
+    def on_key(self, symbol: int, modifiers: int) -> bool:
+        if symbol == key.T:
+            self._train()
+        elif symbol in self._actions:
+            self._act(symbol)
+        return symbol == key.T or symbol in self._actions
+
+    def _act(self, symbol: int) -> None:
+        if self.list.selected:
+            self._actions[symbol][1](self.list.selected.run)
+
+    def _train(self) -> None:
+        if any(isinstance(beneath, TrainScreen) for beneath in self.window.screens[-2:]):
+            self.window.pop()
+        else:
+            self.window.push(TrainScreen(self.window))
+
+    def _reload(self, selected: Run | None) -> None:
+        runs = list_runs()
+        self.pinned = [run for run in self.pinned if run in runs]
+        self.list.items = [Agent(run) for run in runs]
+        self.list.index = (
+            runs.index(selected) if selected in runs else min(self.list.index, max(len(runs) - 1, 0))
+        )
+        for button in self._buttons:
+            button.enabled = bool(runs)
+        self.train_button.text = "Train another" if runs else "Train one"
+        if not runs:
+            self.ui.focus = self.train_button
+        self.set_title(self.title, f"{len(runs)} trained" if runs else "")
+        self._show()
+
+    @property
+    def _shown(self) -> list[tuple[Agent, theme.Color]]:
+        """The selected agent and the pinned ones, each with its colour."""
+        listed = {agent.run: agent for agent in self.list.items}
+        pinned = [(listed[run], color) for run, color in zip(self.pinned, theme.GHOSTS[1:], strict=False)]
+        selected = self.list.selected
+        return [(selected, theme.AI), *pinned] if selected and selected.run not in self.pinned else pinned
+
+    def _show(self) -> None:
+        shown = [(agent, color) for agent, color in self._shown if agent.facts]
+        self.list.refresh()
+        self.details.refresh()
+        self.chart.series, self._settings = [], {}
+        self.chart.series = [curves.tested_success(a.run.id, a.history, color) for a, color in shown]
+        if len(shown) > 1:
+            self._settings = differing_settings([agent.run for agent, _ in shown])
+
+    def _cells(self, agent: Agent) -> list[Cell]:
+        info, run = agent.info, agent.run
+        name = run.id, theme.GHOSTS[1 + self.pinned.index(run)] if run in self.pinned else theme.TEXT
+        if not info:
+            return [name, ("cannot be read", theme.BAD)]
+        success = f"{info.best.success_rate:.0%}" if info.best else "–"
+        return [name, (info.stage, theme.MUTED), success, (curves.duration(info.train_seconds), theme.MUTED)]
+
+    def _paint_details(self, painter: Painter) -> None:
+        room, selected = self.details.rect, self.list.selected
+        shown = [(agent, color) for agent, color in self._shown if agent.facts]
+        if selected and not selected.facts:
+            painter.paragraph(room, selected.problem, color=theme.BAD)
+        elif len(shown) > 1:
+            self._paint_comparison(painter, room, shown)
+        elif selected and selected.info:
+            self._paint_one(painter, room, selected.info, selected.facts)
+
+    def _paint_one(self, painter: Painter, room: Rect, info: RunInfo, facts: dict[str, str]) -> None:
+        figures, rest = room.split_top(62, 12)
+        for place, (caption, value) in zip(figures.columns(3), facts.items(), strict=False):
+            paint_figure(painter, place, caption, value, theme.AI if caption == "Success" else theme.TEXT)
+        rows = [
+            ("Method", f"{info.method}, from the recipe {info.recipe}, seed {info.seed}"),
+            ("Status", facts["Status"]),
+            ("Tested on", f"{info.best.episodes} rounds" if info.best else "nothing yet"),
+            ("Started", info.local_time),
+        ]
+        words, tip = rest.split_top(-DETAIL_ROW, 0)
+        for row, (name, value) in zip(words.rows(len(rows), 0), rows, strict=True):
+            left, right = row.split_left(90)
+            painter.text(left, name, theme.SMALL, theme.MUTED)
+            painter.text(right, value, theme.SMALL)
+        painter.text(
+            tip, "Compare keeps this agent on show while you look at another.", theme.SMALL, theme.FAINT
+        )
+
+    def _paint_comparison(self, painter: Painter, room: Rect, shown: list[tuple[Agent, theme.Color]]) -> None:
+        """Results, then the settings that differ, with rewards and physics first."""
+        results = zip(*(agent.facts.values() for agent, _ in shown), strict=True)
+        table = list(zip(("Success", "Score", "Decisions", "Method"), results, strict=False))
+        for name in sorted(self._settings, key=lambda name: not name.startswith("environment_parameters")):
+            words = name.split(".", 1)[-1].replace("_", " ").replace(".", " ")
+            table.append((words, tuple("default" if v is None else str(v) for v in self._settings[name])))
+        heading, *rows = room.rows(int(room.height // DETAIL_ROW), 0)
+        if len(table) > len(rows):
+            table[len(rows) - 1 :] = [(f"and {len(table) - len(rows) + 1} more settings", ())]
+        for row, (name, values) in zip(
+            [heading, *rows], [("", [a.run.id for a, _ in shown]), *table], strict=False
+        ):
+            left, right = row.split_left(160, 4)
+            painter.text(left, name, theme.SMALL, theme.MUTED)
+            for place, value, (_, color) in zip(right.columns(len(shown), 6), values, shown, strict=False):
+                painter.text(place, value, theme.SMALL, color if row is heading else theme.TEXT, "right")
+
+    def _pin(self, run: Run) -> None:
+        others = [pinned for pinned in self.pinned if pinned != run]
+        self.pinned = others if run in self.pinned else [*others, run][-MOST_PINNED:]
+        if self.pinned == [run]:
+            self.window.toast("Now choose another agent to compare it with.")
+        self._show()
+
+    def _offer_resume(self, run: Run) -> None:
+        def resume(seconds: int) -> None:
+            info, limit = run.info(), run.config().behavior.max_steps
+            # A run near its step limit needs room for the extra time.
+            needed = int(info.steps * (1 + seconds / max(info.train_seconds, 1)))
+            max_steps = max(limit, needed) if info.ending == "max_steps" else limit
+            config = resumed_config(run, run.stage(), max_seconds=seconds, max_steps=max_steps)
+            with_training_extra(
+                self, lambda: self.window.push(LiveScreen(self.window, config, run, resume=True))
+            )
+
+        if run.is_training():
+            raise UserError(f"{run.id} is training in another window. Stop it there first.")
+        if run.info().ending == "finished":
+            raise UserError(f"{run.id} has nothing left to copy. To improve it, train a new agent from it.")
+        answers = [(curves.duration(seconds), partial(resume, seconds)) for seconds in EXTRA_SECONDS]
+        self.ask("Resume training", f"{run.id} goes on from where it stopped. For how much longer?", answers)
+
+    def _ask_name(self, run: Run) -> None:
+        def rename(name: str) -> None:
+            renamed = run.rename(name.strip())
+            self.pinned = [renamed if pinned == run else pinned for pinned in self.pinned]
+            self.dialog = None
+            self._reload(renamed)
+
+        field, note = self.open_dialog("Rename", 560, 190).split_top(theme.ROW_HEIGHT, 10)
+        assert self.dialog
+        self.dialog.add(TextField(field, "", run.id, on_submit=rename, max_length=MAX_ID_LENGTH))
+        self.dialog.add(
+            Label(note, "Enter renames it, and Esc leaves it as it is.", theme.SMALL, theme.MUTED)
+        )
+
+    def _confirm_delete(self, run: Run) -> None:
+        def delete() -> None:
+            run.delete()
+            self._reload(None)
+
+        self.confirm(
+            "Delete this agent?", f"{run.id} and all its models will be gone for good.", "Delete", delete
+        )

@@ -1,0 +1,154 @@
+"""One run's milestones race each other on one seed, from flailing to fluent."""
+
+from typing import TYPE_CHECKING
+
+from arcade import key
+
+from outlearn.errors import UserError
+from outlearn.players import load_model
+from outlearn.racing.campaign import fresh_seed
+from outlearn.store.runs import Run
+from outlearn.ui import theme
+from outlearn.ui.layout import CONTENT, Rect
+from outlearn.ui.paint import Painter
+from outlearn.ui.scenes import Figure, make_scene
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.live import curves, rounds
+from outlearn.ui.screens.live.wall import cells, paint_verdict, verdict
+from outlearn.ui.ticker import Ticker
+from outlearn.ui.widgets import Drawing
+
+if TYPE_CHECKING:
+    from outlearn.ui.window import GameWindow
+
+COLORS = (
+    theme.BAD,
+    theme.PINK,
+    theme.VIOLET,
+    theme.TEXT,
+    theme.GOOD,
+    theme.AI,
+)  # the best model has the last
+FAST_SPEED = 3.0
+_ARENA, _STRIP = CONTENT.split_top(-116, 10)
+
+
+class TimelineScreen(Screen):
+    def __init__(self, window: "GameWindow", run: Run) -> None:
+        super().__init__(window, "Timeline", f"{run.id}, from its first model to its best")
+        config = run.config()
+        self.milestones = sorted(run.info().milestones, key=lambda each: each.steps)[-len(COLORS) :]
+        if not self.milestones:
+            raise UserError(f"{run.id} has no models yet. Resume it first.")
+        self._stage, self._physics = config.stage, rounds.changed_physics(config)
+        self.players = [
+            load_model(run.id, config.stage, run.milestone_model(m.steps)) for m in self.milestones
+        ]
+        count = len(self.players)
+        self._colors = COLORS[-count:]
+        self._scenes = [make_scene(config.stage, window.scene_options()) for _ in self.players]
+        self._cells = cells(_ARENA, min(count, 3), -(-count // 3))[:count]
+        self._cards = _STRIP.columns(count, 8)
+        self.chosen, self.together, self.speed = count - 1, True, 1.0
+        self.overlay = self.add(Drawing(CONTENT, self._paint))
+        self._restart()
+        self._show_hints()
+
+    def update(self, seconds: float) -> None:
+        for _ in range(self._ticker.due(seconds * self.speed)):
+            for attempt, player, scene in zip(self.attempts, self.players, self._scenes, strict=True):
+                if not attempt.outcome:
+                    scene.react(attempt.follow(player), attempt.states[-1])
+                    if attempt.outcome or attempt.ticks % 4 == 0:
+                        self.overlay.refresh()
+        for scene in self._scenes:
+            scene.update(seconds)
+
+    def draw_under(self) -> None:
+        figures = [
+            Figure.of(attempt, self._ticker.between, self._age(index), self._colors[index])
+            for index, attempt in enumerate(self.attempts)
+        ]
+        if self.together:
+            main = figures.pop(self.chosen)
+            self._scenes[self.chosen].draw(self.window.area(_ARENA), main, figures)
+        else:
+            for scene, cell, figure in zip(self._scenes, self._cells, figures, strict=True):
+                scene.draw(self.window.area(cell), figure)
+
+    def on_key(self, symbol: int, modifiers: int) -> bool:
+        if symbol in (key.LEFT, key.RIGHT):
+            self.chosen = (self.chosen + (1 if symbol == key.RIGHT else -1)) % len(self.players)
+        elif symbol == key.ENTER:
+            self._restart()
+        elif symbol == key.V:
+            self.together = not self.together
+        elif symbol == key.F:
+            self.speed = FAST_SPEED if self.speed == 1 else 1.0
+        else:
+            return False
+        self.overlay.refresh()
+        self._show_hints()
+        return True
+
+    def on_click(self, x: float, y: float, button: int) -> None:
+        self.chosen = next(
+            (index for index, card in enumerate(self._cards) if card.contains(x, y)), self.chosen
+        )
+        self.overlay.refresh()
+
+    def _restart(self) -> None:
+        seed = fresh_seed()
+        self.attempts = [self._stage.attempt(seed, self._physics) for _ in self.players]
+        self._ticker = Ticker()
+        for scene in self._scenes:
+            scene.reset()
+
+    def _show_hints(self) -> None:
+        self.set_hints(
+            ((key.LEFT, key.RIGHT), "Follow"),
+            (key.ENTER, "New round"),
+            (key.V, "Side by side" if self.together else "Together"),
+            (key.F, "Faster" if self.speed == 1 else "Real time"),
+            (key.ESCAPE, "Back"),
+        )
+
+    def _age(self, index: int) -> str:
+        milestone = self.milestones[index]
+        return curves.duration(milestone.train_seconds) if milestone.steps else "start"
+
+    def _verdict(self, index: int) -> str:
+        outcome = self.attempts[index].outcome
+        return verdict(outcome, self._stage.spec.score) if outcome else ""
+
+    def _paint(self, painter: Painter) -> None:
+        line_y = _STRIP.y + 8
+        painter.line(self._cards[0].x + 22, line_y, self._cards[-1].x + 22, line_y, theme.LINE, 3)
+        for index, (card, attempt) in enumerate(zip(self._cards, self.attempts, strict=True)):
+            painter.disc(card.x + 22, line_y, 7, self._colors[index])
+            self._paint_card(painter, card.split_top(16, 6)[1], index)
+            if attempt.outcome and not self.together:
+                paint_verdict(painter, self._cells[index], self._verdict(index), attempt.outcome.success)
+
+    def _paint_card(self, painter: Painter, card: Rect, index: int) -> None:
+        milestone, attempt, color = self.milestones[index], self.attempts[index], self._colors[index]
+        painter.box(card, theme.RAISED if index == self.chosen else theme.PANEL)
+        if index == self.chosen:
+            painter.box(card, color, outline=2)
+        heading, rest = card.inset(14, 10).split_top(28, 0)
+        words, result = rest.split_top(20, 4)
+        painter.text(
+            heading, f"After {self._age(index)}" if milestone.steps else "At the start", theme.STRONG, color
+        )
+        painter.text(words, f"{milestone.success_rate:.0%} success in tests", theme.SMALL, theme.MUTED)
+        if attempt.outcome:
+            painter.text(
+                result,
+                self._verdict(index),
+                theme.CAPTION,
+                theme.GOOD if attempt.outcome.success else theme.BAD,
+            )
+        else:
+            track = result.centered(result.width, 6)
+            painter.box(track, theme.INK)
+            painter.box(track._replace(width=track.width * float(attempt.states[-1]["progress"])), color)

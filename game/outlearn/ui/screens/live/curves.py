@@ -1,0 +1,74 @@
+"""A run's history as series for charts. Along the bottom runs the time spent training."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle
+
+import numpy as np
+
+from outlearn.store.runs import Point
+from outlearn.ui import theme
+from outlearn.ui.widgets import LineChart, Series
+from outlearn.ui.widgets.chart import short_number
+
+TERM_COLORS = (theme.GOOD, theme.AI, theme.VIOLET, theme.PINK, theme.BAD, theme.YOU, theme.TEXT, theme.FAINT)
+HEADROOM = 0.12  # of a chart's range, above and below its lines
+
+
+def duration(seconds: float) -> str:
+    size, unit = (seconds, "s") if seconds < 120 else (seconds / 60, "min")
+    return f"{round(size, 1 if size < 10 else 0):g} {unit}"
+
+
+def amount(count: int) -> str:
+    return short_number(float(f"{count:.3g}"))
+
+
+def curve(
+    name: str,
+    points: Sequence[Point],
+    figure: Callable[[Point], float | None],
+    color: theme.Color,
+    width: float = 2.5,
+) -> Series:
+    known = [(point.train_seconds, value) for point in points if (value := figure(point)) is not None]
+    seconds, values = np.reshape(known, (-1, 2)).T
+    return Series(name, seconds, values, color, width)
+
+
+def tested_success(name: str, points: Sequence[Point], color: theme.Color) -> Series:
+    return curve(name, points, lambda point: point.evaluation and point.evaluation.success_rate, color)
+
+
+def tested_score(name: str, points: Sequence[Point], color: theme.Color) -> Series:
+    return curve(name, points, lambda point: point.evaluation and point.evaluation.mean_score, color)
+
+
+def success_series(points: Sequence[Point]) -> list[Series]:
+    practice = curve("in practice", points, lambda point: point.success_rate, theme.FAINT, 1.6)
+    return [*[practice] * bool(np.size(practice.x)), tested_success("in tests", points, theme.AI)]
+
+
+def score_series(points: Sequence[Point], marks: Mapping[str, tuple[float, theme.Color]]) -> list[Series]:
+    """The agent's score in tests, and a level line for each score to beat."""
+    span = 0, points[-1].train_seconds if points else 0
+    lines = [Series(name, span, (score, score), color, 1.4) for name, (score, color) in marks.items()]
+    return [*lines, tested_score("agent", points, theme.AI)]
+
+
+def reward_series(points: Sequence[Point]) -> list[Series]:
+    """Each term that has ever paid or cost anything. A term keeps its colour as others appear."""
+    names = dict.fromkeys(name for point in points for name in point.reward_terms)
+
+    def term(name: str, color: theme.Color) -> Series:
+        return curve(name.replace("_", " "), points, lambda point: point.reward_terms.get(name), color, 2)
+
+    return [series for series in map(term, names, cycle(TERM_COLORS)) if np.any(series.y)]
+
+
+def show(chart: LineChart, series: Sequence[Series]) -> None:
+    """Put `series` on `chart`, with room around them."""
+    values = np.concatenate([np.zeros(0), *(np.ravel(each.y) for each in series)])
+    chart.series = series
+    if len(values):
+        room = HEADROOM * (np.ptp(values) or abs(values[0]) or 1)
+        chart.y_range = values.min() - room, values.max() + room

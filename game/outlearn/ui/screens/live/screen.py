@@ -1,0 +1,247 @@
+"""A run in training: its newest model on a wall of arenas, its curves, and the ways to end it."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import numpy as np
+from arcade import key
+
+from outlearn.errors import UserError
+from outlearn.evaluation import evaluate
+from outlearn.players import load_model, load_player
+from outlearn.racing.campaign import score_key
+from outlearn.sim import Array
+from outlearn.store.config import TrainingConfig
+from outlearn.store.runs import ENDING_WORDS, Run
+from outlearn.ui import theme
+from outlearn.ui.audio import SPEAKER, sounds
+from outlearn.ui.layout import CONTENT, Rect
+from outlearn.ui.paint import Painter
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.live import curves, rounds
+from outlearn.ui.screens.live.child import Trainer
+from outlearn.ui.screens.live.wall import Wall
+from outlearn.ui.widgets import Button, Drawing, Hint, Label, LineChart, ProgressBar
+
+if TYPE_CHECKING:
+    from outlearn.ui.window import GameWindow
+
+WALL_SIDE = 3
+WALL_WIDTH = 744
+FAST_SPEED = 3.0
+MODEL_SECONDS = 1.0  # between two looks for a newer model
+CHART_SECONDS = 0.3  # between two paintings of the figures
+
+
+class LiveScreen(Screen):
+    def __init__(self, window: "GameWindow", config: TrainingConfig, run: Run, resume: bool = False) -> None:
+        super().__init__(window, "Training", f"{run.id}  ·  {config.stage.title}  ·  {config.method_name}")
+        self.config, self.run = config, run
+        self._rng = np.random.default_rng()
+        self._lessons: dict[str, int] = {}
+        self._model_time = self._model_in = self._chart_in = 0.0
+        self._has_news = True
+        self._is_over = self._wants_race = False
+        self._marks: dict[str, tuple[float, theme.Color]] = {}
+        self._build()
+        self.trainer = Trainer(config, run, resume)
+        self._first = self.trainer.points[-1] if self.trainer.points else None
+        pool = ThreadPoolExecutor(1)
+        self._champion: Future[float | None] | None = pool.submit(_champion_score, config)
+        pool.shutdown(wait=False)
+        self._show_hints()
+
+    def _build(self) -> None:
+        left, right = CONTENT.split_left(WALL_WIDTH)
+        figures, rest = left.split_top(62, 6)
+        bar, rest = rest.split_top(6, 10)
+        arenas, footer = rest.split_top(-theme.ROW_HEIGHT, 12)
+        self.figures = self.add(Drawing(figures, self._paint_figures))
+        self.bar = self.add(ProgressBar(bar))
+        self.wall = self.add(Wall(self.window, arenas, self.config.stage, WALL_SIDE, self._draw_parameters))
+        words, buttons = footer.split_left(-290)
+        self.status = self.add(Label(words.inset(0, 2), "", theme.SMALL, theme.MUTED, wrap=True))
+        stop, race = buttons.columns(2, 4)
+        self.stop_button = self.add(Button(stop, "Stop", self.on_back))
+        self.race_button = self.add(Button(race, "Race it", self._race, primary=True))
+
+        success, rest = right.split_top(170, 10)
+        score, rewards = rest.split_top(166, 10)
+        scoring = self.config.stage.spec.score
+        self.success_chart, self.score_chart, self.reward_chart = (
+            self.add(LineChart(rect, title, describe_x=curves.duration, empty=empty))
+            for rect, title, empty in (
+                (success, "Success", "Waiting for the first test"),
+                (score, scoring.name, "No successful round yet"),
+                (rewards, "Reward a round", "No practice round has ended"),
+            )
+        )
+        self.success_chart.y_range, self.success_chart.describe_y = (0, 1), "{:.0%}".format
+
+    def update(self, seconds: float) -> None:
+        self._has_news |= self.trainer.listen()
+        self._model_in -= seconds
+        self._chart_in -= seconds
+        if self._champion and self._champion.done():
+            self._mark("champion", self._champion.result(), theme.VIOLET)
+            self._champion = None
+        if self.trainer.ending and not self._is_over:
+            self._conclude()
+        if self._model_in <= 0 and self.trainer.has_started:
+            self._load_newest_model()
+        if self._has_news and self._chart_in <= 0:
+            self._show_news()
+        self.wall.update(seconds)
+
+    def draw_under(self) -> None:
+        self.wall.draw_scenes()
+
+    def on_key(self, symbol: int, modifiers: int) -> bool:
+        if symbol == key.R:
+            self._race()
+        elif symbol == key.F:
+            self.wall.speed = FAST_SPEED if self.wall.speed == 1 else 1.0
+            self._show_hints()
+        return symbol in (key.R, key.F)
+
+    def on_back(self) -> None:
+        if self._is_over or not self.trainer.has_started or self.trainer.is_stopping:
+            self.window.pop()
+        else:
+            self._stop()
+
+    def on_close(self) -> None:
+        self.trainer.close()
+
+    def _stop(self) -> None:
+        self.trainer.stop()
+        self._has_news = True
+
+    def _race(self) -> None:
+        if self._is_over:
+            rounds.race(self.window, self.run)
+        elif self.trainer.has_started:
+            self._wants_race = True
+            self._stop()
+
+    def _conclude(self) -> None:
+        self._is_over = self._has_news = True
+        self._model_in = self._chart_in = 0.0
+        self.stop_button.text = "Back"
+        self._show_hints()
+        if self.trainer.failure:
+            self.set_title("Training failed", self.subtitle)
+            self.ask("Training failed", self.trainer.failure, [("Close", None)])
+            return
+        self.set_title("Trained", self.subtitle)
+        self.ui.focus = self.race_button
+        if self._wants_race:
+            self._race()
+        elif not self.trainer.is_stopping:
+            SPEAKER.play(sounds.MEDAL)
+
+    def _show_hints(self) -> None:
+        speed: Hint = key.F, "Faster" if self.wall.speed == 1 else "Real time"
+        self.set_hints((key.R, "Race it"), speed, (key.ESCAPE, "Back" if self._is_over else "Stop"))
+
+    def _load_newest_model(self) -> None:
+        self._model_in = MODEL_SECONDS
+        path = self.run.best_model if self._is_over else self.run.latest_model
+        with suppress(OSError, UserError):  # not written yet: the last one plays on
+            if (changed := path.stat().st_mtime) != self._model_time:
+                self.wall.player = load_model(self.run.id, self.config.stage, path.read_bytes())
+                self._model_time = changed
+
+    def _draw_parameters(self, count: int) -> dict[str, Array]:
+        """As in practice while it trains, and as in a test afterwards."""
+        if self._is_over:
+            tested, spec = self.config.evaluation_parameters, self.config.stage.spec
+            return {name: np.full(count, tested.get(name, p.default)) for name, p in spec.parameters.items()}
+        return {
+            name: lessons[self._lessons.get(name, 0)].sampler.draw(self._rng, count)
+            for name, lessons in self.config.environment_parameters.items()
+        }
+
+    def on_show(self) -> None:
+        best = self.window.record(score_key(rounds.as_played(self.config.stage))).best
+        self._mark("you", best and best.score, theme.YOU)
+
+    def _mark(self, name: str, score: float | None, color: theme.Color) -> None:
+        if score is not None:
+            self._marks[name] = score, color
+            self._has_news = True
+
+    def _show_news(self) -> None:
+        self._has_news, self._chart_in = False, CHART_SECONDS
+        points = self.trainer.points
+        if points:
+            last, first = points[-1], self._first
+            self._lessons = last.lessons or self._lessons
+            seconds = last.train_seconds - (first.train_seconds if first else 0)
+            self.bar.value = self.config.share_done(last.steps, seconds, first.steps if first else 0)
+        if self.trainer.ending in ("goal", "finished"):
+            self.bar.value, self.bar.color = 1.0, theme.GOOD
+        self.success_chart.series = curves.success_series(points)
+        curves.show(self.score_chart, curves.score_series(points, self._marks))
+        curves.show(self.reward_chart, curves.reward_series(points))
+        self.figures.refresh()
+        self.status.text = self._status()
+        self.status.color = theme.BAD if self.trainer.failure else theme.MUTED
+        self.race_button.enabled = self.trainer.has_started
+
+    def _status(self) -> str:
+        trainer = self.trainer
+        if trainer.ending:
+            return (
+                trainer.failure
+                or f"It {ENDING_WORDS[trainer.ending]}. Its best model is playing, and is kept in My agents."
+            )
+        if trainer.is_stopping:
+            return "Stopping, and testing the last model…"
+        if not trainer.has_started:
+            return "Starting the trainer…"
+        return trainer.note or "Its newest model is playing. Stop whenever you like: the best one is kept."
+
+    def _figures(self) -> list[tuple[str, str, theme.Color]]:
+        points, left = self.trainer.points, self.trainer.seconds_left
+        tests = [point.evaluation for point in points if point.evaluation]
+        test = self.trainer.best or (tests[-1] if tests else None)
+        figures = [
+            ("Success in tests", f"{test.success_rate:.0%}" if test else "–", theme.AI),
+            ("Decisions", curves.amount(points[-1].steps) if points else "–", theme.TEXT),
+        ]
+        curricula = {name: each for name, each in self.config.environment_parameters.items() if len(each) > 1}
+        for name, lessons in list(curricula.items())[:1]:
+            index = self._lessons.get(name, 0)
+            figures.append((f"Lesson {index + 1} of {len(lessons)}", lessons[index].name, theme.TEXT))
+        if self._is_over:
+            trained = curves.duration(points[-1].train_seconds) if points else "–"
+            return [*figures, ("Trained for", trained, theme.TEXT)]
+        caption = "Time left, at most" if self.config.outlearn.goal.is_set else "Time left"
+        return [
+            *figures,
+            (caption, "–" if left is None else f"{left // 60:.0f}:{int(left % 60):02}", theme.TEXT),
+        ]
+
+    def _paint_figures(self, painter: Painter) -> None:
+        figures = self._figures()
+        for place, (caption, value, color) in zip(
+            self.figures.rect.columns(len(figures)), figures, strict=True
+        ):
+            paint_figure(painter, place, caption, value, color)
+
+
+def paint_figure(painter: Painter, place: Rect, caption: str, value: str, color: theme.Color) -> None:
+    above, below = place.split_top(16, 0)
+    painter.text(above, caption, theme.CAPTION, theme.MUTED)
+    painter.text(below, value, theme.NUMBER, color)
+
+
+def _champion_score(config: TrainingConfig) -> float | None:
+    """On the wall's first rounds, under this run's physics."""
+    try:
+        champion = load_player("champion", rounds.as_played(config.stage))
+    except UserError:
+        return None
+    return evaluate(champion, range(WALL_SIDE**2), rounds.changed_physics(config)).mean_score

@@ -1,0 +1,94 @@
+"""The choices on the Train screen, and the config that they make."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from outlearn.levels import Stage
+from outlearn.store.config import Goal, TrainingConfig, constant_lessons, load_config, stage_recipes
+from outlearn.store.recordings_library import list_recordings
+from outlearn.store.runs import Run, runs_for, unused_run
+from outlearn.store.training_plan import continuing_config
+
+METHODS = {
+    "ppo": (
+        "From scratch",
+        "It starts knowing nothing, and learns from the rewards by trial and error (PPO).",
+    ),
+    "clone": (
+        "Copy my play",
+        "It learns to do what you did in your recorded rounds, and ignores the rewards.",
+    ),
+    "demos": (
+        "Copy, then practise",
+        "It first copies your recorded rounds, then improves by trial and error.",
+    ),
+    "continue": (
+        "From one of my agents",
+        "It starts as a copy of an agent that you trained, and goes on learning.",
+    ),
+    "self-imitate": ("Imitate its own best", "It plays at random, copies its own best rounds, and repeats."),
+}
+BUDGET_SECONDS = (10, 30, 60, 120, 300, 600, 1800)
+USUAL_BUDGET_SECONDS = 120
+
+
+@dataclass
+class Form:
+    stage: Stage
+    method: str = "ppo"
+    recipe: str | Path | None = None  # None is the stage's own
+    parent: Run | None = None  # the agent to start from
+    values: dict[str, float] = field(default_factory=dict)  # the parameters that the person has moved
+    curriculum: bool = True
+    stops_at_goal: bool = True
+    seconds: int = USUAL_BUDGET_SECONDS
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        self.recipes: dict[str | Path | None, str] = {
+            None if name == self.stage.policy else name: words
+            for name, words in stage_recipes(self.stage).items()
+        }
+        self.look_again()
+
+    def look_again(self) -> None:
+        """At the agents and recordings that there are now."""
+        self.parents = runs_for(self.stage)
+        if self.parent not in self.parents:
+            self.parent = self.parents[0] if self.parents else None
+        self.demonstrations = len(list_recordings(self.stage.id).entries)
+
+    @property
+    def needs_demonstrations(self) -> bool:
+        return self.method in ("clone", "demos")
+
+    def run(self) -> Run:
+        return Run(self.name.strip()) if self.name.strip() else unused_run(self.stage.id)
+
+    def obstacle(self) -> str:
+        """Why the method cannot be used yet, if it cannot."""
+        if self.needs_demonstrations and not self.demonstrations:
+            return "You have no recorded rounds of this stage yet. Record a few good ones first."
+        if self.method == "continue" and not self.parent:
+            return "You have no agent for this stage yet. Train one from scratch first."
+        return ""
+
+    def starting_point(self) -> TrainingConfig:
+        """The config before the person's changes."""
+        if self.method == "continue" and self.parent:
+            return continuing_config(self.stage, self.parent)
+        if self.method in ("ppo", "continue"):
+            return load_config(self.stage, self.recipe)
+        choice: dict[str, Any] = {"demos": True} if self.method == "demos" else {"method": self.method}
+        return load_config(self.stage, **choice)
+
+    def config(self, seed: int) -> TrainingConfig:
+        config = self.starting_point()
+        parameters = {
+            name: lessons if self.curriculum else lessons[-1:]
+            for name, lessons in config.environment_parameters.items()
+        } | {name: constant_lessons(name, value) for name, value in self.values.items()}
+        goal = config.outlearn.goal if self.stops_at_goal else Goal(episodes=config.outlearn.goal.episodes)
+        config = config.with_outlearn(seed=seed, max_seconds=self.seconds, goal=goal)
+        return replace(config, environment_parameters=parameters)

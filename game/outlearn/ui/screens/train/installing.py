@@ -1,0 +1,62 @@
+"""Offering to install the training extra."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from arcade import key
+
+from outlearn.store import training_extra
+from outlearn.ui import theme
+from outlearn.ui.layout import CONTENT
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.live.child import Child
+from outlearn.ui.widgets import Label, Panel
+
+if TYPE_CHECKING:
+    from outlearn.ui.window import GameWindow
+
+TITLE = "Training needs PyTorch"
+PATIENCE_SECONDS = 3.0
+
+
+def with_training_extra(screen: Screen, then: Callable[[], object]) -> None:
+    """Do `then`: now, or after an installation that the person agrees to."""
+    window, command = screen.window, training_extra.install_command()
+    if training_extra.is_installed():
+        then()
+    elif command:
+        screen.ask(
+            TITLE,
+            "Playing does not need it, so it is not installed yet. It is a large download, needed only once.",
+            [("Install it", lambda: window.push(InstallScreen(window, command, then))), ("Not now", None)],
+        )
+    else:
+        screen.ask(TITLE, f"It is not installed yet. {training_extra.install_advice()}", [("Close", None)])
+
+
+class InstallScreen(Screen):
+    def __init__(self, window: "GameWindow", command: list[str], then: Callable[[], object]) -> None:
+        super().__init__(window, "Installing", "the libraries for training")
+        self._then, self._seconds = then, 0.0
+        heading, words = self.add(Panel(CONTENT.centered(760, 190))).rect.inset(28, 24).split_top(36, 12)
+        self.heading = self.add(Label(heading, "", theme.HEADING))
+        self.remark = self.add(Label(words, "", color=theme.MUTED, wrap=True))
+        self.set_hints((key.ESCAPE, "Cancel"))
+        self.child = Child(command)
+
+    def update(self, seconds: float) -> None:
+        self._seconds += seconds
+        self.remark.text = self.child.last_remark
+        if not self.child.has_exited:
+            self.heading.text = "This can take a few minutes" + "." * (int(2 * self._seconds) % 4)
+        elif training_extra.is_installed():
+            self.window.pop()
+            self._then()
+        else:
+            self.heading.text, self.heading.color = "The installation failed", theme.BAD
+            self.remark.text += f"\n{training_extra.install_advice()}"
+            self.set_hints((key.ESCAPE, "Back"))
+
+    def on_close(self) -> None:
+        self.child.process.terminate()
+        self.child.end(PATIENCE_SECONDS)

@@ -1,0 +1,120 @@
+"""The Train screen's first panel: stage, method and limits."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from outlearn.levels import LEVEL_NAMES, find_level
+from outlearn.store.config import TrainingConfig
+from outlearn.store.runs import MAX_ID_LENGTH, unused_run
+from outlearn.ui.layout import Rect
+from outlearn.ui.screens.live.curves import duration
+from outlearn.ui.screens.train.form import BUDGET_SECONDS, METHODS
+from outlearn.ui.widgets import Button, Choice, TextField, Toggle
+
+if TYPE_CHECKING:
+    from outlearn.ui.screens.train.screen import TrainScreen
+
+ROWS = 8
+
+
+class Plan:
+    """Adds its controls to `screen`, from the top of `room` down."""
+
+    def __init__(self, screen: "TrainScreen", room: Rect, config: TrainingConfig, obstacle: str) -> None:
+        self._screen, self._form = screen, screen.form
+        self._rows = iter(room.rows(ROWS))
+        self._add_stage()
+        self._add_method(obstacle)
+        self._add_limits(config)
+
+    def _add_stage(self) -> None:
+        screen, stage = self._screen, self._form.stage
+        level = find_level(stage.level)
+        ids = dict.fromkeys(f"{level.name}/{name}" for name in level.stage_names)
+        if screen.first_stage.level == level.name:
+            ids[screen.first_stage.id] = None
+        self._choice(
+            "Level", LEVEL_NAMES, level.name, screen.choose_stage, lambda _: level.title, level.blurb
+        )
+        self._choice("Stage", ids, stage.id, screen.choose_stage, lambda _: stage.title, stage.goal)
+
+    def _add_method(self, obstacle: str) -> None:
+        form = self._form
+        title, explanation = METHODS[form.method]
+        self._field("Method", "method", METHODS, title, obstacle or explanation)
+        if form.method == "continue":
+            title = form.parent.id if form.parent else "none yet"
+            self._field("Agent", "parent", form.parents, title, "The agent to start from. It stays as it is.")
+        elif form.needs_demonstrations:
+            button = Button(
+                next(self._rows), f"Record a round ({form.demonstrations} so far)", self._screen.record
+            )
+            self._screen.explained(button, "Play a round for it to copy. Five good ones are a fair start.")
+        elif form.method == "ppo" and form.recipe:
+            self._field("Recipe", "recipe", form.recipes, Path(form.recipe).stem, form.recipes[form.recipe])
+        else:
+            recipes = form.recipes if form.method == "ppo" else {}
+            self._field("Recipe", "recipe", recipes, "standard", form.recipes[None])
+
+    def _add_limits(self, config: TrainingConfig) -> None:
+        screen, form = self._screen, self._form
+        has_lessons = any(len(lessons) > 1 for lessons in config.environment_parameters.values())
+        self._toggle(
+            "Curriculum",
+            "curriculum",
+            has_lessons and config.outlearn.method in ("ppo", "sac"),
+            "Easy lessons first, and harder ones as it improves. Off, it starts on the last lesson.",
+        )
+        self._toggle(
+            "Stop at the goal",
+            "stops_at_goal",
+            config.outlearn.goal.is_set,
+            f"End early, once a test shows {_goal_words(config)}.",
+        )
+        explanation = "The longest that it may train. You can stop sooner, and resume later."
+        change = partial(setattr, form, "seconds")
+        self._choice("Time budget", BUDGET_SECONDS, form.seconds, change, duration, explanation)
+        name = TextField(
+            next(self._rows), "Name", form.name, partial(setattr, form, "name"), lambda _: screen.start()
+        )
+        name.placeholder, name.max_length = unused_run(form.stage.id).id, MAX_ID_LENGTH
+        screen.explained(name, "What it is called in My agents and in races.")
+
+    def _choice(
+        self,
+        label: str,
+        options: Iterable[Any],
+        value: Any,
+        change: Callable[[Any], object],
+        describe: Callable[[Any], str],
+        explanation: str,
+    ) -> None:
+        choice = Choice(next(self._rows), label, list(options), value, change, describe)
+        self._screen.explained(choice, explanation).enabled = len(choice.options) > 1
+
+    def _field(self, label: str, field: str, options: Iterable[Any], title: str, explanation: str) -> None:
+        """A choice of where the settings come from, so changing it puts the sliders back."""
+
+        def change(value: object) -> None:
+            self._screen.choose(**{field: value}, values={})
+
+        self._choice(label, options, getattr(self._form, field), change, lambda _: title, explanation)
+
+    def _toggle(self, label: str, field: str, applies: bool, explanation: str) -> None:
+        form = self._form
+        toggle = Toggle(
+            next(self._rows), label, applies and getattr(form, field), partial(setattr, form, field)
+        )
+        self._screen.explained(toggle, explanation).enabled = applies
+
+
+def _goal_words(config: TrainingConfig) -> str:
+    goal, score = config.outlearn.goal, config.stage.spec.score
+    parts = [
+        goal.success_rate is not None and f"{100 * goal.success_rate:g}% success",
+        goal.mean_reward is not None and f"a reward of {goal.mean_reward:g}",
+        goal.mean_score is not None and f"a score of {score.format(goal.mean_score)}",
+    ]
+    return " and ".join(part for part in parts if part)

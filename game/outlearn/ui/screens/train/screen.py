@@ -1,0 +1,194 @@
+"""The Train screen: what to learn and how, what to reward, and under which physics."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from arcade import key
+
+from outlearn import paths
+from outlearn.errors import UserError
+from outlearn.files import write_atomically
+from outlearn.levels import LEVEL_NAMES, Stage, find_stage
+from outlearn.players import load_player
+from outlearn.racing.campaign import fresh_seed
+from outlearn.sim.spec import REWARD_PREFIX, Parameter
+from outlearn.store.config import TrainingConfig, load_config
+from outlearn.ui import theme
+from outlearn.ui.app import screen
+from outlearn.ui.layout import CONTENT, Rect
+from outlearn.ui.parameter_sliders import setting_slider, weight_slider
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.live import LiveScreen
+from outlearn.ui.screens.live.wall import Wall
+from outlearn.ui.screens.train.form import Form
+from outlearn.ui.screens.train.installing import with_training_extra
+from outlearn.ui.screens.train.plan import Plan
+from outlearn.ui.showreel import strongest
+from outlearn.ui.widgets import Button, Label, Panel, Widget
+
+if TYPE_CHECKING:
+    from outlearn.ui.window import GameWindow
+
+W = TypeVar("W", bound=Widget)
+ROW_GAP = 8
+
+_TOP, _BOTTOM = CONTENT.split_top(-56, 12)
+_PLAN, _REST = _TOP.split_left(424, 12)
+_REWARDS, _WORLD = _REST.split_left(372, 12)
+_EXPLANATION, _START = _BOTTOM.split_left(-_WORLD.width, 12)
+
+
+class TrainScreen(Screen):
+    def __init__(self, window: "GameWindow", stage: Stage | None = None, method: str | None = None) -> None:
+        super().__init__(window, "Train", "an agent of your own")
+        stage = stage or find_stage(LEVEL_NAMES[0])
+        self.form = Form(stage, method or "ppo")
+        self.first_stage = stage  # it may be a custom board, which no level lists
+        self._explanations: dict[Widget, str] = {}
+        self._previewed: Stage | None = None
+        self._shortcuts: dict[int, tuple[str, Callable[[], object]]] = {
+            key.T: ("Start", self.start),
+            key.D: ("Defaults", lambda: self.choose(values={}, curriculum=True, stops_at_goal=True)),
+            key.S: ("Save as YAML", self._save),
+            key.A: ("My agents", lambda: window.push(screen("agents", "AgentsScreen")(window))),
+        }
+        hints = [(symbol, words) for symbol, (words, _) in self._shortcuts.items()]
+        self.set_hints(("Tab", "Next"), ((key.LEFT, key.RIGHT), "Change"), *hints, (key.ESCAPE, "Back"))
+        self._build()
+        self.ui.focus = self.start_button
+
+    def on_show(self) -> None:
+        self.form.look_again()
+        self._rebuild()
+
+    def update(self, seconds: float) -> None:
+        self.wall.update(seconds)
+        focus = self.ui.focus
+        self.explanation.text = self._explanations.get(focus, "") if focus else ""
+
+    def draw_under(self) -> None:
+        self.wall.draw_scenes()
+
+    def on_key(self, symbol: int, modifiers: int) -> bool:
+        if symbol in self._shortcuts:
+            self._shortcuts[symbol][1]()
+        return symbol in self._shortcuts
+
+    def on_file(self, path: Path) -> bool:
+        if path.suffix.lower() not in (".yaml", ".yml"):
+            return False
+        load_config(self.form.stage, path)
+        self.form.recipes[path] = f"Your own file, {path}."
+        self.choose(method="ppo", recipe=path, values={})
+        return True
+
+    def choose(self, **changes: Any) -> None:
+        vars(self.form).update(changes)
+        self._rebuild()
+
+    def choose_stage(self, stage_id: str) -> None:
+        stage = self.first_stage if stage_id == self.first_stage.id else find_stage(stage_id)
+        self.form = replace(self.form, stage=stage, recipe=None, values={})
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        """The focus stays in the same place."""
+        old = self.ui.focus
+        self._build()
+        self.ui.focus = next((new for new in self.ui.controls if old and new.rect == old.rect), None)
+
+    def _build(self) -> None:
+        self.ui.clear()
+        self._explanations = {}
+        obstacle = self.form.obstacle()
+        try:
+            config = self.form.starting_point()
+        except UserError as error:
+            config, obstacle = load_config(self.form.stage), str(error)
+        Plan(self, self.add(Panel(_PLAN, "Plan")).inner, config, obstacle)
+        parameters = [p for p in config.stage.spec.parameters.values() if not p.training_only]
+        rewards = [p for p in parameters if p.name.startswith(REWARD_PREFIX)]
+        physics = [p for p in parameters if p not in rewards]
+        self._build_sliders(self.add(Panel(_REWARDS, "Rewards")).inner, rewards, config)
+        view, panel = _WORLD.split_top(-(50 + len(physics) * (theme.ROW_HEIGHT + ROW_GAP)), 12)
+        if physics:
+            self._build_sliders(self.add(Panel(panel, "Physics")).inner, physics, config)
+        self._physics = {p.name: config.evaluation_parameters.get(p.name, p.default) for p in physics}
+        self._build_preview(view if physics else _WORLD)
+
+        self.add(Panel(_EXPLANATION))
+        self.explanation = self.add(Label(_EXPLANATION.inset(theme.GAP, 0)))
+        needs_rounds = self.form.needs_demonstrations and obstacle
+        self.start_button = self.explained(
+            Button(_START, "Record a round" if needs_rounds else "Start training", self.start, primary=True),
+            obstacle or self.form.stage.goal,
+        )
+
+    def _build_sliders(self, room: Rect, parameters: list[Parameter], config: TrainingConfig) -> None:
+        shared = room.rows(len(parameters), ROW_GAP)[0].height
+        rows = room.rows(len(parameters), ROW_GAP, min(shared, theme.ROW_HEIGHT + 2))
+        for row, parameter in zip(rows, parameters, strict=True):
+            start = config.evaluation_parameters.get(parameter.name, parameter.default)
+            value = self.form.values.get(parameter.name, start)
+            change = partial(self._set, parameter.name)
+            words = parameter.help[0].upper() + parameter.help[1:].removesuffix(".") + "."
+            if parameter.name.startswith(REWARD_PREFIX):
+                slider = weight_slider(row, parameter, start, value, change)
+                words = f"Paid for: {words[0].lower()}{words[1:]} Below zero, it is a cost."
+            else:
+                slider = setting_slider(row, parameter, value, change)
+            if config.varies(parameter.name):
+                words += " The recipe varies it, until you set it."
+            self.explained(slider, words)
+
+    def _build_preview(self, rect: Rect) -> None:
+        stage = self.form.stage
+        if self._previewed is not stage:
+            self._previewed = stage
+            self.wall = Wall(self.window, rect, stage, 1, lambda _: self._physics | self.form.values)
+            with self.window.reporting():
+                self.wall.player = load_player(strongest(stage), stage)
+        self.add(self.wall)
+        self.wall.world.set_parameters(self._physics | self.form.values)
+        tag = Rect(rect.x + 8, rect.y + 8, 210, 24)
+        self.add(Panel(tag, color=theme.GLASS))
+        who = self.wall.player.name if self.wall.player else "nobody"
+        self.add(Label(tag, f"{who}, in this world", theme.CAPTION, theme.AI, "center"))
+
+    def explained(self, widget: W, explanation: str) -> W:
+        self._explanations[widget] = explanation
+        return self.add(widget)
+
+    def _set(self, name: str, value: float) -> None:
+        self.form.values[name] = value
+        self.wall.world.set_parameters({name: value})
+
+    def record(self) -> None:
+        self.window.push(screen("play", "PlayScreen", self.form.stage, [], record=True)(self.window))
+
+    def start(self) -> None:
+        if obstacle := self.form.obstacle():
+            if self.form.method == "continue":
+                raise UserError(obstacle)
+            self.record()
+            return
+        config, run = self.form.config(fresh_seed()), self.form.run()
+        if run.is_taken():
+            raise UserError(f"You already have an agent called {run.id}. Choose another name.")
+
+        def begin() -> None:
+            self.form.name = ""
+            self.window.push(LiveScreen(self.window, config, run))
+
+        with_training_extra(self, begin)
+
+    def _save(self) -> None:
+        folder, stem = paths.home() / "configs", self.form.run().id
+        candidates = (folder / f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
+        path = next(path for path in candidates if not path.exists())
+        write_atomically(path, self.form.config(seed=0).to_yaml().encode())
+        self.window.toast(f"Saved {path}, for `outlearn train --config`.")
