@@ -60,10 +60,10 @@ def test_it_installs_once_and_recovers_from_an_interrupted_install(tmp_path):
 
 
 def test_every_dependency_is_pinned_within_its_range():
-    lines = (ROOT / "constraints.txt").read_text().splitlines()
-    pins = dict(line.split("==") for line in lines if not line.startswith("#"))
-    pins = {canonicalize_name(name): version for name, version in pins.items()}
+    pins = [Requirement(line) for line in (ROOT / "constraints.txt").read_text().splitlines()[1:]]
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for group in (project["dependencies"], *project["optional-dependencies"].values()):
-        for requirement in map(Requirement, group):
-            assert pins[canonicalize_name(requirement.name)] in requirement.specifier
+        for needed in map(Requirement, group):
+            own = [pin for pin in pins if canonicalize_name(pin.name) == canonicalize_name(needed.name)]
+            assert own, f"{needed.name} is not pinned"
+            assert all(str(pin.specifier).removeprefix("==") in needed.specifier for pin in own)

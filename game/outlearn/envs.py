@@ -219,9 +219,15 @@ class StageVectorEnv(_Arenas, VectorEnv):
         return self._observe(), rewards, ended & ~truncated, truncated, infos
 
     def _results(self, ended: Array) -> Info:
+        """Gymnasium's layout: an array for each key, and under `_key` the mask of the arenas that have it."""
+        results = [self._result(row) for row in np.flatnonzero(ended).tolist()]
         infos: Info = {}
-        for row in np.flatnonzero(ended).tolist():
-            self._add_info(infos, self._result(row), row)
+        for key, first in results[0].items():
+            infos[key] = (
+                np.full(self.num_envs, None) if isinstance(first, str) else np.zeros_like(ended, type(first))
+            )
+            infos[key][ended] = [result[key] for result in results]
+            infos[f"_{key}"] = ended.copy()
         return infos
 
     def render(self) -> Any:

@@ -95,7 +95,6 @@ def test_tournament_ranks_and_saves(outlearn, tmp_path):
         ("evaluate cartpole --set pole_length=nan", "must be from"),
         ("evaluate cartpole --set length=1", "pole_length"),
         ("play sorter --vs missing.onnx", "no model file"),
-        ("play sorter --vs random --vs random --vs random --vs random", "at most 3"),
         ("watch sorter --model nobody", "Unknown model"),
         ("render sorter --out a.png --size big", "1280x720"),
         ("tournament sorter missing", "no folder"),

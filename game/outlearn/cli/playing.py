@@ -50,13 +50,10 @@ def play(
     assignments: SetOption = None,
 ) -> None:
     """Play a stage, against the ghost of an AI on the same seed."""
-    from outlearn.store.settings import MAX_GHOSTS
     from outlearn.ui import app as window
 
     stage = chosen_stage(stage_id, board)
     parameters = chosen_parameters(stage, assignments)
-    if len(models or ()) > MAX_GHOSTS:
-        raise UserError(f"A race has at most {MAX_GHOSTS} ghosts. Give --vs fewer times.")
     _introduce(models or [], stage)
     window.play(stage, models or None, seed, parameters=parameters)
 
