@@ -56,8 +56,7 @@ class Film:
         run, scene = self._runs[0], self._scene
         self._tick += 1
         if self._tick <= run.ticks:
-            amounts = zip(run.spec.events, run.events[self._tick - 1].tolist(), strict=True)
-            scene.react({event.name: amount for event, amount in amounts if amount}, run.states[self._tick])
+            scene.react(run.spec.named_events(run.events[self._tick - 1]), run.states[self._tick])
         if self._tick == run.ticks and run.states[-1]["success"]:
             scene.celebrate()
         for figure in self._figures():
@@ -70,8 +69,8 @@ class Film:
         return [Figure(run.states, self._tick, player.name * named, colour) for run, player, colour in cast]
 
 
-def save_clip(film: Film, first: int, ticks: int, file: io.BytesIO) -> None:
-    shown = range(first, min(first + ticks, film.last) + 1, TICKS_PER_FRAME)
+def save_clip(film: Film, first: int, seconds: float, file: io.BytesIO) -> None:
+    shown = range(first, round(min(first + seconds / TICK_SECONDS, film.last)) + 1, TICKS_PER_FRAME)
     width, height = film.size
     if len(shown) * width * height > MAX_CLIP_PIXELS:
         longest = MAX_CLIP_PIXELS // (width * height) * TICKS_PER_FRAME * TICK_SECONDS

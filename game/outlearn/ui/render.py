@@ -58,7 +58,7 @@ def render(
         film = Film(players, seed, size, inspect, flat)
         content = io.BytesIO()
         if kind == "GIF":
-            save_clip(film, film.tick_at(start or 0), round(seconds / TICK_SECONDS), content)
+            save_clip(film, film.tick_at(start or 0), seconds, content)
         else:
             film.frame(film.middle if start is None else film.tick_at(start)).save(content, kind, quality=88)
     write_atomically(out, content.getvalue())

@@ -1,7 +1,7 @@
 """Drawing into pictures instead of a window."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 
 import arcade
@@ -40,7 +40,9 @@ def using(window: arcade.Window) -> Iterator[None]:
 
 @contextmanager
 def _keeping_the_current_window() -> Iterator[None]:
-    before = arcade.get_window() if arcade.window_exists() else None
+    before = None
+    with suppress(RuntimeError):  # there is none
+        before = arcade.get_window()
     try:
         yield
     finally:

@@ -1,8 +1,8 @@
 """Plays sounds through a bounded number of players. With no device, pyglet's silent driver takes them."""
 
-import time
 from collections import deque
 from functools import lru_cache
+from time import monotonic
 
 import numpy as np
 import pyglet
@@ -50,7 +50,7 @@ class Speaker:
         self._last_asked: dict[Sound, float] = {}
 
     def play(self, sound: Sound, volume: float = 1.0, pitch: float = 1.0) -> None:
-        now = time.monotonic()
+        now = monotonic()
         if (
             volume * self.volume < INAUDIBLE
             or now < self._last_asked.get(sound, -np.inf) + REPEAT_GAP_SECONDS
@@ -65,12 +65,12 @@ class Speaker:
         """Keep a loop going. Call it every tick: the loop stops by itself when the calls do."""
         if volume * self.volume < INAUDIBLE:
             return
-        self._last_asked[sound] = time.monotonic()
+        self._last_asked[sound] = monotonic()
         if sound in self.hums:
             self._tune(self.hums[sound], volume, pitch)
             return
         if not self.hums:
-            pyglet.clock.schedule_interval(self._stop_stale_hums, HUM_HOLD_SECONDS / 3)
+            pyglet.clock.schedule_interval(self.stop_stale_hums, HUM_HOLD_SECONDS / 3)
         self.hums[sound] = self._start(SampleSource(sound, endless=True), volume, pitch)
 
     def _start(self, source: SampleSource, volume: float, pitch: float) -> Player:
@@ -83,9 +83,9 @@ class Speaker:
     def _tune(self, player: Player, volume: float, pitch: float) -> None:
         player.volume, player.pitch = min(volume, 1.0) * self.volume, pitch
 
-    def _stop_stale_hums(self, _seconds: float) -> None:
-        stale = time.monotonic() - HUM_HOLD_SECONDS
+    def stop_stale_hums(self, _seconds: float = 0.0) -> None:
+        stale = monotonic() - HUM_HOLD_SECONDS
         for sound in [sound for sound in self.hums if self._last_asked[sound] < stale]:
             self.hums.pop(sound).delete()
         if not self.hums:
-            pyglet.clock.unschedule(self._stop_stale_hums)
+            pyglet.clock.unschedule(self.stop_stale_hums)

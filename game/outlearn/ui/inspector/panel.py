@@ -44,7 +44,7 @@ class Panel:
         if not len(values):
             self._heading("Expects", "this player makes no value estimate")
             return
-        self._heading("Expects", "value: the reward still to come")
+        self._heading("Expects", "value: the reward it sees ahead")
         painter, y = self._painter, self._take(66)
         painter.box(WIDTH / 2, y, INNER, 62, theme.INK, radius=6)
         painter.text(_number(values[-1]), WIDTH - PADDING - 8, y, 20, self._colour, align=1)

@@ -23,7 +23,7 @@ from outlearn.ui.scenes.surface import (
     Pixels,
     blending,
     confined,
-    copy_picture,
+    copy_upside_down,
     device_pixels,
     drawing_into,
     load_program,
@@ -33,7 +33,7 @@ Colour = Sequence[int]  # red, green, blue and optionally alpha, from 0 to 255
 
 SHAPES_PER_DRAW = 4096
 BACKDROP_CACHE_PIXELS = 6_000_000
-ATLAS_SIDE = 1024
+FIRST_ATLAS_SIDE, ROOMY_ATLAS_SIDE = 1024, 2048
 MAX_TEXT_PIXELS = 160
 
 _SHAPE = np.dtype(
@@ -76,7 +76,7 @@ class Painter:
         self._shapes: list[bytes] = []
         self._baking = 0  # how many pictures are being painted, one for another
         self._letters = lru_cache(maxsize=1024)(self._lay_out)
-        self._clear_atlas()
+        self._clear_atlas(FIRST_ATLAS_SIDE)
         self.rect = arcade.LBWH(0, 0, 1, 1)
         self.pixels: Pixels = (0, 0, 1, 1)
         self.look()
@@ -114,10 +114,12 @@ class Painter:
             with self.baking(self.rect, size) as picture:
                 self.look(*view)
                 paint()
-            return picture
+            with self.baking(self.rect, size) as flipped:
+                copy_upside_down(self.context, picture, self.pixels)
+            return flipped
 
         self.flush()
-        copy_picture(self.context, self._backdrops.get((key, size), size[0] * size[1], bake), self.pixels)
+        copy_upside_down(self.context, self._backdrops.get((key, size), size[0] * size[1], bake), self.pixels)
 
     @contextmanager
     def baking(self, rect: Rect, size: tuple[int, int], ground: Colour = (0, 0, 0)) -> Iterator[Framebuffer]:
@@ -300,7 +302,7 @@ class Painter:
             letters = self._letters(*arguments)
         except AtlasFull:
             self.flush()
-            self._clear_atlas()
+            self._clear_atlas(ROOMY_ATLAS_SIDE)
             letters = self._letters(*arguments)
         self._shapes.append(letters)
 
@@ -334,8 +336,8 @@ class Painter:
         pixels = min(round(size / self.hairline), MAX_TEXT_PIXELS)
         return fonts.face(theme.FIGURE if bold else theme.BODY, pixels)
 
-    def _clear_atlas(self) -> None:
-        self._atlas = Atlas(self.context, ATLAS_SIDE)
+    def _clear_atlas(self, side: int) -> None:
+        self._atlas = Atlas(self.context, side)
         self._atlas.place("the texel that plain shapes read", lambda: Image.new("L", (1, 1), 255))
         self._letters.cache_clear()
 

@@ -136,7 +136,7 @@ class SorterScene(Scene):
                 *_TILE_CENTRES[slot], TILE_WIDTH + 1, TILE_DEPTH + 1, colour,
                 radius=0.9, angle=-slot * SLOT_ANGLE, stroke=0.15 + 0.35 * weight,
             )  # fmt: skip
-            label_x, label_y = way * (TILE_FACE_RADIUS - 2.4)
+            label_x, label_y = way * (WALL_RADIUS + 1.7)
             painter.box(label_x, label_y, 3.4, 1.6, faded(DARK, 0.85), radius=1)
             painter.text(f"{weight:.0%}", label_x, label_y, 1.15, ATTENTION)
 

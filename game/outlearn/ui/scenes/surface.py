@@ -72,19 +72,20 @@ def drawing_into(context: ArcadeContext, size: tuple[int, int]) -> Iterator[Fram
     """Draw into a new picture instead."""
     with _keeping_bounds():
         texture = context.texture(size, wrap_x=context.CLAMP_TO_EDGE, wrap_y=context.CLAMP_TO_EDGE)
-        # In the window's own order of colours, a software copy takes half the time.
+        # Arcade cannot ask for the window's own order of colours. See copy_upside_down.
         texture.use(0)
-        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA8, *size, 0, gl.GL_BGRA, gl.GL_UNSIGNED_BYTE, None)
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA, *size, 0, gl.GL_BGRA, gl.GL_UNSIGNED_BYTE, None)
         with context.framebuffer(color_attachments=[texture]).activate() as picture:
             yield picture
 
 
-def copy_picture(context: ArcadeContext, picture: Framebuffer, pixels: Pixels) -> None:
-    """A plain copy, which software OpenGL does several times faster than a textured quad."""
+def copy_upside_down(context: ArcadeContext, picture: Framebuffer, pixels: Pixels) -> None:
+    """Software OpenGL stores a window top row first. From a picture stored alike, this is a plain copy of
+    memory, some fifty times faster than any drawing."""
     left, bottom, width, height = pixels
     gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, picture.glo)  # type: ignore[attr-defined]
     corners = (left, bottom, left + width, bottom + height)
-    gl.glBlitFramebuffer(0, 0, *picture.size, *corners, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+    gl.glBlitFramebuffer(0, picture.height, picture.width, 0, *corners, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
     gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, context.active_framebuffer.glo)  # type: ignore[attr-defined]
 
 

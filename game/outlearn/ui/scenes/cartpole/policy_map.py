@@ -15,6 +15,7 @@ from outlearn.ui.scenes.painter import Painter, faded
 COLUMNS, ROWS = 24, 16
 HEIGHT_SHARE = 0.19  # of the scene's height
 SPIN_PER_ANGLE = 2.0  # rad/s on the upright axis for each radian across
+LEAST_SPIN = 1.0  # rad/s
 TRAIL_TICKS = 40
 LEFT, COAST, RIGHT = (70, 150, 255), (44, 50, 72), (255, 140, 60)
 
@@ -23,7 +24,8 @@ def push_map(
     record: State, probe: Callable[[State], Mapping[str, Array]], rig: Rig
 ) -> tuple[Array, Array, Array]:
     """Cells' [n, 2] angle and spin, the mean push in each from -1 to 1, and the limits of the two axes."""
-    limits = min(rig.fall_angle, math.pi) * np.array([1, SPIN_PER_ANGLE])
+    widest = min(rig.fall_angle, math.pi)
+    limits = np.array([widest, max(SPIN_PER_ANGLE * widest, LEAST_SPIN)])
     axes = ((np.arange(count) + 0.5) / count * 2 - 1 for count in (COLUMNS, ROWS))
     cells = np.stack(np.meshgrid(*axes), -1).reshape(-1, 2) * limits
     states = np.repeat(record, len(cells))
@@ -44,13 +46,18 @@ def paint_policy_map(
     width = height * COLUMNS / ROWS
     area = LBWH(rect.left + 3 * size, 0.88 * rect.height + rect.bottom - 3.8 * size - height, width, height)
     painter.box(
-        area.x, area.y + size, width + 2 * size, height + 6 * size, faded(theme.PANEL, 0.92), radius=10
+        area.x,
+        area.y + 0.8 * size,
+        width + 2 * size,
+        height + 6.2 * size,
+        faded(theme.PANEL, 0.92),
+        radius=10,
     )
     painter.text("What it would do", area.left, area.top + 2.7 * size, 1.1 * size, theme.TEXT, align=0)
     painter.text("push left", area.left, area.top + size, size, LEFT, align=0)
     painter.text("push right", area.right, area.top + size, size, RIGHT, align=1)
     caption = f"→ angle ±{math.degrees(limits[0]):.0f}°   ↑ spin ±{math.degrees(limits[1]):.0f}°/s"
-    painter.text(caption, area.x, area.bottom - size, size, theme.MUTED, bold=False)
+    painter.text(caption, area.x, area.bottom - 1.1 * size, size, theme.MUTED, bold=False)
 
     def place(poses: Array) -> Array:
         return np.asarray(np.clip(poses / limits, -1, 1) * (width / 2, height / 2) + (area.x, area.y))

@@ -29,8 +29,7 @@ from outlearn.ui.scenes.painter import Painter, faded, mixed
 from outlearn.ui.scenes.plot import plot
 
 VIEW_WIDTH, VIEW_HEIGHT, VIEW_MIDDLE = 22.4, 12.0, 1.7
-HEADROOM = 6.0  # the longest pole that fits before the view widens
-LEGROOM = 3.9  # likewise for one that hangs
+HEADROOM, LEGROOM = 7.5, 2.4  # how far a pole may reach above and below the rail before the view widens
 ZOOM_STEP = 1.2
 TOPPLE_RATE = 4.0  # rad/s², after a crash
 TOPPLED_ANGLE = 1.75  # rad
@@ -54,13 +53,15 @@ class CartPoleScene(Scene):
     def paint(self, painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> None:
         pose, weather = self._pose(main), self._weather
         scale = fit(painter, VIEW_WIDTH, VIEW_HEIGHT, y=VIEW_MIDDLE)
-        origin = painter.place(0, 0)
-        excess = max(pose.length / (LEGROOM if self._swings else HEADROOM), 1)
+        reach = (pose.length + RAIL_HEIGHT) / LEGROOM if self._swings else 0
+        excess = max((pose.length - RAIL_HEIGHT) / HEADROOM, reach, 1)
         zoom = ZOOM_STEP ** -math.ceil(math.log(excess, ZOOM_STEP))
+
+        x, y = painter.place(0, RAIL_HEIGHT * (1 - zoom))
 
         def scenery() -> None:
             paint_land(painter, weather)
-            painter.look(origin[0], origin[1] + RAIL_HEIGHT * scale * (1 - zoom), scale * zoom)
+            painter.look(x, y, scale * zoom)
             paint_bridge(painter, weather)
 
         painter.backdrop((self.stage.id, zoom), scenery)
@@ -69,7 +70,7 @@ class CartPoleScene(Scene):
         rain = min(0.4 + main.record["tick"] * TICK_SECONDS / 60, 1) if raining else 0
         paint_sky(painter, weather, self.sway, painter.rect.width / scale / 2, rain, warning * np.sign(gust))
 
-        painter.look(origin[0], origin[1] + RAIL_HEIGHT * scale * (1 - zoom), scale * zoom)
+        painter.look(x, y, scale * zoom)
         if "targets" in self._fields:
             self._paint_flags(painter, main)
         for ghost in ghosts:

@@ -1,0 +1,106 @@
+import numpy as np
+import pytest
+
+from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
+from outlearn.players import load_player
+from outlearn.ui import theme
+from outlearn.ui.inspector import Inspector
+from outlearn.ui.inspector.mind import Mind
+from outlearn.ui.inspector.readings import rows_of
+from outlearn.ui.scenes import Figure, make_scene
+from outlearn.ui.scenes.cartpole.policy_map import push_map
+from outlearn.ui.scenes.painter import Painter
+from tests.ui.scenes.pictures import changed, near, picture, played
+
+SIZE = (1280, 720)
+
+
+@pytest.fixture
+def words(monkeypatch):
+    """Everything that the painter is asked to write."""
+    written, write = [], Painter.text
+    monkeypatch.setattr(
+        Painter,
+        "text",
+        lambda self, *given, **named: written.append(given[0]) or write(self, *given, **named),
+    )
+    return written
+
+
+def inspected(stage, player, run, time=np.inf):
+    inspector = Inspector(make_scene(stage), player)
+    return picture(
+        None, None, draw=lambda rect: inspector.draw(rect, run, Figure(run.states, time)), size=SIZE
+    )
+
+
+@pytest.mark.parametrize("stage", all_stages(), ids=lambda stage: stage.id)
+def test_every_observation_is_in_exactly_one_row(stage):
+    columns = range(len(stage.spec.observations))
+    assert [column for row in rows_of(stage.spec) for column in columns[row.columns]] == list(columns)
+
+
+@pytest.mark.parametrize("level", LEVEL_NAMES)
+def test_the_outputs_shown_are_those_behind_the_action_taken(level):
+    stage = find_stage(level)
+    player, run = load_player("champion", stage), played(stage, 60, "champion")
+    mind = Mind(stage, player)
+    for tick in (37, 1, 60, 20, 21):
+        assert np.allclose(mind.senses(run, tick).outputs["action"], run.actions[tick - 1], atol=1e-5)
+    ticks, values = mind.values(run, 60)
+    assert np.allclose(
+        values, player.inspect(run.world.observe(run.states[ticks]))["value"].ravel(), atol=1e-4
+    )
+
+
+def test_a_new_run_gets_new_values():
+    stage = find_stage("sorter/5")
+    player = load_player("champion", stage)
+    mind, (first, second) = Mind(stage, player), (played(stage, 30, "champion", seed=seed) for seed in (1, 2))
+    mind.values(first, 30)
+    assert np.array_equal(mind.values(second, 30)[1], Mind(stage, player).values(second, 30)[1])
+
+
+def test_the_panel_shows_the_models_own_numbers(window, words):
+    stage = find_stage("cartpole/balance")
+    player, run = load_player("champion", stage), played(stage, 1, "champion")
+    inspected(stage, player, run)
+    outputs = player.inspect(run.world.observe(run.states[:1]))
+    assert {f"{chance:.0%}" for chance in outputs["probabilities"][0]} <= set(words)
+    assert {"position", "spin", "points", "coast", "What it would do"} <= set(words)
+
+
+@pytest.mark.parametrize("level", LEVEL_NAMES)
+@pytest.mark.parametrize("model", ["scripted", None])
+def test_a_player_that_is_no_model_is_shown_without_made_up_outputs(window, words, level, model):
+    stage = find_stage(level)
+    for time in (0, 30):
+        inspected(stage, model and load_player(model, stage), played(stage, 30), time)
+    assert "this player makes no value estimate" in words
+    assert "SENSES" in words
+    assert "probability of each action" not in words
+
+
+def test_the_champions_map_pushes_under_the_falling_pole():
+    stage = find_stage("cartpole/classic")
+    run, mind = stage.attempt(0), Mind(stage, load_player("champion", stage))
+    cells, push, limits = push_map(run.states, mind.probe, run.world.rig)
+    assert push[(cells > limits / 3).all(axis=1)].mean() > 0.5
+    assert push[(cells < -limits / 3).all(axis=1)].mean() < -0.5
+
+
+def test_attention_is_drawn_only_for_a_model_that_has_it(window):
+    stage = find_stage("sorter/5")
+    run = played(stage, 20, "champion")
+    trained, scripted = (inspected(stage, load_player(name, stage), run) for name in ("champion", "scripted"))
+    assert near(trained[:, :860], theme.PINK, 50).sum() > 100 > near(scripted[:, :860], theme.PINK, 50).sum()
+
+
+def test_route_points_are_drawn_for_guided_sensing_and_not_for_blind(window):
+    guided, blind = (find_stage("labyrinth/03", sensing=sensing) for sensing in ("guided", "blind"))
+    run = played(guided, 40)
+    seeing, unseeing = (inspected(guided, load_player("random", stage), run) for stage in (guided, blind))
+    blue = (0, 128, 214)
+    assert near(seeing[:, :860], blue, 10).sum() > 100
+    assert not near(unseeing[:, :860], blue, 10).any()
+    assert changed(seeing[:, 900:], unseeing[:, 900:]).any()
