@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from outlearn.errors import UserError
-from outlearn.levels import find_stage
+from outlearn.levels import Stage, find_stage
 from outlearn.sim import OUT_OF_TIME, Array, Attempt, Intervention, Outcome, State
 from outlearn.sim.actions import legal_actions
 from outlearn.store.recordings import Recording, as_stored, load_recording
@@ -43,11 +43,10 @@ class Playback:
         summary, setup = recording.summary, recording.setup
         self.seed = summary.seed
         self.length = summary.ticks
+        self.stage = recorded_stage(recording, (setup.options if options is None else options) | setup.layout)
         try:
-            options = (setup.options if options is None else options) | setup.layout
-            self.stage = find_stage(summary.stage, **options)
             self.all_actions = legal_actions(self.stage.spec, recording.actions, self.length)
-        except (UserError, TypeError) as error:
+        except UserError as error:
             raise damaged(recording.path, error) from error
         self.spec = self.stage.spec
         self.parameters = self._known(setup.parameters)
@@ -157,6 +156,15 @@ class Playback:
             if amounts is not None and amounts.ndim == 1:
                 events[:, column] = amounts
         return events
+
+
+def recorded_stage(recording: Recording, options: dict[str, Any]) -> Stage:
+    if isinstance(options.get("board"), str):
+        raise damaged(recording.path, "it names a file instead of holding its board")
+    try:
+        return find_stage(recording.summary.stage, **options)
+    except (UserError, TypeError) as error:
+        raise damaged(recording.path, error) from error
 
 
 def verify_recording(path: Path) -> Verdict:

@@ -16,7 +16,7 @@ from outlearn_training.networks import Agent
 
 MOST_TICKS = 500_000  # of the newest demonstrations: nearly three hours of play
 FEWEST_TO_HOLD_OUT = 3  # episodes
-CLOSE_ENOUGH = 0.25  # for a continuous action to count as the same, on its scale of -1 to 1
+CLOSE_ENOUGH = 0.5  # for a continuous action to count as the same, in the teacher's standard deviations
 CHECKED_EXAMPLES = 5000
 # A few noisy episodes are easily learned by heart, so the fewer the ticks, the more the weights decay.
 DECAY_TICKS, MOST_DECAY = 10_000, 4.0
@@ -123,7 +123,8 @@ def accuracy(agent: Agent, examples: Examples) -> float:
     with torch.no_grad():
         chosen = agent(examples.observations[::stride])["action"].numpy()
     wanted = likeliest_actions(agent.spec, examples.labels[::stride].numpy())
-    return float((np.abs(chosen - wanted) <= CLOSE_ENOUGH).reshape(len(wanted), -1).all(axis=1).mean())
+    tolerance = 0 if agent.spec.branches else CLOSE_ENOUGH * wanted.std()
+    return float((np.abs(chosen - wanted) <= tolerance).reshape(len(wanted), -1).all(axis=1).mean())
 
 
 def _source(config: TrainingConfig) -> Path | None:

@@ -1,0 +1,56 @@
+"""A recording on show: its scene, and a moment in it that can run on or jump."""
+
+import math
+from pathlib import Path
+
+from outlearn.levels import Stage, find_level
+from outlearn.players.replay import Playback
+from outlearn.sim import TICK_SECONDS
+from outlearn.store.recordings import load_recording
+from outlearn.store.recordings_library import PERSON
+from outlearn.ui import theme
+from outlearn.ui.scenes import Figure, SceneOptions, make_scene
+
+
+class Reel:
+    def __init__(self, path: Path, options: SceneOptions) -> None:
+        self.playback = Playback(load_recording(path))
+        self.playback.observations()  # states that make no sense are refused here, before a scene meets them
+        self.summary = self.playback.recording.summary
+        self.title = full_title(self.playback.stage)
+        self.scene = make_scene(self.playback.stage, options)
+        self.time = 0.0  # in ticks
+
+    @property
+    def ended(self) -> bool:
+        return self.time >= self.playback.length
+
+    def run(self, seconds: float) -> None:
+        playback = self.playback
+        self.time = min(self.time + seconds / TICK_SECONDS, playback.length)
+        while playback.ticks < math.ceil(round(self.time, 6)):
+            self.scene.react(playback.advance(), playback.states[-1])
+        self.scene.update(seconds)
+
+    def seek(self, tick: int) -> None:
+        self.playback.seek(tick)
+        self.time = self.playback.ticks
+        self.scene.reset()
+
+    def figure(self, labelled: bool = True) -> Figure:
+        """In the name and colour of whoever was in control at this moment."""
+        theirs = self.playback.recording.in_control[max(self.playback.ticks - 1, 0)]
+        name = self.summary.player if theirs else self.summary.helped or ""
+        return Figure(self.playback.states, self.time, shown_name(name) * labelled, player_color(name))
+
+
+def full_title(stage: Stage) -> str:
+    return f"{find_level(stage.level).title} · {stage.title}"
+
+
+def shown_name(player: str) -> str:
+    return "you" if player == PERSON else player
+
+
+def player_color(player: str) -> theme.Color:
+    return theme.YOU if player == PERSON else theme.AI

@@ -1,0 +1,89 @@
+"""The library's card for the chosen recording, which plays in it on a loop."""
+
+from pathlib import Path
+
+from outlearn.errors import UserError
+from outlearn.store.recordings_library import Summary
+from outlearn.ui import theme
+from outlearn.ui.layout import Rect
+from outlearn.ui.paint import Painter
+from outlearn.ui.reel import Reel
+from outlearn.ui.widgets import Widget
+from outlearn.ui.window import GameWindow
+
+SETTLE_SECONDS = 0.12  # so that scrolling through the list loads nothing
+LINGER_SECONDS = 1.5
+PICTURE_HEIGHT = 228
+
+
+class Preview(Widget):
+    def __init__(self, rect: Rect, window: GameWindow) -> None:
+        super().__init__(rect)
+        self._window = window
+        self.picture, self._words = rect.inset(8).split_top(PICTURE_HEIGHT, 10)
+        self.path: Path | None = None
+        self.reel: Reel | None = None
+        self.problem = ""
+        self._waited = 0.0
+
+    def show(self, path: Path | None) -> None:
+        if path != self.path:
+            self.path, self.reel, self.problem, self._waited = path, None, "", 0.0
+
+    def update(self, seconds: float) -> None:
+        if self.reel is None:
+            self._waited += seconds
+            if self.path and not self.problem and self._waited > SETTLE_SECONDS:
+                self._load(self.path)
+        elif not self._window.settings.reduced_motion:
+            self.reel.run(seconds)
+            self._waited = (self._waited + seconds) * self.reel.ended
+            if self._waited > LINGER_SECONDS:
+                self.reel.seek(0)
+
+    def draw_scene(self) -> None:
+        if self.reel and self.visible:
+            self.reel.scene.draw(self._window.area(self.picture), self.reel.figure(labelled=False))
+
+    def paint(self, painter: Painter) -> None:
+        painter.box(self.rect, theme.PANEL)
+        painter.box(self.picture, theme.INK, 4)
+        heading, rest = self._words.inset(10, 0).split_top(32, 2)
+        if self.problem and self.path:
+            reason = self.problem.replace(str(self.path), self.path.name)
+            painter.paragraph(self.picture.inset(20), reason, color=theme.MUTED)
+            painter.text(heading, "Cannot be played", theme.HEADING, theme.BAD)
+            painter.paragraph(rest, "It is skipped, and hides no other recording.", theme.SMALL, theme.MUTED)
+        elif self.reel:
+            playback = self.reel.playback
+            painter.text(heading, self.reel.title, theme.HEADING)
+            ending, facts = rest.split_top(22, 6)
+            painter.text(
+                ending,
+                playback.recording.outcome.sentence(playback.spec),
+                color=result_color(self.reel.summary),
+            )
+            painter.paragraph(facts, _facts(self.reel), theme.SMALL, theme.MUTED)
+
+    def _load(self, path: Path) -> None:
+        self._window.excuse_stall()
+        try:
+            self.reel = Reel(path, self._window.scene_options())
+        except UserError as error:
+            self.problem = str(error)
+
+
+def result_color(summary: Summary) -> theme.Color:
+    return theme.GOOD if summary.success else theme.BAD
+
+
+def _facts(reel: Reel) -> str:
+    summary, recording = reel.summary, reel.playback.recording
+    facts = [f"{summary.seconds:.1f} s", f"seed {summary.seed}"]
+    if summary.helped:
+        facts.append(f"took over from {summary.helped} for {recording.in_control.mean():.0%} of it")
+    if summary.game_speed != 1:
+        facts.append(f"played at {summary.game_speed:g}× speed")
+    if recording.setup.interventions:
+        facts.append("shoved or retuned on the way")
+    return f"{' · '.join(facts)}\n{recording.path.name}"
