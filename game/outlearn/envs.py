@@ -194,7 +194,7 @@ class StageVectorEnv(_Arenas, VectorEnv):
         self._take_options(options, "reset_mask")
         rows = np.flatnonzero(mask)
         if seeds is not None:
-            seeds = [seeds[row] for row in rows]
+            seeds = [seeds[row] for row in rows.tolist()]
             super().reset(seed=next((given for given in seeds if given is not None), None))
         self._start(rows, seeds)
         return self._observe(), {}

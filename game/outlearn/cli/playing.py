@@ -114,12 +114,14 @@ def render(
 
 
 def _introduce(models: list[str], stage: "Stage") -> list["Player"]:
-    """Load each model and say what it is, so that a wrong one is refused before any window opens."""
+    """Refuse a wrong model before any window opens, and say what is assumed about a stranger's."""
     from outlearn.players import load_player
+    from outlearn.players.foreign.player import ForeignPlayer
 
     players = [load_player(model, stage) for model in models]
     for player in players:
-        note(f"{player.name}: {player.description}")
+        if isinstance(player, ForeignPlayer):
+            note(f"{player.name}: {player.description}")
     return players
 
 

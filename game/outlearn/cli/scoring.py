@@ -78,7 +78,9 @@ def evaluate(
 def tournament(
     stage_id: StageArgument,
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Holds the .onnx files, at any depth.")],
-    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also save the table as CSV.")] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Also save the table as CSV.")
+    ] = None,
     episodes: EpisodesOption = 100,
     seed: FirstSeedOption = 0,
     max_seconds: Annotated[float, typer.Option(metavar="S", help="The time that each model may take.")] = 60,

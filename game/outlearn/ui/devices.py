@@ -9,10 +9,11 @@ SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
 def graphics() -> str:
     with window_advice():
         import arcade
+        from pyglet.gl import gl_info
 
         window = arcade.Window(64, 64, visible=False, antialiasing=False)
     try:
-        renderer, (major, minor) = window.ctx.info.RENDERER, window.ctx.gl_version
+        renderer, (major, minor) = gl_info.get_renderer(), gl_info.get_version()
     finally:
         window.close()
     software = any(name in renderer.lower() for name in SOFTWARE_RENDERERS)

@@ -96,6 +96,6 @@ class Graph:
 
     def _tensor(self, name: str, values: Array) -> Array:
         declared = self._inputs[name]
-        row = (-1,) if self.width(name) is None else self.inputs[name]
+        row = [-1] if self.width(name) is None else [size for size in self.inputs[name] if size]
         shape = (-1,) if len(declared.shape) == 1 else (len(values), *row)
         return values.astype(NUMBER_TYPES[declared.type], copy=False).reshape(shape)

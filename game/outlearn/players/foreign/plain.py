@@ -19,7 +19,7 @@ def player(graph: Graph, stage: Stage) -> ForeignPlayer:
     width = graph.width(tensor)
     fitting = [way for way in _sensings(stage) if width in (None, _width(way))]
     if not fitting:
-        others = [other.id for other in all_stages() if width in map(_width, _sensings(other))]
+        others = [other.id for other in all_stages() if width in list(map(_width, _sensings(other)))]
         raise graph.refusal(
             f"takes {width} numbers, but {stage.id} observes {_width(stage)}",
             f"That size fits {', '.join(others)}" if others else "Train it on that stage's environment",
