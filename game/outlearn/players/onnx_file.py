@@ -21,6 +21,7 @@ def open_session(model: Path | bytes) -> onnxruntime.InferenceSession:
     # The networks are tiny: more threads would only take a core from the window.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = _FATAL_ONLY
+    onnxruntime.set_seed(0)  # so that a model that samples its actions plays the same way each time
     try:
         return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"], enable_fallback=False)
     except Exception as error:  # onnxruntime's errors share no narrower base

@@ -75,8 +75,7 @@ class Attempt:
         self.ticks += 1
         if self.world.ended[0]:
             self.outcome = self.world.outcome(0)
-        amounts = zip(self.spec.events, events[:, 0].tolist(), strict=True)
-        return {event.name: amount for event, amount in amounts if amount}
+        return self.spec.named_events(events[:, 0])
 
     def follow(self, player: Decider) -> dict[str, float]:
         """One tick of `player`, who is asked anew every `period` ticks."""

@@ -151,5 +151,10 @@ class Spec:
             raise unknown("environment parameter", name, self.parameters)
         return self.parameters[name]
 
+    def named_events(self, amounts: Array) -> dict[str, float]:
+        """Those of one arena's events that happened."""
+        pairs = zip(self.events, amounts.tolist(), strict=True)
+        return {event.name: amount for event, amount in pairs if amount}
+
     def ending_code(self, ending: Ending) -> int:
         return self.endings.index(ending) + 1

@@ -61,7 +61,7 @@ TUTORIAL = _spec(
 class Classic(CartPole):
     """Gymnasium's CartPole-v1."""
 
-    def _first_pose(self, seeds: Array) -> Array:
+    def _first_pose(self, rows: Array, seeds: Array) -> Array:
         return (uniforms(seeds, 0, 4) * 2 - 1) * 0.05
 
     def _judge(self) -> None:
@@ -75,7 +75,7 @@ class Classic(CartPole):
 class Tutorial(CartPole):
     """The Unity "Super Cart Pole" tutorial, where counter-clockwise is positive."""
 
-    def _first_pose(self, seeds: Array) -> Array:
+    def _first_pose(self, rows: Array, seeds: Array) -> Array:
         return (uniforms(seeds, 0, 4) * 2 - 1) * (2, 0, np.radians(5), 0)
 
     def _judge(self) -> None:

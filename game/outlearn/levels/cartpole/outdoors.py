@@ -29,7 +29,7 @@ START_SPREAD = (0.5, 0, np.radians(2), 0)  # m, m/s, rad, rad/s
 GUST_WARNING_TICKS = 40
 GUST_GAP_TICKS = (100, 175)
 WEAKEST_GUST = 0.6  # as a share of the strongest
-STORM_GROWTH = 0.05  # m/s more in a gust for each second of storm
+STORM_DOUBLING_SECONDS = 17
 STORM_GOAL_SECONDS = 30
 
 TARGET_COUNT = 5
@@ -67,7 +67,7 @@ def target_position(state: State, ahead: int = 0) -> Array:
 class Outdoors(CartPole):
     gust_speed = 0.0  # m/s, at a gust_strength of 1
 
-    def _first_pose(self, seeds: Array) -> Array:
+    def _first_pose(self, rows: Array, seeds: Array) -> Array:
         return (uniforms(seeds, POSE_STREAM, 4) * 2 - 1) * START_SPREAD
 
     def _start(self, rows: Array) -> None:
@@ -135,7 +135,8 @@ class Storm(Outdoors):
     def _strongest_gust(self, rows: Array) -> Array:
         state = self.state
         head_start = uniform(state["seed"][rows], HEAD_START_STREAM) * self.parameters["head_start"][rows]
-        return self.gust_speed + STORM_GROWTH * (state["gust_tick"][rows] * TICK_SECONDS + head_start)
+        seconds = state["gust_tick"][rows] * TICK_SECONDS + head_start
+        return self.gust_speed * 2 ** (seconds / STORM_DOUBLING_SECONDS)
 
     def _judge(self) -> None:
         state = self.state
@@ -192,9 +193,11 @@ class Targets(Outdoors):
 class SwingUp(Outdoors):
     gust_speed = 0.15
 
-    def _first_pose(self, seeds: Array) -> Array:
-        pose = super()._first_pose(seeds)
+    def _first_pose(self, rows: Array, seeds: Array) -> Array:
+        pose = super()._first_pose(rows, seeds)
         pose[:, 2] -= np.copysign(np.pi, pose[:, 2])
+        chance, height = uniforms(seeds, HEAD_START_STREAM, 2).T
+        pose[:, 2] *= np.where(chance < self.parameters["raised_start"][rows], height**2, 1)
         return pose
 
     def _judge(self) -> None:
@@ -265,12 +268,12 @@ _FINISHED = Event("finished", 2, "The round is won.")
 BALANCE = _spec(BALANCE_RIG, 20, POINTS, tick_weight=0, events=(_POINTS,))
 STORM = _spec(
     WINDY_RIG,
-    180,
+    120,
     TIME_SURVIVED,
     tick_weight=0,
     events=(_POINTS, Event("weathered", 0, f"Lasting {STORM_GOAL_SECONDS} s.")),
     settings=(
-        Parameter("head_start", 0, 0, 120, "s", "Practice starts up to this far into the storm.", True),
+        Parameter("head_start", 0, 0, 90, "s", "Practice starts up to this far into the storm.", True),
     ),
 )
 TARGETS = _spec(
@@ -291,12 +294,15 @@ SWINGUP = _spec(
     SWINGUP_RIG,
     40,
     TIME_TAKEN,
-    tick_weight=-0.02,
+    tick_weight=-0.008,
     events=(
-        Event("height", 0.01, "Each tick, times the pole's height from 0 to 1."),
-        Event("holding", 0.01, "Each tick with the pole within 20° of upright."),
+        Event("height", 0.005, "Each tick, times the pole's height from 0 to 1."),
+        Event("holding", 0.003, "Each tick with the pole within 20° of upright."),
         _FINISHED,
     ),
     readings=(_HELD,),
     state_fields=HELD_STATE,
+    settings=(
+        Parameter("raised_start", 0, 0, 1, "", "The share of practice that starts part of the way up.", True),
+    ),
 )

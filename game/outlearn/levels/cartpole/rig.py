@@ -61,8 +61,8 @@ class CartPole(World):
         self._kicks = np.zeros(arenas)  # m/s of impulse per kg of pole, due in the next tick
 
     @abstractmethod
-    def _first_pose(self, seeds: Array) -> Array:
-        """Rows of x, velocity, angle and spin to start from."""
+    def _first_pose(self, rows: Array, seeds: Array) -> Array:
+        """The x, velocity, angle and spin that each of these arenas starts from."""
 
     @abstractmethod
     def _judge(self) -> None:
@@ -84,7 +84,7 @@ class CartPole(World):
 
     def _start(self, rows: Array) -> None:
         state = self.state
-        pose = self._first_pose(state["seed"][rows])
+        pose = self._first_pose(rows, state["seed"][rows])
         for column, name in enumerate(("x", "velocity", "angle", "spin")):
             state[name][rows] = pose[:, column]
         self._kicks[rows] = 0

@@ -20,15 +20,15 @@ from outlearn.sim import TICK_SECONDS, Array, State
 
 @dataclass(frozen=True)
 class Gains:
-    pole_rate: float = 4.0  # 1/s: how fast a lean is corrected
-    cart_rate: float = 1.0  # 1/s: how fast the cart is brought home
+    pole_rate: float = 3.0  # 1/s: how fast a lean is corrected
+    cart_rate: float = 0.8  # 1/s: how fast the cart is brought home
     cart_damping: float = 0.9
     reach: float = 5.0  # m: the most distance that is chased at once
-    bracing: float = 0.0  # the share of a coming gust that is leaned into
-    pumping: float = 10.0  # how hard missing energy is swung for
-    surplus: float = 0.0  # energy aimed for beyond what reaches the top, in pole heights
-    centring: float = 0.5  # 1/s: the pull to the centre while swinging
-    catch_angle: float = 0.5  # rad within which balancing takes over
+    bracing: float = 0.5  # the share of a coming gust that is leaned into
+    pumping: float = 12.0  # how hard missing energy is swung for
+    surplus: float = 0.05  # energy aimed for beyond what reaches the top, in pole heights
+    centring: float = 1.1  # 1/s: the pull to the centre while swinging
+    catch_angle: float = 0.6  # rad within which balancing takes over
 
 
 # The best that tests/benchmarks/cartpole_script.py finds.
@@ -89,5 +89,5 @@ def _balancing(world: CartPole, state: State, gains: Gains) -> Array:
 def _swinging(world: CartPole, state: State, gains: Gains) -> Array:
     upness = np.cos(state["angle"])
     energy = world.pendulum_length * state["spin"] ** 2 / (2 * world.rig.gravity) + upness - 1
-    pump = gains.pumping * (energy - gains.surplus) * np.where(state["spin"] * upness < 0, -1, 1)
+    pump = gains.pumping * (energy - gains.surplus) * np.copysign(1, state["spin"]) * upness
     return pump - gains.centring**2 * state["x"] - 2 * gains.centring * state["velocity"]

@@ -83,6 +83,7 @@ SPEC = Spec(
         Event("wrong_tile", -1, "Any other new tile is touched."),
         Event("tick", -1 / 5000, "Every tick."),
         Event("finished", 0, "The last tile is touched."),
+        Event("haste", 0, "Each tick, times the square of the speed as a share of top speed."),
         Event("wall_hit", 0, "Each unit/s of speed lost against the wall or a tile."),
     ),
     endings=(SORTED, WRONG_TILE, OUT_OF_TIME),
@@ -117,7 +118,6 @@ class Sorter(World):
         space = pymunk.Space()
         space.collision_slop = TOUCH_MARGIN
         space.collision_bias = 0.2 ** (1 / TICK_SECONDS)  # a fifth of an overlap is left after a tick
-        space.iterations = 3
         rooms = [shape for origin in self._origins[::ARENAS_PER_ROOM] for shape in _room(space, origin)]
         # Pymunk never rebalances its tree of static shapes, and adding them in order makes it deep.
         space.add(*(rooms[index] for index in np.random.default_rng(0).permutation(len(rooms))))
@@ -155,6 +155,7 @@ class Sorter(World):
         state["x"], state["y"], state["heading"] = motion[:, X], motion[:, Y], -motion[:, ANGLE]
         state["vx"], state["vy"] = motion[:, VX], motion[:, VY]
         self._emit("tick", 1)
+        self._emit("haste", (motion[:, VX] ** 2 + motion[:, VY] ** 2) / TOP_SPEED**2)
         near_wall = motion[:, X] ** 2 + motion[:, Y] ** 2 > (TILE_FACE_RADIUS - AGENT_SIZE) ** 2
         if near_wall.any():
             lost = motion[:, VELOCITY] - speeds[:, :2]
@@ -204,7 +205,7 @@ class Sorter(World):
         tiles = observation[:, len(_OWN) :].reshape(len(state), SLOTS, len(_PER_TILE))
         tiles[..., 0] = present
         tiles[..., 1] = numbers / SLOTS
-        tiles[..., 2] = state["visited"]
+        tiles[..., 2] = 2 * state["visited"] - present
         tiles[..., 3] = (right + observation[:, 2:3]) * present
         tiles[..., 4] = (ahead + observation[:, 3:4]) * present
         return observation

@@ -1,0 +1,47 @@
+"""Tunes the scripted cart-pole controller, so that champions are compared with its best.
+
+python -m tests.benchmarks.cartpole_script [STAGE ...]
+"""
+
+import sys
+from dataclasses import asdict
+
+import numpy as np
+
+from outlearn.levels import find_level, find_stage
+from outlearn.levels.cartpole.scripted import Gains, script
+from outlearn.sim.seeds import SELECTION_SEEDS
+
+CANDIDATES, SEEDS, KEPT, GENERATIONS = 100, 12, 10, 16
+FAILURE_COST = 2  # in typical scores
+
+
+def fitness(stage, candidates, seeds):
+    world = stage.world(len(candidates) * len(seeds))
+    world.reset(np.tile(seeds, len(candidates)))
+    gains = Gains(*np.repeat(candidates, len(seeds), axis=0).T)
+    while not world.ended.all():
+        world.step(script(world, gains))
+    state = world.state
+    typical = np.median(state["score"][state["success"]]) if state["success"].any() else 1
+    score = state["score"] / typical * (1 if stage.spec.score.higher_is_better else -1)
+    failed = state["progress"] - 2 - FAILURE_COST
+    return np.where(state["success"], score, failed).reshape(len(candidates), -1).mean(axis=1)
+
+
+def tune(stage):
+    """The cross-entropy method, over the logarithm of each gain."""
+    rng = np.random.default_rng(0)
+    centre = np.log(list(asdict(Gains()).values()))
+    spread = np.full_like(centre, 0.6)
+    for generation in range(GENERATIONS):
+        logs = rng.normal(centre, spread, (CANDIDATES, len(centre)))
+        seeds = SELECTION_SEEDS[generation * SEEDS :][:SEEDS]
+        best = logs[np.argsort(fitness(stage, np.exp(logs), seeds))[-KEPT:]]
+        centre, spread = best.mean(axis=0), 0.4 * spread + 0.6 * best.std(axis=0)
+    return Gains(*np.exp(centre).round(2).tolist())
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or find_level("cartpole").stage_names:
+        print(name, tune(find_stage(f"cartpole/{name}")), flush=True)

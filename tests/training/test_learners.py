@@ -1,0 +1,150 @@
+import io
+
+import numpy as np
+import pytest
+import torch
+import yaml
+
+from outlearn.errors import UserError
+from outlearn.evaluation import evaluate
+from outlearn.levels import find_stage
+from outlearn.players import load_model
+from outlearn.players.card import ModelCard
+from outlearn.store.config import load_config
+from outlearn_training import distributions
+from outlearn_training.export import Exporter, real_observations
+from outlearn_training.methods import make_method
+from outlearn_training.networks import Agent, Normaliser
+from outlearn_training.vec_env import WorldVecEnv
+
+torch.set_num_threads(1)
+
+
+@pytest.fixture
+def configure(tmp_path):
+    def configure(stage, behavior=None, parameters=None, **outlearn):
+        document = {
+            "behaviors": {"Test": {"time_horizon": 8, **(behavior or {})}},
+            "environment_parameters": parameters or {},
+            "outlearn": {"arenas": 8, "layers": [16], **outlearn},
+        }
+        path = tmp_path / "config.yaml"
+        path.write_text(yaml.safe_dump(document))
+        return load_config(find_stage(stage), str(path))
+
+    return configure
+
+
+def trained(config, steps):
+    method = make_method(config.stage, config)
+    while method.steps < steps:
+        method.advance()
+    return method
+
+
+def exported(method, stage):
+    return Exporter(method.agent, stage).export(ModelCard.of(stage, steps=method.steps))
+
+
+def test_the_sorter_discovers_the_order_and_ignores_the_order_of_rows():
+    stage = find_stage("sorter/3")
+    config = load_config(stage)
+    observations = real_observations(find_stage("sorter/10"))
+    untrained = Agent(config)(torch.from_numpy(observations))["attention"].detach().numpy()
+    present = observations[:, None, 4::5]
+    np.testing.assert_allclose(untrained, np.broadcast_to(present / 10, untrained.shape), atol=1e-6)
+
+    player = load_model("trained", stage, exported(trained(config, 350_000), stage))
+    assert evaluate(player, range(40)).success_rate > 0.7
+    shuffled = observations.copy()
+    rows = shuffled[:, 4:].reshape(-1, 20, 5)
+    rows[:] = rows[:, np.random.default_rng(0).permutation(20)]
+    assert np.array_equal(player.decide(shuffled), player.decide(observations))
+
+
+def test_sac_learns_to_follow_the_route():
+    stage = find_stage("labyrinth/01")
+    config = load_config(stage, method="sac")
+    before, after = (
+        evaluate(load_model("sac", stage, exported(trained(config, steps), stage)), range(4))
+        for steps in (0, 20_000)
+    )
+    assert after.mean_progress > before.mean_progress + 0.5
+
+
+@pytest.mark.parametrize("stage", ["cartpole/swingup", "sorter/5", "labyrinth/02", "fetch/fog"])
+def test_an_export_holds_the_scaling_and_can_start_another_run(stage, configure, tmp_path):
+    behavior = {"network_settings": {"normalize": True}}
+    config = configure(stage, behavior)
+    first, path = trained(config, 128), tmp_path / "first.onnx"
+    path.write_bytes(exported(first, config.stage))
+    observations = real_observations(config.stage)
+    outputs = load_model("first", config.stage, path).inspect(observations)
+    assert config.stage.spec.action_space.contains(outputs["action"][0])
+
+    second = trained(configure(stage, behavior | {"init_path": str(path)}, seed=1), 0)
+    for agent in (first.agent, second.agent):
+        value = agent(torch.from_numpy(observations))["value"].detach()
+        np.testing.assert_allclose(outputs["value"], value, atol=1e-4)
+    for other in ({"layers": [8]}, {"activation": "relu"}):
+        with pytest.raises(UserError, match="another network"):
+            trained(configure(stage, behavior | {"init_path": str(path)}, **other), 0)
+
+
+@pytest.mark.parametrize(("stage", "trainer"), [("cartpole/balance", "ppo"), ("labyrinth/01", "sac")])
+def test_resuming_restores_the_step_schedule_weights_and_optimiser(stage, trainer, configure):
+    behavior = {"trainer_type": trainer, "max_steps": 1000, "network_settings": {"normalize": True}}
+    config = configure(stage, behavior | {"hyperparameters": {"learning_rate_schedule": "linear"}})
+    first, file = trained(config, 64), io.BytesIO()
+    torch.save(first.state_dict(), file)
+    second = trained(config, 0)
+    second.load_state_dict(torch.load(io.BytesIO(file.getvalue()), weights_only=True))
+    assert second.learning_rate() == first.learning_rate() < 3e-4
+    assert exported(second, config.stage) == exported(first, config.stage)
+    name = "policy.optimizer" if trainer == "ppo" else "actor.optimizer"
+    moments = [method.state_dict()["model"][name]["state"] for method in (first, second)]
+    torch.testing.assert_close(*moments)
+    second.advance()
+    assert second.steps == first.steps + first.round_steps
+
+
+@pytest.mark.parametrize("stage", ["sorter/3", "labyrinth/01"])
+def test_our_distributions_agree_with_torchs(stage, configure):
+    torch.manual_seed(0)
+    agent = Agent(configure(stage, initial_std=0.5))
+    scores = torch.randn(1, len(agent.spec.action_names)).expand(20_000, -1)
+    with torch.no_grad():
+        actions, sampled_chance = distributions.sample(agent, scores)
+        chance, entropy = distributions.judge(agent, scores, actions)
+    if agent.spec.branches:
+        theirs = torch.distributions.Categorical(logits=scores.reshape(-1, 3, 3))
+    else:
+        theirs = torch.distributions.Normal(scores, 0.5)
+    for ours in (sampled_chance, chance):
+        torch.testing.assert_close(ours, theirs.log_prob(actions).sum(1), atol=1e-4, rtol=0)
+    assert entropy == pytest.approx(theirs.entropy().sum(1).mean(), abs=1e-3)
+    assert -chance.mean() == pytest.approx(entropy, abs=0.03)
+
+
+def test_the_normaliser_keeps_the_statistics_of_all_its_batches():
+    batches = [torch.randn(size, 3) * size + size for size in (5, 50, 20)]
+    normaliser = Normaliser(3)
+    for batch in batches:
+        normaliser.update(batch)
+    torch.testing.assert_close(normaliser.mean, torch.cat(batches).mean(0))
+    torch.testing.assert_close(normaliser.variance, torch.cat(batches).var(0, correction=0))
+
+
+def test_only_the_time_limit_truncates_and_it_gives_the_true_last_observation(configure):
+    env = WorldVecEnv(configure("cartpole/classic"))
+    env.reset()
+    env.world.state["tick"][0] = 497
+    infos_of_ends = []
+    for _ in range(15):
+        observations, _, ended, infos = env.step(np.ones(8, int))
+        infos_of_ends += [infos[row] for row in np.flatnonzero(ended)]
+        assert np.abs(observations[ended]).max(initial=0) <= 0.05
+    cut_short, *fallen = infos_of_ends
+    assert cut_short["TimeLimit.truncated"] and cut_short["terminal_observation"][1] > 0.5
+    assert fallen and not any(info.get("TimeLimit.truncated") for info in fallen)
+    assert env.progress({}).success_rate == 1 / len(infos_of_ends)
