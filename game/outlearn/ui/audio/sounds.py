@@ -2,9 +2,7 @@
 
 from functools import cache
 
-import numpy as np
-
-from outlearn.ui.audio.synthesis import Sound, fade, hertz, noise, together, tone, tune
+from outlearn.ui.audio.synthesis import Sound, fade, hertz, noise, swell, together, tone, tune
 
 MAJOR_SCALE = (0, 2, 4, 5, 7, 9, 11)  # semitones
 LOWEST_NOTE = -5  # semitones from middle C
@@ -20,7 +18,7 @@ MEDAL = Sound(lambda: tune(24, 28, 31, 36, gap=0.06, ring=0.7, peak=0.45))
 BUZZ = Sound(lambda: 0.7 * tone(hertz(-15), 0.45, overtones=(0.8, 0.7, 0.5, 0.4, 0.3), glide=0.8))
 KNOCK = Sound(lambda: together((0, tone(430, 0.07, (0.2, 0.4), 0.8)), (0, fade(noise(0.03, 2200)))))
 THUD = Sound(lambda: together((0, tone(130, 0.22, glide=0.5)), (0, 0.5 * fade(noise(0.1, 400)))))
-WHOOSH = Sound(lambda: 0.8 * noise(0.8, 700) * np.hanning(len(noise(0.8, 700))) ** 2)
+WHOOSH = Sound(lambda: 0.8 * swell(noise(0.8, 700)))
 
 # Loops, for Speaker.hum.
 ROLLING = Sound(lambda: together((0, noise(1.5, 170, 0.7)), (0, 0.3 * noise(1.5, 800))))

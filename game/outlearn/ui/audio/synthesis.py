@@ -39,7 +39,8 @@ def tone(
         2 * np.pi * np.cumsum(np.geomspace(pitch, pitch * glide, int(seconds * SAMPLE_RATE))) / SAMPLE_RATE
     )
     loudness = np.array([1.0, *overtones])
-    return fade(loudness @ np.sin(np.arange(1, len(loudness) + 1)[:, None] * phase) / loudness.sum())
+    partials = np.sin(np.arange(1, len(loudness) + 1)[:, None] * phase, dtype=np.float32)
+    return fade(loudness @ partials / loudness.sum())
 
 
 def noise(seconds: float, pitch: float, octaves: float = 1.0) -> Array:
@@ -49,6 +50,11 @@ def noise(seconds: float, pitch: float, octaves: float = 1.0) -> Array:
     phases = np.exp(2j * np.pi * np.random.default_rng(0).random(len(frequencies)))
     samples = np.fft.irfft(np.exp(-((np.log2(frequencies / pitch) / octaves) ** 2)) * phases, count)
     return np.asarray(samples / np.abs(samples).max())
+
+
+def swell(samples: Array) -> Array:
+    """Rise from silence, and fall back to it."""
+    return np.asarray(samples * np.hanning(len(samples)) ** 2)
 
 
 def together(*parts: tuple[float, Array], peak: float = 0.8) -> Array:

@@ -13,8 +13,9 @@ from outlearn.sim import Array, State, World
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, Sound
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.scenes.painter import Colour, Painter, current_painter, faded
+from outlearn.ui.scenes.painter import Colour, Painter, current_painter
 from outlearn.ui.scenes.particles import Particles
+from outlearn.ui.theme import faded
 
 CONFETTI = (theme.YOU, theme.TEXT, *theme.GHOSTS)
 GHOST_OPACITY = 0.62

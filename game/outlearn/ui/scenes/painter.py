@@ -28,6 +28,8 @@ from outlearn.ui.scenes.surface import (
     drawing_into,
     load_program,
 )
+from outlearn.ui.theme import faded as faded
+from outlearn.ui.theme import mixed as mixed
 
 Colour = Sequence[int]  # red, green, blue and optionally alpha, from 0 to 255
 
@@ -40,15 +42,6 @@ _SHAPE = np.dtype(
     [("box", "4f4"), ("form", "4f4"), ("warp", "2f4"), ("glyph", "4f4"), ("top", "4u1"), ("bottom", "4u1")]
 )
 _pack = struct.Struct("14f4s4s").pack
-
-
-def faded(colour: Colour, opacity: float) -> tuple[int, int, int, int]:
-    red, green, blue, alpha = (*colour, 255)[:4]
-    return red, green, blue, int(alpha * min(max(opacity, 0.0), 1.0))
-
-
-def mixed(start: Colour, end: Colour, share: float) -> tuple[int, ...]:
-    return tuple(round(a + (b - a) * share) for a, b in zip(start[:3], end[:3], strict=True))
 
 
 def _bytes(colour: Colour) -> bytes:

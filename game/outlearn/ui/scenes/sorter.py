@@ -21,9 +21,10 @@ from outlearn.ui import theme
 from outlearn.ui.audio import sounds
 from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, Senses, colour_of, fit, thinned
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.scenes.painter import Colour, Painter, faded, mixed
+from outlearn.ui.scenes.painter import Colour, Painter
+from outlearn.ui.theme import faded, mixed
 
-VIEW_SIZE = 54.0
+VIEW_SIZE, VIEW_MIDDLE = 57.0, 0.9  # the middle is raised, to keep the top tile clear of a clock
 WALL_RADIUS = 24.3  # its outer edge
 TILE_DEPTH = 3.9  # as drawn; only its face is solid
 ROBOT_SIZE = 1.7  # larger than it is, to be seen
@@ -54,7 +55,7 @@ def _positions(states: State) -> Array:
 
 class SorterScene(Scene):
     def paint(self, painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> None:
-        fit(painter, VIEW_SIZE, VIEW_SIZE)
+        fit(painter, VIEW_SIZE, VIEW_SIZE, y=VIEW_MIDDLE)
         painter.backdrop("sorter", lambda: _paint_arena(painter))
         record = main.record
         count = f"{record['visited'].sum()} / {np.count_nonzero(record['numbers'])}"
@@ -119,7 +120,7 @@ class SorterScene(Scene):
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
         """Towards the pointer, from the robot."""
         scale = min(rect.width, rect.height) / VIEW_SIZE
-        offset = np.array([x - rect.x, y - rect.y]) / scale - (record["x"], record["y"])
+        offset = np.array([x - rect.x, y - rect.y]) / scale - (record["x"], record["y"] - VIEW_MIDDLE)
         return np.asarray(offset / max(math.hypot(*offset), POINTER_REACH))
 
     def paint_senses(self, painter: Painter, main: Figure, senses: Senses) -> None:
@@ -154,7 +155,7 @@ class SorterScene(Scene):
 def _paint_arena(painter: Painter) -> None:
     painter.fill(NIGHT)
     random = np.random.default_rng(0)
-    for radius in np.arange(WALL_RADIUS + 3.0, 56, 2.3):
+    for radius in np.arange(WALL_RADIUS + 3.0, 60, 2.3):
         light = math.exp((WALL_RADIUS - radius) / 11)
         count = 10 * round(radius * 0.36)
         seats = _round(count, radius, 0.5)

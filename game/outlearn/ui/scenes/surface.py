@@ -16,6 +16,8 @@ from outlearn.paths import ASSETS
 Pixels = tuple[int, int, int, int]  # left, bottom, width, height in device pixels
 Item = TypeVar("Item")
 
+MAX_PICTURES = 32  # in one cache
+
 # Ways to blend. Each leaves an opaque picture opaque.
 OVER = (gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ONE, gl.GL_ONE_MINUS_SRC_ALPHA)
 MULTIPLY = (gl.GL_DST_COLOR, gl.GL_ZERO, gl.GL_ZERO, gl.GL_ONE)
@@ -93,15 +95,16 @@ class PictureCache(Generic[Item]):
     """Keeps the most recently used items, up to a total number of pixels."""
 
     def __init__(self, max_pixels: int) -> None:
-        self._max_pixels = max_pixels
+        self._max_pixels, self._pixels = max_pixels, 0
         self._items: OrderedDict[Hashable, tuple[Item, int]] = OrderedDict()
 
     def get(self, key: Hashable, pixels: int, make: Callable[[], Item]) -> Item:
         items = self._items
         if key not in items:
-            while len(items) > 1 and pixels + sum(size for _, size in items.values()) > self._max_pixels:
-                items.popitem(last=False)
+            while len(items) >= MAX_PICTURES or (len(items) > 1 and self._pixels + pixels > self._max_pixels):
+                self._pixels -= items.popitem(last=False)[1][1]
             items[key] = make(), pixels
+            self._pixels += pixels
         items.move_to_end(key)
         return items[key][0]
 

@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from outlearn.ui.scenes.cartpole.landscape import RAIL_HEIGHT, STEEL
-from outlearn.ui.scenes.painter import Colour, Painter, faded, mixed
+from outlearn.ui.scenes.painter import Colour, Painter
+from outlearn.ui.theme import faded, mixed
 
 WIDTH, HEIGHT = 2.0, 1.1
 WHEEL_RADIUS = 0.3

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from outlearn.ui.scenes.painter import Colour, Painter, faded, mixed
+from outlearn.ui.scenes.painter import Colour, Painter
+from outlearn.ui.theme import faded, mixed
 
 RAIL = 9.0
 RAIL_HEIGHT = -1.5  # the pivot is at 0

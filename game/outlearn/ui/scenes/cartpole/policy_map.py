@@ -10,7 +10,8 @@ from outlearn.levels.cartpole.rig import Rig
 from outlearn.sim import Array, State
 from outlearn.ui import theme
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.scenes.painter import Painter, faded
+from outlearn.ui.scenes.painter import Painter
+from outlearn.ui.theme import faded
 
 COLUMNS, ROWS = 24, 16
 HEIGHT_SHARE = 0.19  # of the scene's height

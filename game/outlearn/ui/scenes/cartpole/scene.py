@@ -25,8 +25,9 @@ from outlearn.ui.scenes.cartpole.landscape import (
 )
 from outlearn.ui.scenes.cartpole.policy_map import paint_policy_map
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.scenes.painter import Painter, faded, mixed
+from outlearn.ui.scenes.painter import Painter
 from outlearn.ui.scenes.plot import plot
+from outlearn.ui.theme import faded, mixed
 
 VIEW_WIDTH, VIEW_HEIGHT, VIEW_MIDDLE = 22.4, 12.0, 1.7
 HEADROOM, LEGROOM = 7.5, 2.4  # how far a pole may reach above and below the rail before the view widens
@@ -47,7 +48,7 @@ class CartPoleScene(Scene):
         self._rig = cast(CartPole, stage.world(1)).rig
         self._units = RAIL / self._rig.rail  # per metre, so that every stage's rail fills the view
         self._fields = set(stage.spec.state_dtype.names or ())
-        self._weather = WEATHER[stage.name]
+        self._weather = WEATHER.get(stage.name, WEATHER["balance"])
         self._swings = math.isinf(self._rig.fall_angle)
 
     def paint(self, painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> None:

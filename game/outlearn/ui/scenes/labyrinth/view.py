@@ -39,7 +39,7 @@ class View:
         turn = about_x @ about_y
         right, up, towards = np.column_stack([turn, -turn @ (size[0] / 2, size[1] / 2, 0)])
         depth = np.array([0, 0, 0, 1]) - nearness * towards
-        lift = 0.0 if flat else 0.054 * height
+        lift = (-0.02 if flat else 0.034) * height  # leaves room above for a clock
         rows = (
             right * 2 * scale / rect.width,
             (up + lift * depth) * 2 * scale / rect.height,

@@ -1,0 +1,33 @@
+"""Makes the stage cards and the manual's pictures: `python -m tests.ui.make_pictures [cards|docs]`."""
+
+import sys
+
+from outlearn.cli import main
+from outlearn.levels import all_stages
+
+RACE = "--model champion --model rival --model rookie"
+MANUAL = {
+    "clip.gif": f"labyrinth/08 {RACE} --start 0 --seconds 5 --size 560x360",
+    "labyrinth.png": f"labyrinth/08 {RACE} --size 960x540",
+    "cartpole.png": f"cartpole/targets {RACE} --size 960x540",
+    "sorter.png": f"sorter/20 {RACE} --size 960x540",
+    "fetch.png": f"fetch/park {RACE} --size 960x540",
+    "inspector.png": "sorter/10 --model champion --inspect",
+}
+
+
+def commands(kinds):
+    if "cards" in kinds:
+        for stage in all_stages():
+            out = f"assets/cards/{stage.level}-{stage.name}.jpg"
+            yield f"{stage.id} --model scripted --size 480x270 --out {out}"
+    if "docs" in kinds:
+        for name, arguments in MANUAL.items():
+            yield f"{arguments} --out docs/images/{name}"
+
+
+if __name__ == "__main__":
+    for command in commands(sys.argv[1:] or ("cards", "docs")):
+        print("outlearn render", command)
+        if status := main(["render", *command.split()]):
+            sys.exit(status)
