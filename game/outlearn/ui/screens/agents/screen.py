@@ -1,25 +1,23 @@
 """My agents: list, compare, race, resume, rename and delete training runs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 from arcade import key
 
 from outlearn.errors import UserError
-from outlearn.store.runs import MAX_ID_LENGTH, Point, Run, RunInfo, list_runs
+from outlearn.store.runs import MAX_ID_LENGTH, Run, list_runs
 from outlearn.store.training_plan import differing_settings, resumed_config
 from outlearn.ui import theme
-from outlearn.ui.layout import CONTENT, Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.layout import CONTENT
+from outlearn.ui.screens.agents.details import Agent, Details
 from outlearn.ui.screens.agents.timeline import TimelineScreen
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import LiveScreen, curves, rounds
-from outlearn.ui.screens.live.screen import paint_figure
 from outlearn.ui.screens.train import TrainScreen
 from outlearn.ui.screens.train.installing import with_training_extra
-from outlearn.ui.widgets import Button, Column, Drawing, Label, LineChart, Panel, ScrollList, TextField
+from outlearn.ui.widgets import Button, Column, Label, LineChart, ScrollList, TextField
 from outlearn.ui.widgets.lists import Cell
 
 if TYPE_CHECKING:
@@ -27,7 +25,6 @@ if TYPE_CHECKING:
 
 MOST_PINNED = len(theme.GHOSTS) - 1
 EXTRA_SECONDS = (30, 120, 600)
-DETAIL_ROW = 22
 COLUMNS = (
     Column("Agent", 2.3),
     Column("Stage", 2.1),
@@ -36,60 +33,24 @@ COLUMNS = (
 )
 
 
-@dataclass(eq=False)
-class Agent:
-    """A run as it is listed. Whatever is slow to read waits until it is shown."""
-
-    run: Run
-    problem: str = ""
-
-    @cached_property
-    def info(self) -> RunInfo | None:
-        try:
-            return self.run.info()
-        except UserError as error:
-            self.problem = str(error)
-            return None
-
-    @cached_property
-    def history(self) -> list[Point]:
-        return self.run.history()
-
-    @cached_property
-    def facts(self) -> dict[str, str]:
-        """Its results, in words. Empty if it cannot be read, and then `problem` says why."""
-        if not self.info:
-            return {}
-        try:
-            score, best = self.run.stage().spec.score, self.info.best
-            return {
-                "Success": f"{best.success_rate:.0%}" if best else "–",
-                score.name.capitalize(): score.format(best.mean_score)
-                if best and best.mean_score is not None
-                else "–",
-                "Decisions": curves.amount(self.info.steps),
-                "Method": self.info.method,
-                "Status": self.run.status(),
-            }
-        except UserError as error:
-            self.problem = str(error)
-            return {}
-
-
 class AgentsScreen(Screen):
     def __init__(self, window: "GameWindow") -> None:
         super().__init__(window, "My agents")
         self.pinned: list[Run] = []
-        self._settings: dict[str, list[object]] = {}
         top, footer = CONTENT.split_top(-theme.ROW_HEIGHT, 12)
         left, right = top.split_left(580, 12)
         chart, details = right.split_top(236, 12)
         self.list: ScrollList[Agent] = self.add(
             ScrollList(
-                left, [], self._cells, COLUMNS, lambda _: self._show(), lambda _: self._act(key.R),
+                left,
+                [],
+                self._cells,
+                COLUMNS,
+                lambda _: self._show(),
+                lambda _: self._act(key.R),
                 empty="No agents yet. Train your first one: it takes less than a minute.",
             )
-        )  # fmt: skip
+        )
         self.chart = self.add(
             LineChart(
                 chart,
@@ -100,8 +61,7 @@ class AgentsScreen(Screen):
                 empty="",
             )
         )
-        self.add(Panel(details))
-        self.details = self.add(Drawing(details.inset(theme.GAP), self._paint_details))
+        self.details = self.add(Details(details))
         self._actions: dict[int, tuple[str, Callable[[Run], object]]] = {
             key.R: ("Race it", partial(rounds.race, window)),
             key.W: ("Watch", partial(rounds.watch, window)),
@@ -164,13 +124,13 @@ class AgentsScreen(Screen):
         return [(selected, theme.AI), *pinned] if selected and selected.run not in self.pinned else pinned
 
     def _show(self) -> None:
-        shown = [(agent, color) for agent, color in self._shown if agent.facts]
+        shown = [(agent, color) for agent, color in self._shown if agent.results]
         self.list.refresh()
-        self.details.refresh()
-        self.chart.series, self._settings = [], {}
+        self.details.selected, self.details.shown, self.details.differences = self.list.selected, shown, {}
         self.chart.series = [curves.tested_success(a.run.id, a.history, color) for a, color in shown]
+        self.chart.x_range = curves.time_range(*(agent.history for agent, _ in shown))
         if len(shown) > 1:
-            self._settings = differing_settings([agent.run for agent, _ in shown])
+            self.details.differences = differing_settings([agent.run for agent, _ in shown])
 
     def _cells(self, agent: Agent) -> list[Cell]:
         info, run = agent.info, agent.run
@@ -179,53 +139,6 @@ class AgentsScreen(Screen):
             return [name, ("cannot be read", theme.BAD)]
         success = f"{info.best.success_rate:.0%}" if info.best else "–"
         return [name, (info.stage, theme.MUTED), success, (curves.duration(info.train_seconds), theme.MUTED)]
-
-    def _paint_details(self, painter: Painter) -> None:
-        room, selected = self.details.rect, self.list.selected
-        shown = [(agent, color) for agent, color in self._shown if agent.facts]
-        if selected and not selected.facts:
-            painter.paragraph(room, selected.problem, color=theme.BAD)
-        elif len(shown) > 1:
-            self._paint_comparison(painter, room, shown)
-        elif selected and selected.info:
-            self._paint_one(painter, room, selected.info, selected.facts)
-
-    def _paint_one(self, painter: Painter, room: Rect, info: RunInfo, facts: dict[str, str]) -> None:
-        figures, rest = room.split_top(62, 12)
-        for place, (caption, value) in zip(figures.columns(3), facts.items(), strict=False):
-            paint_figure(painter, place, caption, value, theme.AI if caption == "Success" else theme.TEXT)
-        rows = [
-            ("Method", f"{info.method}, from the recipe {info.recipe}, seed {info.seed}"),
-            ("Status", facts["Status"]),
-            ("Tested on", f"{info.best.episodes} rounds" if info.best else "nothing yet"),
-            ("Started", info.local_time),
-        ]
-        words, tip = rest.split_top(-DETAIL_ROW, 0)
-        for row, (name, value) in zip(words.rows(len(rows), 0), rows, strict=True):
-            left, right = row.split_left(90)
-            painter.text(left, name, theme.SMALL, theme.MUTED)
-            painter.text(right, value, theme.SMALL)
-        painter.text(
-            tip, "Compare keeps this agent on show while you look at another.", theme.SMALL, theme.FAINT
-        )
-
-    def _paint_comparison(self, painter: Painter, room: Rect, shown: list[tuple[Agent, theme.Color]]) -> None:
-        """Results, then the settings that differ, with rewards and physics first."""
-        results = zip(*(agent.facts.values() for agent, _ in shown), strict=True)
-        table = list(zip(("Success", "Score", "Decisions", "Method"), results, strict=False))
-        for name in sorted(self._settings, key=lambda name: not name.startswith("environment_parameters")):
-            words = name.split(".", 1)[-1].replace("_", " ").replace(".", " ")
-            table.append((words, tuple("default" if v is None else str(v) for v in self._settings[name])))
-        heading, *rows = room.rows(int(room.height // DETAIL_ROW), 0)
-        if len(table) > len(rows):
-            table[len(rows) - 1 :] = [(f"and {len(table) - len(rows) + 1} more settings", ())]
-        for row, (name, values) in zip(
-            [heading, *rows], [("", [a.run.id for a, _ in shown]), *table], strict=False
-        ):
-            left, right = row.split_left(160, 4)
-            painter.text(left, name, theme.SMALL, theme.MUTED)
-            for place, value, (_, color) in zip(right.columns(len(shown), 6), values, shown, strict=False):
-                painter.text(place, value, theme.SMALL, color if row is heading else theme.TEXT, "right")
 
     def _pin(self, run: Run) -> None:
         others = [pinned for pinned in self.pinned if pinned != run]
@@ -237,9 +150,9 @@ class AgentsScreen(Screen):
     def _offer_resume(self, run: Run) -> None:
         def resume(seconds: int) -> None:
             info, limit = run.info(), run.config().behavior.max_steps
-            # A run near its step limit needs room for the extra time.
-            needed = int(info.steps * (1 + seconds / max(info.train_seconds, 1)))
-            max_steps = max(limit, needed) if info.ending == "max_steps" else limit
+            # A run that has used all its steps gets enough new ones to fill the time.
+            needed = int(info.steps * (1 + seconds / max(info.train_seconds, 0.1)))
+            max_steps = max(limit, needed) if info.steps >= limit else limit
             config = resumed_config(run, run.stage(), max_seconds=seconds, max_steps=max_steps)
             with_training_extra(
                 self, lambda: self.window.push(LiveScreen(self.window, config, run, resume=True))

@@ -14,7 +14,7 @@ from outlearn.ui.paint import Painter
 from outlearn.ui.scenes import Figure, make_scene
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
-from outlearn.ui.screens.live.wall import cells, paint_verdict, verdict
+from outlearn.ui.screens.live.wall import cells, paint_corners, paint_verdict, verdict
 from outlearn.ui.ticker import Ticker
 from outlearn.ui.widgets import Drawing
 
@@ -122,6 +122,8 @@ class TimelineScreen(Screen):
         return verdict(outcome, self._stage.spec.score) if outcome else ""
 
     def _paint(self, painter: Painter) -> None:
+        for cell in [_ARENA] if self.together else self._cells:
+            paint_corners(painter, cell)
         line_y = _STRIP.y + 8
         painter.line(self._cards[0].x + 22, line_y, self._cards[-1].x + 22, line_y, theme.LINE, 3)
         for index, (card, attempt) in enumerate(zip(self._cards, self.attempts, strict=True)):

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
-from typing import IO
+from typing import IO, Any
 
 from outlearn.errors import UserError
 from outlearn.store.config import TrainingConfig
@@ -79,6 +79,10 @@ class Trainer:
         self.ending: Ending | None = None
         self.best: Measured | None = None
         self.failure = ""
+        self._config, self._run, self._resume = config, run, resume
+
+    def start(self) -> None:
+        config = self._config
         self._scratch = tempfile.TemporaryDirectory(prefix="outlearn-")
         config_path, board_path = (
             Path(self._scratch.name, n) for n in (f"{config.recipe}.yaml", "board.toml")
@@ -95,10 +99,14 @@ class Trainer:
                     "train",
                     *stage_arguments(config.stage, board_path),
                 ),
-                *(f"--config={config_path}", f"--run-id={run.id}", "--json", "--while-input-open"),
-                *["--resume"] * resume,
+                *(f"--config={config_path}", f"--run-id={self._run.id}", "--json", "--while-input-open"),
+                *["--resume"] * self._resume,
             ]
         )
+
+    @property
+    def lessons(self) -> dict[str, int]:
+        return next((point.lessons for point in reversed(self.points) if point.lessons), {})
 
     def stop(self) -> None:
         self.is_stopping = True
@@ -124,7 +132,7 @@ class Trainer:
                 )
         return news
 
-    def _hear(self, message: dict) -> None:
+    def _hear(self, message: dict[str, Any]) -> None:
         match message:
             case {"event": "started"}:
                 self.has_started = True

@@ -11,6 +11,7 @@ from outlearn.ui.widgets import LineChart, Series
 from outlearn.ui.widgets.chart import short_number
 
 TERM_COLORS = (theme.GOOD, theme.AI, theme.VIOLET, theme.PINK, theme.BAD, theme.YOU, theme.TEXT, theme.FAINT)
+SHORTEST_AXIS_SECONDS = 2.0
 HEADROOM = 0.12  # of a chart's range, above and below its lines
 
 
@@ -21,6 +22,10 @@ def duration(seconds: float) -> str:
 
 def amount(count: int) -> str:
     return short_number(float(f"{count:.3g}"))
+
+
+def time_range(*histories: Sequence[Point]) -> tuple[float, float]:
+    return 0, max([SHORTEST_AXIS_SECONDS, *(points[-1].train_seconds for points in histories if points)])
 
 
 def curve(
@@ -50,7 +55,7 @@ def success_series(points: Sequence[Point]) -> list[Series]:
 
 def score_series(points: Sequence[Point], marks: Mapping[str, tuple[float, theme.Color]]) -> list[Series]:
     """The agent's score in tests, and a level line for each score to beat."""
-    span = 0, points[-1].train_seconds if points else 0
+    span = 0, 1e9  # a chart clips it to its own range
     lines = [Series(name, span, (score, score), color, 1.4) for name, (score, color) in marks.items()]
     return [*lines, tested_score("agent", points, theme.AI)]
 

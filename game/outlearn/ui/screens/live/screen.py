@@ -16,11 +16,11 @@ from outlearn.store.config import TrainingConfig
 from outlearn.store.runs import ENDING_WORDS, Run
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
-from outlearn.ui.layout import CONTENT, Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.layout import CONTENT
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
 from outlearn.ui.screens.live.child import Trainer
+from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, live_figures, paint_figures
 from outlearn.ui.screens.live.wall import Wall
 from outlearn.ui.widgets import Button, Drawing, Hint, Label, LineChart, ProgressBar
 
@@ -39,13 +39,13 @@ class LiveScreen(Screen):
         super().__init__(window, "Training", f"{run.id}  ·  {config.stage.title}  ·  {config.method_name}")
         self.config, self.run = config, run
         self._rng = np.random.default_rng()
-        self._lessons: dict[str, int] = {}
         self._model_time = self._model_in = self._chart_in = 0.0
         self._has_news = True
         self._is_over = self._wants_race = False
         self._marks: dict[str, tuple[float, theme.Color]] = {}
-        self._build()
         self.trainer = Trainer(config, run, resume)
+        self._build()
+        self.trainer.start()
         self._first = self.trainer.points[-1] if self.trainer.points else None
         pool = ThreadPoolExecutor(1)
         self._champion: Future[float | None] | None = pool.submit(_champion_score, config)
@@ -54,14 +54,19 @@ class LiveScreen(Screen):
 
     def _build(self) -> None:
         left, right = CONTENT.split_left(WALL_WIDTH)
-        figures, rest = left.split_top(62, 6)
+        figures, rest = left.split_top(FIGURES_HEIGHT, 6)
         bar, rest = rest.split_top(6, 10)
         arenas, footer = rest.split_top(-theme.ROW_HEIGHT, 12)
-        self.figures = self.add(Drawing(figures, self._paint_figures))
+        self.figures = self.add(
+            Drawing(
+                figures,
+                lambda painter: paint_figures(painter, figures, live_figures(self.config, self.trainer)),
+            )
+        )
         self.bar = self.add(ProgressBar(bar))
         self.wall = self.add(Wall(self.window, arenas, self.config.stage, WALL_SIDE, self._draw_parameters))
-        words, buttons = footer.split_left(-290)
-        self.status = self.add(Label(words.inset(0, 2), "", theme.SMALL, theme.MUTED, wrap=True))
+        words, buttons = footer.split_left(-260)
+        self.status = self.add(Label(words, "", theme.SMALL, theme.MUTED))
         stop, race = buttons.columns(2, 4)
         self.stop_button = self.add(Button(stop, "Stop", self.on_back))
         self.race_button = self.add(Button(race, "Race it", self._race, primary=True))
@@ -159,7 +164,7 @@ class LiveScreen(Screen):
             tested, spec = self.config.evaluation_parameters, self.config.stage.spec
             return {name: np.full(count, tested.get(name, p.default)) for name, p in spec.parameters.items()}
         return {
-            name: lessons[self._lessons.get(name, 0)].sampler.draw(self._rng, count)
+            name: lessons[self.trainer.lessons.get(name, 0)].sampler.draw(self._rng, count)
             for name, lessons in self.config.environment_parameters.items()
         }
 
@@ -177,7 +182,6 @@ class LiveScreen(Screen):
         points = self.trainer.points
         if points:
             last, first = points[-1], self._first
-            self._lessons = last.lessons or self._lessons
             seconds = last.train_seconds - (first.train_seconds if first else 0)
             self.bar.value = self.config.share_done(last.steps, seconds, first.steps if first else 0)
         if self.trainer.ending in ("goal", "finished"):
@@ -185,6 +189,8 @@ class LiveScreen(Screen):
         self.success_chart.series = curves.success_series(points)
         curves.show(self.score_chart, curves.score_series(points, self._marks))
         curves.show(self.reward_chart, curves.reward_series(points))
+        for chart in (self.success_chart, self.score_chart, self.reward_chart):
+            chart.x_range = curves.time_range(points)
         self.figures.refresh()
         self.status.text = self._status()
         self.status.color = theme.BAD if self.trainer.failure else theme.MUTED
@@ -192,50 +198,19 @@ class LiveScreen(Screen):
 
     def _status(self) -> str:
         trainer = self.trainer
-        if trainer.ending:
+        if trainer.ending == "crashed":
             return (
-                trainer.failure
-                or f"It {ENDING_WORDS[trainer.ending]}. Its best model is playing, and is kept in My agents."
+                "The trainer failed. What it had saved is in My agents."
+                if trainer.has_started
+                else "It could not start."
             )
+        if trainer.ending:
+            return f"It {ENDING_WORDS[trainer.ending]}. Its best model is playing."
         if trainer.is_stopping:
             return "Stopping, and testing the last model…"
         if not trainer.has_started:
             return "Starting the trainer…"
-        return trainer.note or "Its newest model is playing. Stop whenever you like: the best one is kept."
-
-    def _figures(self) -> list[tuple[str, str, theme.Color]]:
-        points, left = self.trainer.points, self.trainer.seconds_left
-        tests = [point.evaluation for point in points if point.evaluation]
-        test = self.trainer.best or (tests[-1] if tests else None)
-        figures = [
-            ("Success in tests", f"{test.success_rate:.0%}" if test else "–", theme.AI),
-            ("Decisions", curves.amount(points[-1].steps) if points else "–", theme.TEXT),
-        ]
-        curricula = {name: each for name, each in self.config.environment_parameters.items() if len(each) > 1}
-        for name, lessons in list(curricula.items())[:1]:
-            index = self._lessons.get(name, 0)
-            figures.append((f"Lesson {index + 1} of {len(lessons)}", lessons[index].name, theme.TEXT))
-        if self._is_over:
-            trained = curves.duration(points[-1].train_seconds) if points else "–"
-            return [*figures, ("Trained for", trained, theme.TEXT)]
-        caption = "Time left, at most" if self.config.outlearn.goal.is_set else "Time left"
-        return [
-            *figures,
-            (caption, "–" if left is None else f"{left // 60:.0f}:{int(left % 60):02}", theme.TEXT),
-        ]
-
-    def _paint_figures(self, painter: Painter) -> None:
-        figures = self._figures()
-        for place, (caption, value, color) in zip(
-            self.figures.rect.columns(len(figures)), figures, strict=True
-        ):
-            paint_figure(painter, place, caption, value, color)
-
-
-def paint_figure(painter: Painter, place: Rect, caption: str, value: str, color: theme.Color) -> None:
-    above, below = place.split_top(16, 0)
-    painter.text(above, caption, theme.CAPTION, theme.MUTED)
-    painter.text(below, value, theme.NUMBER, color)
+        return trainer.note or "Its newest model is playing. Stopping keeps the best one."
 
 
 def _champion_score(config: TrainingConfig) -> float | None:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from outlearn.ui.window import GameWindow
 
 CELL_GAP = 6
+CELL_RADIUS = 7
 LINGER_SECONDS = 0.9  # how long an ending stays on show
 LONGEST_ROUND_SECONDS = 60.0
 
@@ -30,16 +31,21 @@ def cells(rect: Rect, across: int, down: int) -> list[Rect]:
     return [cell for row in rect.rows(down, CELL_GAP) for cell in row.columns(across, CELL_GAP)]
 
 
+def paint_corners(painter: Painter, cell: Rect) -> None:
+    """Round a scene off, by covering its corners with the background."""
+    painter.box(cell.inset(-CELL_GAP / 2), theme.BACKGROUND, CELL_RADIUS + CELL_GAP / 2, outline=CELL_GAP / 2)
+
+
 def verdict(outcome: Outcome, score: Score) -> str:
     return score.format(outcome.score) if outcome.success else outcome.cause.replace("_", " ")
 
 
 def paint_verdict(painter: Painter, cell: Rect, text: str, success: bool) -> None:
     color = theme.GOOD if success else theme.BAD
-    painter.box(cell, color, 0, outline=2)
+    painter.box(cell, color, CELL_RADIUS, outline=2)
     width = min(painter.measure(text, theme.CAPTION) + 16, cell.width)
     badge = Rect(cell.x, cell.bottom - 22, width, 22)
-    painter.box(badge, color, 0)
+    painter.box(badge, color, CELL_RADIUS)
     painter.text(badge, text, theme.CAPTION, theme.INK, "center")
 
 
@@ -96,6 +102,8 @@ class Wall(Widget):
             scene.draw(self._window.area(cell), Figure(states, time, colour=theme.AI))
 
     def paint(self, painter: Painter) -> None:
+        for cell in self._cells:
+            paint_corners(painter, cell)
         for row in np.flatnonzero(self.world.ended).tolist():
             outcome = self.world.outcome(row)
             paint_verdict(painter, self._cells[row], verdict(outcome, self.world.spec.score), outcome.success)

@@ -57,7 +57,9 @@ class Form:
         self.parents = runs_for(self.stage)
         if self.parent not in self.parents:
             self.parent = self.parents[0] if self.parents else None
-        self.demonstrations = len(list_recordings(self.stage.id).entries)
+        recorded = list_recordings(self.stage.id).entries
+        self.demonstrations = len(recorded)
+        self.successes = sum(entry.summary.success for entry in recorded)
 
     @property
     def needs_demonstrations(self) -> bool:
@@ -91,4 +93,8 @@ class Form:
         } | {name: constant_lessons(name, value) for name, value in self.values.items()}
         goal = config.outlearn.goal if self.stops_at_goal else Goal(episodes=config.outlearn.goal.episodes)
         config = config.with_outlearn(seed=seed, max_seconds=self.seconds, goal=goal)
+        if self.needs_demonstrations and not self.successes:  # someone who has never finished can still teach
+            config = config.with_outlearn(
+                cloning=config.outlearn.cloning.model_copy(update={"successful_only": False})
+            )
         return replace(config, environment_parameters=parameters)

@@ -51,7 +51,12 @@ class Plan:
             button = Button(
                 next(self._rows), f"Record a round ({form.demonstrations} so far)", self._screen.record
             )
-            self._screen.explained(button, "Play a round for it to copy. Five good ones are a fair start.")
+            copied = (
+                f"It copies your successes, {form.successes} so far."
+                if form.successes
+                else "With no success, it copies your failures."
+            )
+            self._screen.explained(button, f"{copied} Five good rounds are a fair start.")
         elif form.method == "ppo" and form.recipe:
             self._field("Recipe", "recipe", form.recipes, Path(form.recipe).stem, form.recipes[form.recipe])
         else:

@@ -20,21 +20,24 @@ from outlearn.store.config import TrainingConfig, load_config
 from outlearn.ui import theme
 from outlearn.ui.app import screen
 from outlearn.ui.layout import CONTENT, Rect
-from outlearn.ui.parameter_sliders import setting_slider, weight_slider
+from outlearn.ui.paint import Painter
+from outlearn.ui.parameter_sliders import parameter_sentence, setting_slider
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import LiveScreen
 from outlearn.ui.screens.live.wall import Wall
 from outlearn.ui.screens.train.form import Form
 from outlearn.ui.screens.train.installing import with_training_extra
 from outlearn.ui.screens.train.plan import Plan
+from outlearn.ui.screens.train.weights import WeightSlider
 from outlearn.ui.showreel import strongest
-from outlearn.ui.widgets import Button, Label, Panel, Widget
+from outlearn.ui.widgets import Button, Drawing, Label, Panel, Slider, Widget
 
 if TYPE_CHECKING:
     from outlearn.ui.window import GameWindow
 
 W = TypeVar("W", bound=Widget)
 ROW_GAP = 8
+TALLEST_ROW = 80
 
 _TOP, _BOTTOM = CONTENT.split_top(-56, 12)
 _PLAN, _REST = _TOP.split_left(424, 12)
@@ -130,15 +133,15 @@ class TrainScreen(Screen):
 
     def _build_sliders(self, room: Rect, parameters: list[Parameter], config: TrainingConfig) -> None:
         shared = room.rows(len(parameters), ROW_GAP)[0].height
-        rows = room.rows(len(parameters), ROW_GAP, min(shared, theme.ROW_HEIGHT + 2))
+        rows = room.rows(len(parameters), ROW_GAP, min(shared, TALLEST_ROW))
         for row, parameter in zip(rows, parameters, strict=True):
             start = config.evaluation_parameters.get(parameter.name, parameter.default)
             value = self.form.values.get(parameter.name, start)
             change = partial(self._set, parameter.name)
-            words = parameter.help[0].upper() + parameter.help[1:].removesuffix(".") + "."
+            words = parameter_sentence(parameter)
             if parameter.name.startswith(REWARD_PREFIX):
-                slider = weight_slider(row, parameter, start, value, change)
-                words = f"Paid for: {words[0].lower()}{words[1:]} Below zero, it is a cost."
+                slider: Slider = WeightSlider(row, parameter, start, value, change)
+                words += " Above zero it is a prize, and below a cost."
             else:
                 slider = setting_slider(row, parameter, value, change)
             if config.varies(parameter.name):
@@ -154,10 +157,16 @@ class TrainScreen(Screen):
                 self.wall.player = load_player(strongest(stage), stage)
         self.add(self.wall)
         self.wall.world.set_parameters(self._physics | self.form.values)
-        tag = Rect(rect.x + 8, rect.y + 8, 210, 24)
-        self.add(Panel(tag, color=theme.GLASS))
-        who = self.wall.player.name if self.wall.player else "nobody"
-        self.add(Label(tag, f"{who}, in this world", theme.CAPTION, theme.AI, "center"))
+        self.add(Drawing(rect, self._paint_tag))
+
+    def _paint_tag(self, painter: Painter) -> None:
+        if self.wall.player:
+            words = self.wall.player.name + ", with your physics" * bool(self._physics)
+            tag = Rect(
+                self.wall.rect.x + 8, self.wall.rect.y + 8, painter.measure(words, theme.CAPTION) + 24, 24
+            )
+            painter.box(tag, theme.GLASS)
+            painter.text(tag, words, theme.CAPTION, theme.AI, "center")
 
     def explained(self, widget: W, explanation: str) -> W:
         self._explanations[widget] = explanation

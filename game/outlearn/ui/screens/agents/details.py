@@ -1,0 +1,115 @@
+"""One agent's results, or several side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from outlearn.errors import UserError
+from outlearn.store.runs import Point, Run, RunInfo
+from outlearn.ui import theme
+from outlearn.ui.layout import Rect
+from outlearn.ui.paint import Painter
+from outlearn.ui.screens.live import curves
+from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, paint_figures
+from outlearn.ui.widgets import Widget
+
+ROW_HEIGHT = 22
+
+
+@dataclass(eq=False)
+class Agent:
+    """A run as it is listed. Nothing is read until it is shown. If it cannot be, `problem` says why."""
+
+    run: Run
+    problem: str = ""
+
+    @cached_property
+    def info(self) -> RunInfo | None:
+        try:
+            return self.run.info()
+        except UserError as error:
+            self.problem = str(error)
+            return None
+
+    @cached_property
+    def history(self) -> list[Point]:
+        return self.run.history()
+
+    @cached_property
+    def results(self) -> dict[str, str]:
+        if not self.info:
+            return {}
+        try:
+            score, best = self.run.config().stage.spec.score, self.info.best
+            status = self.run.status()
+        except UserError as error:
+            self.problem = str(error)
+            return {}
+        return {
+            "Success": f"{best.success_rate:.0%}" if best else "–",
+            "Score": score.format(best.mean_score) if best and best.mean_score is not None else "–",
+            "Decisions": curves.amount(self.info.steps),
+            "Method": self.info.method,
+            "Status": status,
+        }
+
+
+class Details(Widget):
+    def __init__(self, rect: Rect) -> None:
+        super().__init__(rect)
+        self.selected: Agent | None = None
+        self.shown: list[tuple[Agent, theme.Color]] = []
+        self.differences: dict[str, list[Any]] = {}
+
+    def paint(self, painter: Painter) -> None:
+        painter.box(self.rect, theme.PANEL)
+        room, selected = self.rect.inset(theme.GAP), self.selected
+        if selected and not selected.results:
+            painter.paragraph(room, selected.problem, color=theme.BAD)
+        elif len(self.shown) > 1:
+            self._paint_comparison(painter, room)
+        elif selected and selected.info:
+            _paint_one(painter, room, selected.info, selected.results)
+
+    def _paint_comparison(self, painter: Painter, room: Rect) -> None:
+        """Results, then the settings that differ, with rewards and physics first."""
+        agents = [agent for agent, _ in self.shown]
+        table: list[tuple[str, Sequence[str]]] = [("", [agent.run.id for agent in agents])]
+        table += [
+            (name, [agent.results[name] for agent in agents]) for name in ("Success", "Score", "Decisions")
+        ]
+        for name in sorted(self.differences, key=lambda name: not name.startswith("environment_parameters")):
+            words = name.split(".", 1)[-1].replace("_", " ").replace(".", " ").capitalize()
+            table.append((words, [_setting_text(value) for value in self.differences[name]]))
+        rows = room.rows(int(room.height // ROW_HEIGHT), 0)
+        if len(table) > len(rows):
+            table[len(rows) - 1 :] = [(f"and {len(table) - len(rows) + 1} more settings", ())]
+        for row, (name, values) in zip(rows, table, strict=False):
+            left, right = row.split_left(160, 4)
+            painter.text(left, name, theme.SMALL, theme.MUTED)
+            for place, value, (_, color) in zip(
+                right.columns(len(agents), 6), values, self.shown, strict=False
+            ):
+                painter.text(place, value, theme.SMALL, theme.TEXT if name else color, "right")
+
+
+def _setting_text(value: object) -> str:
+    return "–" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _paint_one(painter: Painter, room: Rect, info: RunInfo, results: dict[str, str]) -> None:
+    figures, rest = room.split_top(FIGURES_HEIGHT, 12)
+    paint_figures(painter, figures, list(results.items())[:3])
+    facts = {
+        "Method": f"{info.method}, from the recipe {info.recipe}, seed {info.seed}",
+        "Status": results["Status"],
+        "Tested on": f"{info.best.episodes} rounds" if info.best else "nothing yet",
+        "Started": info.local_time,
+    }
+    words, tip = rest.split_top(-ROW_HEIGHT, 6)
+    for row, (name, value) in zip(words.rows(len(facts), 0), facts.items(), strict=True):
+        left, right = row.split_left(90)
+        painter.text(left, name, theme.SMALL, theme.MUTED)
+        painter.text(right, value, theme.SMALL)
+    painter.text(tip, "Compare keeps this agent on show while you look at another.", theme.SMALL, theme.FAINT)

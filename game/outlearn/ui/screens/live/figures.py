@@ -1,0 +1,38 @@
+"""The large numbers that say where a run stands."""
+
+from collections.abc import Sequence
+
+from outlearn.store.config import TrainingConfig
+from outlearn.ui import theme
+from outlearn.ui.layout import Rect
+from outlearn.ui.paint import Painter
+from outlearn.ui.screens.live import curves
+from outlearn.ui.screens.live.child import Trainer
+
+FIGURES_HEIGHT = 62
+
+
+def live_figures(config: TrainingConfig, trainer: Trainer) -> list[tuple[str, str]]:
+    last = trainer.points[-1] if trainer.points else None
+    test = trainer.best or next((p.evaluation for p in reversed(trainer.points) if p.evaluation), None)
+    figures = [
+        ("Success in tests", f"{test.success_rate:.0%}" if test else "–"),
+        ("Decisions", curves.amount(last.steps) if last else "–"),
+    ]
+    curricula = [(name, each) for name, each in config.environment_parameters.items() if len(each) > 1]
+    for name, lessons in curricula[:1]:
+        index = trainer.lessons.get(name, 0)
+        figures.append((f"Lesson {index + 1} of {len(lessons)}", lessons[index].name))
+    if trainer.ending:
+        return [*figures, ("Trained for", curves.duration(last.train_seconds) if last else "–")]
+    left = trainer.seconds_left
+    clock = "–" if left is None else "{}:{:02}".format(*divmod(round(left), 60))
+    return [*figures, ("Time left, at most" if config.outlearn.goal.is_set else "Time left", clock)]
+
+
+def paint_figures(painter: Painter, rect: Rect, figures: Sequence[tuple[str, str]]) -> None:
+    """Each value under its caption. The first stands out."""
+    for place, (caption, value) in zip(rect.columns(len(figures)), figures, strict=True):
+        above, below = place.split_top(16, 0)
+        painter.text(above, caption, theme.CAPTION, theme.MUTED)
+        painter.text(below, value, theme.NUMBER, theme.AI if place.x == rect.x else theme.TEXT)

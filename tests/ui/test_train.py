@@ -1,0 +1,185 @@
+import subprocess
+import sys
+import time
+
+import pytest
+from arcade import key
+
+from outlearn import paths
+from outlearn.levels import find_stage
+from outlearn.store import training_extra
+from outlearn.store.config import load_config
+from outlearn.store.recordings_library import list_recordings
+from outlearn.store.runs import Run, list_runs
+from outlearn.ui.screens.live import LiveScreen
+from outlearn.ui.screens.play import PlayScreen
+from outlearn.ui.screens.train import TrainScreen, installing
+
+PATIENCE_SECONDS = 120
+
+
+def wait_for(driver, condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, driver.messages
+        driver.send("on_update", 0.05)
+        time.sleep(0.03)
+    driver.frames()
+
+
+def change(driver, label, *symbols):
+    driver.window.top.ui.focus = driver.find(label)
+    driver.press(*symbols)
+    driver.frames()
+
+
+def test_the_choices_are_saved_as_yaml_that_the_command_takes(window, driver):
+    stage = find_stage("sorter/5")
+    window.push(screen := TrainScreen(window, stage))
+    change(driver, "Wrong tile", key.LEFT)
+    assert "Any other new tile is touched" in screen.explanation.text
+    change(driver, "Curriculum", key.ENTER)
+    change(driver, "Stop at the goal", key.ENTER)
+    change(driver, "Time budget", key.LEFT)
+    driver.press(key.S, key.S)
+    first, second = (paths.home() / "configs").iterdir()
+    config = load_config(stage, first)
+    assert config.evaluation_parameters["reward_wrong_tile"] == -2
+    assert [lesson.sampler.typical for lesson in config.environment_parameters["num_tiles"]] == [20]
+    assert (config.outlearn.max_seconds, config.outlearn.goal.is_set) == (60, False)
+
+    driver.press(key.D)
+    assert driver.find("Wrong tile").weight == -1
+    assert screen.on_file(second)
+    assert driver.find("Wrong tile").weight == -2
+
+
+def test_every_level_and_method_makes_a_config_and_explains_each_control(window, driver):
+    window.push(screen := TrainScreen(window))
+    for _ in driver.find("Level").options:
+        for _ in driver.find("Method").options:
+            change(driver, "Method", key.RIGHT)
+            assert screen.form.config(seed=1).stage.level == screen.form.stage.level
+        for control in screen.ui.controls:
+            screen.ui.focus = control
+            screen.update(0)
+            assert screen.explanation.text
+        change(driver, "Level", key.RIGHT)
+    assert not driver.messages
+
+
+def test_physics_reaches_the_preview_and_the_config(window, driver):
+    window.push(screen := TrainScreen(window, find_stage("cartpole/balance")))
+    change(driver, "Pole length", key.LEFT, key.LEFT)
+    length = driver.find("Pole length").value
+    assert length < screen.form.stage.spec.parameters["pole_length"].default
+    assert screen.wall.world.parameters["pole_length"][0] == length
+    assert screen.form.config(seed=1).evaluation_parameters["pole_length"] == length
+
+
+def test_record_train_stop_and_race_with_real_keys(window, real_keys):
+    driver = real_keys
+    window.push(TrainScreen(window, find_stage("cartpole/balance"), "demos"))
+    driver.xdotool("key", "Return")  # with nothing recorded, the main button records
+    recording = window.top
+    driver.frames(160)
+    driver.xdotool("keydown", "Right")
+    driver.frames(20)
+    driver.xdotool("keyup", "Right")
+    for _ in range(60):
+        if not list_recordings().entries:
+            driver.frames(10, seconds=0.1)
+    assert recording.saved
+    while not isinstance(window.top, TrainScreen):
+        window.pop()
+
+    driver.xdotool("key", "t")
+    live = window.top
+    wait_for(driver, lambda: live.trainer.ending or (live.wall.player and len(live.trainer.points) > 1))
+    assert live.wall.world.arenas >= 9
+    driver.xdotool("key", "Escape")
+    wait_for(driver, lambda: live.trainer.ending)
+    assert (live.trainer.failure, live.run.info().ending) == ("", "stopped")
+    assert live.run.info().method == "ppo with demonstrations"
+
+    driver.xdotool("key", "r")
+    assert isinstance(window.top, PlayScreen)
+    assert window.top.models == [live.run.id]
+    driver.frames(300)
+    assert window.top.race.ghost(live.run.id).run.ticks > 0
+
+
+GAME = """
+import sys, time
+from outlearn.levels import find_stage
+from outlearn.store.config import load_config
+from outlearn.store.runs import Run
+from outlearn.ui.screens.live.child import Trainer
+
+trainer = Trainer(load_config(find_stage("sorter/20")), Run("left"), resume=False)
+trainer.start()
+while not (trainer.points or trainer.ending):
+    trainer.listen()
+    time.sleep(0.05)
+print(trainer.failure, flush=True)
+time.sleep(600)
+"""
+
+
+def test_when_the_game_is_killed_its_trainer_saves_and_leaves():
+    with subprocess.Popen([sys.executable, "-c", GAME], stdout=subprocess.PIPE, text=True) as game:
+        failure = game.stdout.readline()
+        game.kill()
+    assert failure == "\n"
+    run, deadline = Run("left"), time.monotonic() + PATIENCE_SECONDS
+    while run.is_training() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert run.status() == "stopped"
+    assert run.best_model.is_file()
+
+
+def test_a_trainer_that_fails_shows_why(window, driver):
+    config = load_config(find_stage("sorter/3"))
+    (Run("taken").folder / "notes").mkdir(parents=True)
+    window.push(live := LiveScreen(window, config, Run("taken")))
+    wait_for(driver, lambda: live.dialog)
+    assert driver.find(live.trainer.failure).text.startswith("The run 'taken' exists")
+
+
+def test_leaving_before_the_trainer_has_started_leaves_nothing(window, driver):
+    window.push(TrainScreen(window))
+    driver.press(key.T)
+    trainer = window.top.trainer
+    driver.press(key.ESCAPE)
+    assert isinstance(window.top, TrainScreen)
+    assert trainer.child.process.poll() is not None
+    assert not list_runs()
+
+
+@pytest.fixture
+def missing_extra(monkeypatch, tmp_path):
+    monkeypatch.setattr(training_extra, "_MODULES", ("pretend_torch",))
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delenv("OUTLEARN_RUN_PY", raising=False)
+
+
+def test_without_the_extra_it_shows_the_command(window, driver, missing_extra):
+    window.push(TrainScreen(window))
+    driver.press(key.T)
+    assert any('pip install ".[train]"' in getattr(w, "text", "") for w in window.top.dialog.widgets)
+
+
+@pytest.mark.parametrize("works", [True, False])
+def test_under_run_py_it_offers_to_install(window, driver, missing_extra, monkeypatch, tmp_path, works):
+    script = (
+        f"open({str(tmp_path / 'pretend_torch.py')!r}, 'w')" if works else "raise SystemExit('No room left')"
+    )
+    (tmp_path / "run.py").write_text(script)
+    monkeypatch.setenv("OUTLEARN_RUN_PY", str(tmp_path / "run.py"))
+    window.push(screen := TrainScreen(window))
+    carried_on = []
+    installing.with_training_extra(screen, lambda: carried_on.append(window.top))
+    driver.choose("Install it")
+    installer = window.top
+    wait_for(driver, lambda: carried_on or "failed" in installer.heading.text)
+    assert carried_on == [screen] if works else "No room left" in installer.remark.text
