@@ -1,5 +1,7 @@
 """The `outlearn` command. Its modules import heavy things inside functions, so that `--help` is quick."""
 
+import io
+import sys
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -37,6 +39,8 @@ def menu(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status. A user's mistake becomes one line on standard error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error already is
     try:
         return typer.main.get_command(app).main(arguments, "outlearn", standalone_mode=False) or 0
     except UserError as error:
@@ -46,6 +50,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         problem = " ".join(error.format_message().split())
         stop = "" if problem.endswith((".", "?", "?)")) else "."
         note(f"Error: {problem}{stop} See `{context.command_path if context else 'outlearn'} --help`.")
+    except OSError as error:
+        note(f"Error: {error}. Check the path, its permissions and the room on its disk.")
     except typer.Abort:
         return 1
     return USER_ERROR_STATUS

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TextIO, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -21,17 +21,17 @@ def plain(value: object) -> str:
 
 def say(line: object = "") -> None:
     """A line of the result, on standard output."""
-    _write(plain(line), sys.stdout)
+    print(plain(line), flush=True)
 
 
 def note(line: object) -> None:
     """A remark or a warning, on standard error, so that it is safe beside `--json`."""
-    _write(plain(line), sys.stderr)
+    print(plain(line), file=sys.stderr, flush=True)
 
 
 def print_json(value: Any) -> None:
     """One value on one line. Paths become strings; NaN is not JSON, so pass None instead."""
-    _write(json.dumps(value, default=str, allow_nan=False), sys.stdout)
+    print(json.dumps(value, default=str, allow_nan=False), flush=True)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], right: Iterable[str] = ()) -> None:
@@ -49,7 +49,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], right
         columns.append(
             [pad(cell, len(cell) + widest - width) for cell, width in zip(cells, widths, strict=True)]
         )
-    _write("\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True)), sys.stdout)
+    print("\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True)), flush=True)
 
 
 def console(stderr: bool = False) -> "Console":
@@ -66,8 +66,3 @@ def with_progress(steps: Iterable[Step], total: int) -> Iterable[Step]:
     from rich.progress import track
 
     return track(steps, "", total, console=console(stderr=True), transient=True)
-
-
-def _write(text: str, stream: TextIO) -> None:
-    encoding = stream.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)

@@ -58,11 +58,13 @@ def evaluate(
     result = sum(played, evaluation.Evaluation((), ()))
     if as_json:
         names = {"stage": stage.id, "model": player.name, "description": player.description}
-        print_json({**names, "seed": seed, **result.summary()})
+        print_json({**names, "seed": seed, "parameters": parameters, **result.summary()})
         return
     score = stage.spec.score
     say(f"{player.name} on {stage.id}: {player.description}")
     say(f"  rounds       {episodes}, on seeds {seeds[0]} to {seeds[-1]}")
+    for name, value in parameters.items():
+        say(f"  with         {name} = {value:g}")
     say(f"  success      {_success(result)}")
     if result.successes:
         better = "higher" if score.higher_is_better else "lower"
