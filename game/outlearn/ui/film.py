@@ -78,7 +78,9 @@ def save_clip(film: Film, first: int, seconds: float, file: io.BytesIO) -> None:
     frames = [film.frame(tick) for tick in shown]
     # With one palette and no dithering, what stands still is stored once.
     samples = frames[:: -(-len(frames) // PALETTE_FRAMES)]
-    palette = Image.fromarray(np.concatenate(samples)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    palette = Image.fromarray(np.concatenate([np.asarray(sample) for sample in samples])).quantize(
+        255, Image.Quantize.MAXCOVERAGE, kmeans=2
+    )
     opening, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     milliseconds = round(1000 * TICKS_PER_FRAME * TICK_SECONDS)
     opening.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)

@@ -27,7 +27,7 @@ class SampleSource(StreamingSource):
     """A looping player stops and seeks at each lap, which is heard, so a loop is a source with no end."""
 
     def __init__(self, sound: Sound, endless: bool) -> None:
-        self.audio_format = AudioFormat(channels=1, sample_size=16, sample_rate=SAMPLE_RATE)
+        self.audio_format = AudioFormat(1, 16, SAMPLE_RATE)  # type: ignore[assignment]
         self._samples, self._endless, self._offset = _samples(sound), endless, 0
 
     def seek(self, timestamp: float) -> None:

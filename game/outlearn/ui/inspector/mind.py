@@ -48,7 +48,8 @@ class Mind:
             observations = self.world.observe(run.states[decided : decided + 1])
             outputs = self._policy.inspect(observations) if self._policy else {}
             first = {name: rows[0] for name, rows in outputs.items()}
-            self._senses = {decided: Senses(observations[0], first, self.world, self._policy and self.probe)}
+            probe = self.probe if self._policy else None
+            self._senses = {decided: Senses(observations[0], first, self.world, probe)}
         return self._senses[decided]
 
     def values(self, run: Run, tick: int) -> tuple[Array, Array]:

@@ -92,7 +92,7 @@ class Panel:
                 self._write(row.unit, right, y, theme.FAINT, align=1)
                 right -= 44
             if len(parts) > 2:
-                used = 8 * len(parts)
+                used = 8.0 * len(parts)
                 bars += [(right - used + 8 * index + 4, y, part) for index, part in enumerate(parts)]
             else:
                 used = 2.9 * size * len(parts)

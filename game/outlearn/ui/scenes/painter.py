@@ -1,8 +1,7 @@
 """Smooth shapes and text, gathered into one draw call."""
 
 import math
-import struct
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 
@@ -10,15 +9,14 @@ import arcade
 import numpy as np
 from arcade.gl import BufferDescription, Framebuffer
 from arcade.types import Rect
-from numpy.typing import ArrayLike
 from PIL import Image
 from pyglet import gl
 
 from outlearn.ui import theme
 from outlearn.ui.paint import fonts
 from outlearn.ui.paint.atlas import Atlas, AtlasFull
+from outlearn.ui.scenes.shapes import SHAPE, Colour, Shapes, colour_bytes, pack_shape
 from outlearn.ui.scenes.surface import (
-    REPLACE,
     PictureCache,
     Pixels,
     blending,
@@ -31,48 +29,32 @@ from outlearn.ui.scenes.surface import (
 from outlearn.ui.theme import faded as faded
 from outlearn.ui.theme import mixed as mixed
 
-Colour = Sequence[int]  # red, green, blue and optionally alpha, from 0 to 255
-
 SHAPES_PER_DRAW = 4096
 BACKDROP_CACHE_PIXELS = 6_000_000
 FIRST_ATLAS_SIDE, ROOMY_ATLAS_SIDE = 1024, 2048
 MAX_TEXT_PIXELS = 160
 
-_SHAPE = np.dtype(
-    [("box", "4f4"), ("form", "4f4"), ("warp", "2f4"), ("glyph", "4f4"), ("top", "4u1"), ("bottom", "4u1")]
-)
-_pack = struct.Struct("14f4s4s").pack
 
-
-def _bytes(colour: Colour) -> bytes:
-    return bytes(colour) if len(colour) == 4 else bytes(colour) + b"\xff"
-
-
-class Painter:
-    """Use it inside `with painter.inside(rect)`. Later shapes cover earlier ones.
-
-    Positions and sizes are those of `rect` until `look` chooses world units. Angles are radians,
-    anticlockwise. `blur` is the width of a soft edge, and `stroke` that of an outline with no fill.
-    """
+class Painter(Shapes):
+    """Use it inside `with painter.inside(rect)`, whose units hold until `look` chooses others."""
 
     def __init__(self, context: arcade.ArcadeContext) -> None:
+        super().__init__()
         self.context = context
         self.pixel = 1.0  # the size of a device pixel in the rectangle's coordinates
         self._program = load_program(context, "shape", "shape")
-        self._vertices = context.buffer(reserve=SHAPES_PER_DRAW * 4 * _SHAPE.itemsize, usage="stream")
+        self._vertices = context.buffer(reserve=SHAPES_PER_DRAW * 4 * SHAPE.itemsize, usage="stream")
         indices = np.arange(SHAPES_PER_DRAW)[:, None] * 4 + [0, 1, 2, 2, 1, 3]
         layout = BufferDescription(
-            self._vertices, "4f 4f 2f 4f 4f1 4f1", [f"in_{name}" for name in _SHAPE.names or ()]
+            self._vertices, "4f 4f 2f 4f 4f1 4f1", [f"in_{name}" for name in SHAPE.names or ()]
         )
         self._geometry = context.geometry([layout], context.buffer(data=indices.astype("u4").tobytes()))
         self._backdrops: PictureCache[Framebuffer] = PictureCache(BACKDROP_CACHE_PIXELS)
-        self._shapes: list[bytes] = []
         self._baking = 0  # how many pictures are being painted, one for another
         self._letters = lru_cache(maxsize=1024)(self._lay_out)
         self._clear_atlas(FIRST_ATLAS_SIDE)
         self.rect = arcade.LBWH(0, 0, 1, 1)
         self.pixels: Pixels = (0, 0, 1, 1)
-        self.look()
 
     @contextmanager
     def inside(self, rect: Rect, pixels: Pixels | None = None) -> Iterator["Painter"]:
@@ -89,15 +71,6 @@ class Painter:
         finally:
             self._shapes.clear()
             self.rect, self.pixels, self.pixel, self._view = outer
-
-    def look(self, x: float = 0.0, y: float = 0.0, scale: float = 1.0) -> None:
-        """From now on the origin is at (x, y), and one unit is `scale` long. `look()` undoes it."""
-        self._view = (x, y, scale)
-
-    def place(self, x: float, y: float) -> tuple[float, float]:
-        """Where a point in the present units lies in the rectangle's coordinates."""
-        origin_x, origin_y, scale = self._view
-        return origin_x + x * scale, origin_y + y * scale
 
     def backdrop(self, key: Hashable, paint: Callable[[], None]) -> None:
         """Fill the rectangle with what `paint` draws. It is called once for each `key` and size."""
@@ -127,7 +100,7 @@ class Painter:
         finally:
             self._baking -= 1
 
-    def shade(self, shader: str, blend: tuple[int, int, int, int] = REPLACE, **uniforms: object) -> None:
+    def shade(self, shader: str, blend: tuple[int, int, int, int], **uniforms: object) -> None:
         """Run a fragment shader from the assets over the whole rectangle. It is slow: do it while baking."""
         self.flush()
         program, rect = load_program(self.context, "cover", shader), self.rect
@@ -146,132 +119,8 @@ class Painter:
     def fill(self, colour: Colour) -> None:
         """Cover the rectangle with an opaque colour, far faster than a box would."""
         self._shapes.clear()
-        gl.glClearColor(*(part / 255 for part in colour[:3]), 1)
+        gl.glClearColor(colour[0] / 255, colour[1] / 255, colour[2] / 255, 1)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-
-    def box(
-        self,
-        x: float,
-        y: float,
-        width: float,
-        height: float,
-        colour: Colour,
-        *,
-        radius: float = 0.0,
-        angle: float = 0.0,
-        stroke: float = 0.0,
-        blur: float = 0.0,
-        bottom: Colour | None = None,
-        taper: float = 0.0,
-        squash: float = 1.0,
-    ) -> None:
-        """A box centred on (x, y). It shades to `bottom`; a `taper` of 1 makes it a triangle, tip right."""
-        origin_x, origin_y, scale = self._view
-        top = _bytes(colour)
-        self._shapes.append(
-            _pack(
-                origin_x + x * scale, origin_y + y * scale, width * scale / 2, height * scale / 2,
-                angle, radius * scale, stroke * scale, blur * scale, taper, squash, 0, 0, 0, 0,
-                top, top if bottom is None else _bytes(bottom),
-            )
-        )  # fmt: skip
-
-    def disc(
-        self,
-        x: float,
-        y: float,
-        radius: float,
-        colour: Colour,
-        *,
-        stroke: float = 0.0,
-        blur: float = 0.0,
-        bottom: Colour | None = None,
-        squash: float = 1.0,
-    ) -> None:
-        """A disc; a ring with `stroke`, a glow or shadow with `blur`, an ellipse with `squash`."""
-        size = 2 * radius
-        self.box(
-            x, y, size, size, colour, radius=radius, stroke=stroke, blur=blur, bottom=bottom, squash=squash
-        )
-
-    def line(
-        self, x0: float, y0: float, x1: float, y1: float, width: float, colour: Colour, blur: float = 0.0
-    ) -> None:
-        length, angle = math.hypot(x1 - x0, y1 - y0), math.atan2(y1 - y0, x1 - x0)
-        self.box(
-            (x0 + x1) / 2, (y0 + y1) / 2, length + width, width, colour, radius=width, angle=angle, blur=blur
-        )
-
-    def arrow(self, x0: float, y0: float, x1: float, y1: float, width: float, colour: Colour) -> None:
-        length, angle = math.hypot(x1 - x0, y1 - y0), math.atan2(y1 - y0, x1 - x0)
-        head = min(3.2 * width, length)
-        back_x, back_y = head * math.cos(angle), head * math.sin(angle)
-        self.line(x0, y0, x1 - back_x, y1 - back_y, min(width, head), colour)
-        self.box(x1 - back_x / 2, y1 - back_y / 2, head, head, colour, angle=angle, taper=1.0)
-
-    def boxes(
-        self,
-        centres: ArrayLike,
-        width: ArrayLike,
-        height: ArrayLike,
-        colours: ArrayLike,
-        *,
-        radius: ArrayLike = 0.0,
-        angle: ArrayLike = 0.0,
-        blur: float = 0.0,
-        opacity: ArrayLike = 1.0,
-    ) -> None:
-        """Many boxes at [n, 2] `centres`. Every other argument is one value for all, or one each."""
-        origin_x, origin_y, scale = self._view
-        points, tints = np.asarray(centres, float).reshape(-1, 2), np.asarray(colours)
-        shapes = np.zeros(len(points), _SHAPE)
-        box, form, top = shapes["box"], shapes["form"], shapes["top"]
-        box[:, :2] = points * scale + (origin_x, origin_y)
-        box[:, 2], box[:, 3] = np.multiply(width, scale / 2), np.multiply(height, scale / 2)
-        form[:, 0], form[:, 1], form[:, 3] = angle, np.multiply(radius, scale), blur * scale
-        shapes["warp"][:, 1] = 1.0
-        top[:, :3] = tints[..., :3]
-        top[:, 3] = np.multiply(opacity, tints[..., 3] if tints.shape[-1] == 4 else 255)
-        shapes["bottom"] = top
-        self._shapes.append(shapes.tobytes())
-
-    def discs(
-        self,
-        centres: ArrayLike,
-        radius: ArrayLike,
-        colours: ArrayLike,
-        blur: float = 0.0,
-        opacity: ArrayLike = 1.0,
-    ) -> None:
-        size = np.multiply(radius, 2)
-        self.boxes(centres, size, size, colours, radius=radius, blur=blur, opacity=opacity)
-
-    def lines(
-        self,
-        starts: ArrayLike,
-        ends: ArrayLike,
-        width: ArrayLike,
-        colours: ArrayLike,
-        opacity: ArrayLike = 1.0,
-        blur: float = 0.0,
-    ) -> None:
-        step = np.subtract(ends, starts).reshape(-1, 2)
-        length, angle = np.hypot(*step.T), np.arctan2(step[:, 1], step[:, 0])
-        self.boxes(
-            starts + step / 2,
-            length + width,
-            width,
-            colours,
-            radius=width,
-            angle=angle,
-            opacity=opacity,
-            blur=blur,
-        )
-
-    def path(self, points: ArrayLike, width: ArrayLike, colours: ArrayLike, opacity: ArrayLike = 1.0) -> None:
-        """A line through [n, 2] `points`. Other arguments may hold a value for each of the n - 1 pieces."""
-        corners = np.asarray(points, float).reshape(-1, 2)
-        self.lines(corners[:-1], corners[1:], width, colours, opacity)
 
     def text(
         self,
@@ -290,7 +139,16 @@ class Painter:
         # Whole pixels keep the letters sharp.
         x = rect.left + round((x - rect.left) / pixel) * pixel
         y = rect.bottom + round((y - rect.bottom) / pixel) * pixel
-        arguments = (words, x, y, self._face(size, bold), pixel, _bytes(colour), align, room / self.hairline)
+        arguments = (
+            words,
+            x,
+            y,
+            self._face(size, bold),
+            pixel,
+            colour_bytes(colour),
+            align,
+            room / self.hairline,
+        )
         try:
             letters = self._letters(*arguments)
         except AtlasFull:
@@ -306,7 +164,7 @@ class Painter:
         """Draw what has been gathered. Only code that also draws by other means needs to call it."""
         if not self._shapes:
             return
-        shapes = np.frombuffer(b"".join(self._shapes), f"V{_SHAPE.itemsize}")
+        shapes = np.frombuffer(b"".join(self._shapes), f"V{SHAPE.itemsize}")
         self._shapes.clear()
         rect = self.rect
         self._program["area"] = rect.x, rect.y, rect.width / 2, rect.height / 2
@@ -357,7 +215,9 @@ class Painter:
                     y + (baseline - top - height / 2) * pixel,
                 )
                 box = *centre, width * pixel / 2, height * pixel / 2
-                letters.append(_pack(*box, 0, 0, 0, 0, 0, 1, u, v + height, u + width, v, colour, colour))
+                letters.append(
+                    pack_shape(*box, 0, 0, 0, 0, 0, 1, u, v + height, u + width, v, colour, colour)
+                )
             pen += face.advance(letter)
         return b"".join(letters)
 

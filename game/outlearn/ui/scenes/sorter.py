@@ -132,9 +132,10 @@ class SorterScene(Scene):
         for slot in np.flatnonzero(weights >= LEAST_ATTENTION).tolist():
             weight, way = float(weights[slot]), SLOT_DIRECTIONS[slot]
             colour = faded(ATTENTION, 0.3 + weight)
-            painter.line(x, y, *way * TILE_FACE_RADIUS, 0.08 + 0.6 * weight, faded(colour, 0.7))
+            (face_x, face_y), (tile_x, tile_y) = way * TILE_FACE_RADIUS, _TILE_CENTRES[slot]
+            painter.line(x, y, face_x, face_y, 0.08 + 0.6 * weight, faded(colour, 0.7))
             painter.box(
-                *_TILE_CENTRES[slot], TILE_WIDTH + 1, TILE_DEPTH + 1, colour,
+                tile_x, tile_y, TILE_WIDTH + 1, TILE_DEPTH + 1, colour,
                 radius=0.9, angle=-slot * SLOT_ANGLE, stroke=0.15 + 0.35 * weight,
             )  # fmt: skip
             label_x, label_y = way * (WALL_RADIUS + 1.7)

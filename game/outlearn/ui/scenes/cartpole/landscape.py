@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from outlearn.ui.scenes.painter import Colour, Painter
+from outlearn.ui.scenes.surface import REPLACE
 from outlearn.ui.theme import faded, mixed
 
 RAIL = 9.0
@@ -50,7 +51,7 @@ _RAIN = np.random.default_rng(0).random((RAINDROPS, 3))
 def paint_land(painter: Painter, weather: Weather) -> None:
     colours = {name: getattr(weather, name) for name in ("zenith", "horizon", "rock", "sunlight")}
     painter.shade(
-        "landscape", sun=weather.sun, stars=weather.stars, shore=SHORE, pixel=painter.hairline,
+        "landscape", REPLACE, sun=weather.sun, stars=weather.stars, shore=SHORE, pixel=painter.hairline,
         **{name: [part / 255 for part in colour] for name, colour in colours.items()},
     )  # fmt: skip
     random = np.random.default_rng(1)

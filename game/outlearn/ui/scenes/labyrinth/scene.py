@@ -122,7 +122,7 @@ class LabyrinthScene(Scene):
 
     def paint_senses(self, painter: Painter, main: Figure, senses: Senses) -> None:
         view, sensed = self._view(painter.rect, main), cast(LabyrinthWorld, senses.world).sensed(main.record)
-        ball, unit = view.project(main.blend("position"), BALL_RADIUS), view.scale
+        ball, unit = view.point(main.blend("position"), BALL_RADIUS), view.scale
         if sensed is None:
             painter.disc(*ball, 11 * unit, SENSED_WALL, stroke=0.8 * unit)
             return
@@ -133,7 +133,7 @@ class LabyrinthScene(Scene):
             painter.disc(x, y, (HOLE_RADIUS + 2) * view.scale_at(hole), SENSED_HOLE, stroke=1.3 * unit)
         painter.discs(route, 2.6 * unit, CHALK)
         painter.discs(route, 1.9 * unit, SENSED_ROUTE)
-        wanted = view.project(main.blend("position") + 30 * main.record["command"], BALL_RADIUS)
+        wanted = view.point(main.blend("position") + 30 * main.record["command"], BALL_RADIUS)
         painter.arrow(*ball, *wanted, 1.6 * unit, theme.INK)
 
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
@@ -147,7 +147,7 @@ class LabyrinthScene(Scene):
             painter.path(path, max(1.5 * view.scale, 2), colour_of(figure))
             painter.discs(path[-1], 4 * view.scale, colour_of(figure))
             if figure.record["hole"]:
-                painter.text("×", *path[-1], 9 * view.scale, theme.INK)
+                painter.text("×", *view.point(figure.record["position"]), 9 * view.scale, theme.INK)
 
 
 def _tag_opacity(figure: Figure, main: Figure) -> float:
@@ -173,7 +173,7 @@ def _paint_knobs(painter: Painter, size: tuple[float, float], view: View, tilt: 
     """One on each side of the case, whose ridges roll past as the board tilts."""
     for side, turned in zip((-1, 1), tilt, strict=True):
         place = np.array([size[0] / 2 + side * (size[0] / 2 + CASE_MARGIN), size[1] / 2])
-        painter.look(*view.project(place, CASE_TOP - 4), view.scale_at(place, CASE_TOP))
+        painter.look(*view.point(place, CASE_TOP - 4), view.scale_at(place, CASE_TOP))
         painter.box(3 * side, 0, 6, 7, BRASS, bottom=INK)
         painter.box(11 * side, 0, 12, 36, BRASS, radius=3, bottom=mixed(BRASS, INK, 0.8))
         angles = ((np.arange(9) + KNOB_TURN * turned) % 9 / 9 - 0.5) * math.pi
@@ -184,11 +184,11 @@ def _paint_knobs(painter: Painter, size: tuple[float, float], view: View, tilt: 
 
 def _paint_tilt_gauge(painter: Painter, size: tuple[float, float], view: View, tilt: Array) -> None:
     """Stands in for the tilting of the board, where that is not shown."""
-    painter.look(*view.project(np.array([size[0] + CASE_MARGIN - 4, size[1] / 2 - 45]), CASE_TOP), view.scale)
+    painter.look(*view.point(np.array([size[0] + CASE_MARGIN - 4, size[1] / 2 - 45]), CASE_TOP), view.scale)
     painter.disc(0, 0, 16, BRASS)
     painter.disc(0, 0, 14.5, theme.INK)
     painter.boxes([(0, 0), (0, 0)], [27, 0.5], [0.5, 27], theme.LINE)
-    painter.disc(*9 * tilt, 3.2, theme.YOU)
+    painter.disc(9 * tilt[0], 9 * tilt[1], 3.2, theme.YOU)
     painter.look()
 
 

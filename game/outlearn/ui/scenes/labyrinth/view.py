@@ -64,5 +64,9 @@ class View:
             clip[..., :2] / clip[..., 3:] * (rect.width / 2, rect.height / 2) + (rect.x, rect.y)
         )
 
+    def point(self, point: Array, height: float = 0.0) -> tuple[float, float]:
+        x, y = self.project(point, height)
+        return x, y
+
     def scale_at(self, point: Array, height: float = 0.0) -> float:
         return float(self.scale / (self.matrix[3] @ (*point, height, 1)))

@@ -111,7 +111,8 @@ def _paint_floor(painter: Painter, course: Course, walls: list[tuple[Array, floa
     painter.path(route[np.append(np.arange(0, len(route) - 1, 2), -1)], 1.3, ROUTE_RED)
     for index in range(ARROW_EVERY // 2, len(route) - ARROW_EVERY // 3, ARROW_EVERY):
         step = route[index + 2] - route[index - 2]
-        painter.box(*route[index], 4.6, 4.4, ROUTE_RED, angle=np.arctan2(step[1], step[0]), taper=1)
+        x, y = route[index]
+        painter.box(x, y, 4.6, 4.4, ROUTE_RED, angle=np.arctan2(step[1], step[0]), taper=1)
     painter.disc(*board.start, FINISH_RADIUS, mixed(MAPLE, START_GREEN, 0.3))
     painter.disc(*board.start, FINISH_RADIUS, START_GREEN, stroke=1.2)
     painter.text("GO", *board.start, 7.5, START_GREEN)
