@@ -7,7 +7,7 @@ from outlearn.levels import all_stages
 
 RACE = "--model champion --model rival --model rookie"
 MANUAL = {
-    "clip.gif": f"labyrinth/08 {RACE} --start 0 --seconds 5 --size 560x360",
+    "clip.gif": f"cartpole/targets {RACE} --start 1 --seconds 6",
     "labyrinth.png": f"labyrinth/08 {RACE} --size 960x540",
     "cartpole.png": f"cartpole/targets {RACE} --size 960x540",
     "sorter.png": f"sorter/20 {RACE} --size 960x540",

@@ -19,6 +19,7 @@ MAX_CLIP_PIXELS = 180_000_000  # over all frames, which are held until the file 
 TICKS_PER_FRAME = 2
 ENDING_TICKS = 75  # shown after the last player stops
 PALETTE_FRAMES = 6
+DITHER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.int16) // 2 - 4
 
 
 class Film:
@@ -75,12 +76,13 @@ def save_clip(film: Film, first: int, seconds: float, file: io.BytesIO) -> None:
     if len(shown) * width * height > MAX_CLIP_PIXELS:
         longest = MAX_CLIP_PIXELS // (width * height) * TICKS_PER_FRAME * TICK_SECONDS
         raise UserError(f"A clip of {width}x{height} can last {longest:.1f} s. Make it shorter or smaller.")
-    frames = [film.frame(tick) for tick in shown]
-    # With one palette and no dithering, what stands still is stored once.
+    grain = np.tile(DITHER, (height // 4 + 1, width // 4 + 1))[:height, :width, None]
+    frames = [np.clip(np.asarray(film.frame(tick)) + grain, 0, 255).astype(np.uint8) for tick in shown]
+    # With one palette and one pattern of dither, what stands still is stored once.
     samples = frames[:: -(-len(frames) // PALETTE_FRAMES)]
-    palette = Image.fromarray(np.concatenate([np.asarray(sample) for sample in samples])).quantize(
-        255, Image.Quantize.MAXCOVERAGE, kmeans=2
+    palette = Image.fromarray(np.concatenate(samples)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    opening, *rest = (
+        Image.fromarray(frame).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames
     )
-    opening, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     milliseconds = round(1000 * TICKS_PER_FRAME * TICK_SECONDS)
     opening.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
