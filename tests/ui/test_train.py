@@ -39,14 +39,13 @@ def test_the_choices_are_saved_as_yaml_that_the_command_takes(window, driver):
     change(driver, "Wrong tile", key.LEFT)
     assert "Any other new tile is touched" in screen.explanation.text
     change(driver, "Curriculum", key.ENTER)
-    change(driver, "Stop at the goal", key.ENTER)
     change(driver, "Time budget", key.LEFT)
     driver.press(key.S, key.S)
     first, second = (paths.home() / "configs").iterdir()
     config = load_config(stage, first)
     assert config.evaluation_parameters["reward_wrong_tile"] == -2
     assert [lesson.sampler.typical for lesson in config.environment_parameters["num_tiles"]] == [20]
-    assert (config.outlearn.max_seconds, config.outlearn.goal.is_set) == (60, False)
+    assert (config.outlearn.max_seconds, config.outlearn.goal.is_set) == (30, False)
 
     driver.press(key.D)
     assert driver.find("Wrong tile").weight == -1

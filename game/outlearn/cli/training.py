@@ -39,7 +39,7 @@ def train(
     run_id: Annotated[str | None, _option("--run-id", "ID", "A name for the run.")] = None,
     seed: Annotated[int | None, seed_option("The same seed gives the same model.")] = None,
     max_steps: Annotated[
-        int | None, _option("--max-steps", "N", "Stop at this many decisions in all.", min=1)
+        int | None, _option("--max-steps", "N", "Stop after the update that reaches N decisions.", min=1)
     ] = None,
     max_seconds: Annotated[
         float | None, _option("--max-seconds", "S", "Stop after training for this long.", min=0.001)
@@ -94,7 +94,7 @@ def runs(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """List your training runs, or compare the results and settings of some."""
+    """List your training runs, or compare some."""
     from outlearn.cli.training_runs import compare_runs, print_runs
 
     if run_ids:

@@ -20,6 +20,12 @@ class Judge:
         self._seeds = SELECTION_SEEDS[: self._goal.episodes]
         self._higher_is_better = config.stage.spec.score.higher_is_better
 
+    def is_due(self, steps_before: int, steps: int) -> bool:
+        """At each multiple of the interval, and three times before the first, when most is changing."""
+        interval = self._config.evaluation_interval
+        early = (interval // share for share in (8, 4, 2))
+        return steps // interval > steps_before // interval or any(steps_before < at <= steps for at in early)
+
     def measure(
         self, model: bytes, steps: int, train_seconds: float, best: Measured | None, fully: bool = False
     ) -> Measured:

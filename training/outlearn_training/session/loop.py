@@ -163,7 +163,7 @@ class _Sitting:
 
         if passed(config.behavior.summary_freq):
             self._summarise()
-        measured = self._evaluate() if passed(config.evaluation_interval) else None
+        measured = self._evaluate() if self.judge.is_due(before, method.steps) else None
         now = time.monotonic()
         if now - self.snapshot_at > SNAPSHOT_SECONDS:
             self._snapshot()

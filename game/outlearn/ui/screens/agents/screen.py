@@ -1,5 +1,6 @@
 """My agents: list, compare, race, resume, rename and delete training runs."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING
 from arcade import key
 
 from outlearn.errors import UserError
+from outlearn.players import load_model
 from outlearn.store.runs import MAX_ID_LENGTH, Run, list_runs
 from outlearn.store.training_plan import differing_settings, resumed_config
 from outlearn.ui import theme
@@ -15,15 +17,17 @@ from outlearn.ui.screens.agents.details import Agent, Details
 from outlearn.ui.screens.agents.timeline import TimelineScreen
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import LiveScreen, curves, rounds
+from outlearn.ui.screens.live.wall import Wall
 from outlearn.ui.screens.train import TrainScreen
 from outlearn.ui.screens.train.installing import with_training_extra
-from outlearn.ui.widgets import Button, Column, Label, LineChart, ScrollList, TextField
+from outlearn.ui.widgets import Button, Column, Label, LineChart, Panel, ScrollList, TextField
 from outlearn.ui.widgets.lists import Cell
 
 if TYPE_CHECKING:
     from outlearn.ui.window import GameWindow
 
 MOST_PINNED = len(theme.GHOSTS) - 1
+SETTLE_SECONDS = 0.15  # before the selected agent plays, so that scrolling past it loads nothing
 EXTRA_SECONDS = (30, 120, 600)
 COLUMNS = (
     Column("Agent", 2.3),
@@ -37,9 +41,13 @@ class AgentsScreen(Screen):
     def __init__(self, window: "GameWindow") -> None:
         super().__init__(window, "My agents")
         self.pinned: list[Run] = []
+        self.wall: Wall | None = None
+        self._wall_in = math.inf
         top, footer = CONTENT.split_top(-theme.ROW_HEIGHT, 12)
         left, right = top.split_left(580, 12)
+        left, self._stage_rect = left.split_top(270, 12)
         chart, details = right.split_top(236, 12)
+        self._idle = self.add(Panel(self._stage_rect))
         self.list: ScrollList[Agent] = self.add(
             ScrollList(
                 left,
@@ -82,6 +90,18 @@ class AgentsScreen(Screen):
 
     def on_show(self) -> None:
         self._reload(self.list.selected.run if self.list.selected else None)
+
+    def update(self, seconds: float) -> None:
+        self._wall_in -= seconds
+        if self._wall_in <= 0:
+            self._show_playing()
+        self._idle.visible = not self.wall
+        if self.wall:
+            self.wall.update(seconds)
+
+    def draw_under(self) -> None:
+        if self.wall:
+            self.wall.draw_scenes()
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         if symbol == key.T:
@@ -126,11 +146,23 @@ class AgentsScreen(Screen):
     def _show(self) -> None:
         shown = [(agent, color) for agent, color in self._shown if agent.results]
         self.list.refresh()
+        self._wall_in = SETTLE_SECONDS
         self.details.selected, self.details.shown, self.details.differences = self.list.selected, shown, {}
         self.chart.series = [curves.tested_success(a.run.id, a.history, color) for a, color in shown]
         self.chart.x_range = curves.time_range(*(agent.history for agent, _ in shown))
         if len(shown) > 1:
             self.details.differences = differing_settings([agent.run for agent, _ in shown])
+
+    def _show_playing(self) -> None:
+        if self.wall:
+            self.ui.remove(self.wall)
+        self.wall, self._wall_in, agent = None, math.inf, self.list.selected
+        if agent and agent.results and agent.run.best_model.is_file():
+            config = agent.run.config()
+            player = load_model(agent.run.id, config.stage, agent.run.best_model)
+            physics = rounds.changed_physics(config)
+            self.wall = self.add(Wall(self.window, self._stage_rect, config.stage, (2, 1), lambda _: physics))
+            self.wall.player = player
 
     def _cells(self, agent: Agent) -> list[Cell]:
         info, run = agent.info, agent.run

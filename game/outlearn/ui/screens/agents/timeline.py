@@ -14,7 +14,7 @@ from outlearn.ui.paint import Painter
 from outlearn.ui.scenes import Figure, make_scene
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
-from outlearn.ui.screens.live.wall import cells, paint_corners, paint_verdict, verdict
+from outlearn.ui.screens.live.wall import VERDICT_STYLE, cells, paint_corners, paint_verdict, verdict
 from outlearn.ui.ticker import Ticker
 from outlearn.ui.widgets import Drawing
 
@@ -147,7 +147,7 @@ class TimelineScreen(Screen):
             painter.text(
                 result,
                 self._verdict(index),
-                theme.CAPTION,
+                VERDICT_STYLE,
                 theme.GOOD if attempt.outcome.success else theme.BAD,
             )
         else:

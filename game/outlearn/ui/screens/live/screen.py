@@ -27,7 +27,8 @@ from outlearn.ui.widgets import Button, Drawing, Hint, Label, LineChart, Progres
 if TYPE_CHECKING:
     from outlearn.ui.window import GameWindow
 
-WALL_SIDE = 3
+WALL_SHAPE = 3, 3
+CHAMPION_SEEDS = range(9)  # the wall's first rounds, whose boards are built already
 WALL_WIDTH = 744
 FAST_SPEED = 3.0
 MODEL_SECONDS = 1.0  # between two looks for a newer model
@@ -64,7 +65,7 @@ class LiveScreen(Screen):
             )
         )
         self.bar = self.add(ProgressBar(bar))
-        self.wall = self.add(Wall(self.window, arenas, self.config.stage, WALL_SIDE, self._draw_parameters))
+        self.wall = self.add(Wall(self.window, arenas, self.config.stage, WALL_SHAPE, self._draw_parameters))
         words, buttons = footer.split_left(-260)
         self.status = self.add(Label(words, "", theme.SMALL, theme.MUTED))
         stop, race = buttons.columns(2, 4)
@@ -83,6 +84,8 @@ class LiveScreen(Screen):
             )
         )
         self.success_chart.y_range, self.success_chart.describe_y = (0, 1), "{:.0%}".format
+        if scoring.unit == "s":
+            self.score_chart.describe_y = "{:g} s".format
 
     def update(self, seconds: float) -> None:
         self._has_news |= self.trainer.listen()
@@ -141,6 +144,7 @@ class LiveScreen(Screen):
             return
         self.set_title("Trained", self.subtitle)
         self.ui.focus = self.race_button
+        self.wall.restart()
         if self._wants_race:
             self._race()
         elif not self.trainer.is_stopping:
@@ -214,9 +218,9 @@ class LiveScreen(Screen):
 
 
 def _champion_score(config: TrainingConfig) -> float | None:
-    """On the wall's first rounds, under this run's physics."""
+    """Under this run's physics."""
     try:
         champion = load_player("champion", rounds.as_played(config.stage))
     except UserError:
         return None
-    return evaluate(champion, range(WALL_SIDE**2), rounds.changed_physics(config)).mean_score
+    return evaluate(champion, CHAMPION_SEEDS, rounds.changed_physics(config)).mean_score

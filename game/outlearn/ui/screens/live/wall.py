@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 CELL_GAP = 6
 CELL_RADIUS = 7
+VERDICT_STYLE = theme.Style(14, str(theme.BOLD_FONT))
 LINGER_SECONDS = 0.9  # how long an ending stays on show
 LONGEST_ROUND_SECONDS = 60.0
 
@@ -43,10 +44,10 @@ def verdict(outcome: Outcome, score: Score) -> str:
 def paint_verdict(painter: Painter, cell: Rect, text: str, success: bool) -> None:
     color = theme.GOOD if success else theme.BAD
     painter.box(cell, color, CELL_RADIUS, outline=2)
-    width = min(painter.measure(text, theme.CAPTION) + 16, cell.width)
+    width = min(painter.measure(text, VERDICT_STYLE) + 16, cell.width)
     badge = Rect(cell.x, cell.bottom - 22, width, 22)
     painter.box(badge, color, CELL_RADIUS)
-    painter.text(badge, text, theme.CAPTION, theme.INK, "center")
+    painter.text(badge, text, VERDICT_STYLE, theme.INK, "center")
 
 
 class Wall(Widget):
@@ -57,18 +58,18 @@ class Wall(Widget):
         window: "GameWindow",
         rect: Rect,
         stage: Stage,
-        side: int,
+        shape: tuple[int, int],
         draw_parameters: Callable[[int], Mapping[str, float | Array]],
     ) -> None:
-        """`side` arenas each way. `draw_parameters` gives the parameters for that many new rounds."""
+        """`shape` is across and down. `draw_parameters` gives the parameters for that many new rounds."""
         super().__init__(rect)
         self.player: Player | None = None
         self.speed = 1.0
         self._window, self._draw_parameters = window, draw_parameters
-        self._cells = cells(rect, side, side)
+        self._cells = cells(rect, *shape)
         self._scenes = [make_scene(stage, window.scene_options()) for _ in self._cells]
-        self._seeds = count(side * side)
-        self.world = world = stage.world(side * side)
+        self._seeds = count(len(self._cells))
+        self.world = world = stage.world(len(self._cells))
         world.reset(range(world.arenas), parameters=draw_parameters(world.arenas))
         # Where a seed builds a board, a new one would cost a visible stall.
         self._keeps_seeds = bool(world.layout())

@@ -30,7 +30,7 @@ METHODS = {
     "self-imitate": ("Imitate its own best", "It plays at random, copies its own best rounds, and repeats."),
 }
 BUDGET_SECONDS = (10, 30, 60, 120, 300, 600, 1800)
-USUAL_BUDGET_SECONDS = 120
+USUAL_BUDGET_SECONDS = 60
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Form:
     parent: Run | None = None  # the agent to start from
     values: dict[str, float] = field(default_factory=dict)  # the parameters that the person has moved
     curriculum: bool = True
-    stops_at_goal: bool = True
+    stops_at_goal: bool = False  # the goal comes in seconds, and a rival worth racing takes longer
     seconds: int = USUAL_BUDGET_SECONDS
     name: str = ""
 

@@ -55,7 +55,7 @@ class TrainScreen(Screen):
         self._previewed: Stage | None = None
         self._shortcuts: dict[int, tuple[str, Callable[[], object]]] = {
             key.T: ("Start", self.start),
-            key.D: ("Defaults", lambda: self.choose(values={}, curriculum=True, stops_at_goal=True)),
+            key.D: ("Defaults", lambda: self.choose(values={}, curriculum=True)),
             key.S: ("Save as YAML", self._save),
             key.A: ("My agents", lambda: window.push(screen("agents", "AgentsScreen")(window))),
         }
@@ -141,7 +141,7 @@ class TrainScreen(Screen):
             words = parameter_sentence(parameter)
             if parameter.name.startswith(REWARD_PREFIX):
                 slider: Slider = WeightSlider(row, parameter, start, value, change)
-                words += " Above zero it is a prize, and below a cost."
+                words += " Right of centre is a prize, and left is a cost."
             else:
                 slider = setting_slider(row, parameter, value, change)
             if config.varies(parameter.name):
@@ -152,7 +152,7 @@ class TrainScreen(Screen):
         stage = self.form.stage
         if self._previewed is not stage:
             self._previewed = stage
-            self.wall = Wall(self.window, rect, stage, 1, lambda _: self._physics | self.form.values)
+            self.wall = Wall(self.window, rect, stage, (1, 1), lambda _: self._physics | self.form.values)
             with self.window.reporting():
                 self.wall.player = load_player(strongest(stage), stage)
         self.add(self.wall)
