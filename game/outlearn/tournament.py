@@ -154,12 +154,8 @@ def _serve(
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends this process.
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    if sys.platform == "linux":
-        import resource
-
-        with suppress(ValueError):  # A lower limit is already in force.
-            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT_BYTES, MEMORY_LIMIT_BYTES))
     stage = find_stage(stage_id, **options)
+    _limit_memory()
     with suppress(EOFError, ConnectionError):
         parent.send("ready")
         while True:
@@ -172,6 +168,16 @@ def _serve(
             except MemoryError:
                 entry = Entry(name, "It ran out of memory. Use a smaller model.")
             parent.send(entry)
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        # On top of what is reserved already, which grows with the number of cores.
+        reserved = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        with suppress(ValueError):  # A lower limit is in force.
+            resource.setrlimit(resource.RLIMIT_DATA, (reserved + MEMORY_LIMIT_BYTES,) * 2)
 
 
 def _die_with_parent() -> None:

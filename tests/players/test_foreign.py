@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from outlearn.errors import UserError
 from outlearn.evaluation import evaluate
-from outlearn.levels import find_stage
+from outlearn.levels import LEVEL_NAMES, find_stage
 from outlearn.players import load_player
 from outlearn.players.foreign import graph, ml_agents
 from tests.foreign_models import (
@@ -39,6 +39,8 @@ EXPORTS = {
         i = ArgMax <axis = 1> (s) a = Cast <to = 1> (i) }}""",
     "a decoy of the same size": f"""(float[N, 4] x) => (float[N, 2] state_out, float[N, 2] s) {{ {MATMUL}
         state_out = Neg (s) }}""",
+    "a constant of the same size": """(float[1, 4] x) => (float[2] t1, float[1, 2] t2) {
+        t1 = Constant <value = float[2] {0, 1}> () t2 = MatMul (x, w) }""",
     "one sigmoid": f"""(float[N, 4] x) => (float[N] p) {{ {MATMUL}
         one = Constant <value = int64 {{1}}> () right = Gather <axis = 1> (s, one) p = Sigmoid (right) }}""",
 }
@@ -106,6 +108,30 @@ def test_continuous_actions_are_clipped_and_the_size_tells_the_sensing(sensing, 
     assert np.abs(raw).max() > 1
     assert player.act(world) == pytest.approx(raw.clip(-1, 1), abs=1e-4)
     assert ("blind" in player.description) == (sensing == "blind")
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("level", LEVEL_NAMES)
+def test_stable_baselines3s_documented_export_acts_as_its_trainer_does(level, tmp_path):
+    import torch
+    from stable_baselines3.common.policies import ActorCriticPolicy
+
+    class Exportable(torch.nn.Module):
+        def __init__(self, policy):
+            super().__init__()
+            self.policy = policy
+
+        def forward(self, observations):
+            return self.policy(observations, deterministic=True)  # actions, values and log probabilities
+
+    stage = find_stage(level)
+    torch.manual_seed(0)
+    policy = ActorCriticPolicy(stage.spec.observation_space, stage.spec.action_space, lambda _: 0.0)
+    example = torch.zeros(1, len(stage.spec.observations))
+    torch.onnx.export(Exportable(policy), (example,), tmp_path / "m.onnx", dynamo=False)
+    world = started(stage, 5)
+    expected, _ = policy.predict(world.observe(world.state), deterministic=True)
+    assert load(tmp_path / "m.onnx", level).act(world) == pytest.approx(expected, abs=1e-5)
 
 
 MISFITS = {

@@ -9,8 +9,8 @@ import numpy as np
 from outlearn.sim import Array, Spec
 
 # Names settle only which of several outputs that fit is meant.
-LIKELY_NAME = re.compile(r"act|logit|policy|mean|mu", re.IGNORECASE)
-UNLIKELY_NAME = re.compile(r"std|sigma|log_?p|entropy|critic|state|hidden|^v(f|alues?)?$", re.IGNORECASE)
+LIKELY_NAME = re.compile(r"action|logit|policy|mean|^mu$", re.IGNORECASE)
+UNLIKELY_NAME = re.compile(r"std|sigma|log_?p|entropy|critic|state|hidden|value|^vf?$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Decoding:
 def find_decoding(spec: Spec, answers: Mapping[str, Array]) -> Decoding | None:
     """The likeliest way to read a graph's `answers` to some real observations, if any fits."""
     decodings = _discrete_decodings(spec, answers) if spec.branches else _continuous_decodings(spec, answers)
-    return min(decodings, key=lambda decoding: _doubt(decoding.outputs[0]), default=None)
+    return min(decodings, key=lambda decoding: _doubt(decoding.outputs[0], answers), default=None)
 
 
 def wanted(spec: Spec) -> str:
@@ -36,8 +36,10 @@ def wanted(spec: Spec) -> str:
     return f"{parts} whole number{'s' if parts > 1 else ''} or {sum(spec.branches)} scores"
 
 
-def _doubt(name: str) -> tuple[bool, bool, bool]:
-    return bool(UNLIKELY_NAME.search(name)), "deterministic" not in name, not LIKELY_NAME.search(name)
+def _doubt(name: str, answers: Mapping[str, Array]) -> tuple[bool, bool, bool]:
+    values = answers[name]
+    constant = values.dtype.kind == "f" and bool((values == values[0]).all())  # such as a fixed spread
+    return bool(UNLIKELY_NAME.search(name)), not LIKELY_NAME.search(name), constant
 
 
 def _discrete_decodings(spec: Spec, answers: Mapping[str, Array]) -> list[Decoding]:
