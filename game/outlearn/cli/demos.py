@@ -95,7 +95,7 @@ def record(
 def replay(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A recording's path, or its name.")],
 ) -> None:
-    """Play a recording back, with pause, step, scrubbing and slow motion."""
+    """Play a recording back. Pause, step, scrub and slow it."""
     from outlearn.store.recordings import load_recording
     from outlearn.ui import app as window
 
@@ -107,6 +107,12 @@ def replay(
 
 
 app.add_typer(group, name="demos")
+
+
+@group.callback(invoke_without_command=True)
+def list_by_default(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        list_demos()
 
 
 @group.command("list")
@@ -146,7 +152,7 @@ def verify(
     success: SuccessFilter = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Read each recording whole and simulate it again. Exits 1 if one is damaged or has drifted."""
+    """Read and simulate each recording again. Exits 1 if one is damaged or has drifted."""
     from outlearn.players.replay import Verdict, verify_recording
 
     listing = _select(targets, player, success)
@@ -210,7 +216,7 @@ def export(
     board: BoardOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a stage's demonstrations as a Minari dataset, under MINARI_DATASETS_PATH if that is set."""
+    """Write a Minari dataset. It goes under MINARI_DATASETS_PATH, if that is set."""
     if not (find_spec("minari") and find_spec("h5py")):
         raise UserError(
             'Exporting needs Minari. Install it with `pip install ".[minari]"` in the game\'s folder.'

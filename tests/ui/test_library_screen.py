@@ -1,0 +1,70 @@
+from arcade import key
+
+from outlearn.store.recordings_library import demos_folder
+from outlearn.ui.screens.library import LibraryScreen
+from tests.recorded import record, replace_members
+
+
+def open_library(window):
+    window.push(screen := LibraryScreen(window))
+    return screen
+
+
+def top(window):
+    return type(window.top).__name__
+
+
+def test_an_empty_library_leads_to_recording_and_then_lists_the_round(window, driver):
+    library = open_library(window)
+    driver.press(key.ENTER)
+    driver.choose("Record")
+    assert top(window) == "PlayScreen" and window.top.record
+    path, _ = record()
+    window.pop()
+    assert library.table.visible and library.preview.path == path
+
+
+def test_the_chosen_recording_previews_replays_verifies_and_teaches(window, driver):
+    older, _ = record("sorter/5")
+    record("sorter/3")
+    library = open_library(window)
+    driver.press(key.DOWN)
+    driver.frames(30)
+    assert library.preview.reel.playback.ticks > 0
+    driver.press(key.V)
+    assert driver.messages == [f"{older.name} repeats when it is simulated again."]
+    driver.press(key.ENTER)
+    assert window.top.reel.playback.recording.path == older
+    driver.press(key.ESCAPE)
+    driver.choose("Teach a clone")
+    assert top(window) == "TrainScreen" and window.top.form.stage.id == "sorter/5"
+
+
+def test_delete_asks_and_takes_one_or_all_that_a_filter_shows(window, driver):
+    kept, _ = record()
+    failures = [record("cartpole/balance", seed, succeed=False)[0] for seed in range(3)]
+    library = open_library(window)
+    driver.press(key.DELETE, key.ENTER)
+    assert all(path.exists() for path in failures)
+    driver.press(key.DELETE)
+    driver.choose("Delete")
+    assert [path.exists() for path in failures] == [True, True, False]
+    library.filters[2].turn(-1)
+    driver.press(key.DELETE)
+    driver.choose("Delete all 2 shown")
+    assert list(demos_folder().iterdir()) == [kept]
+
+
+def test_damaged_files_are_named_and_hide_no_other(window, driver):
+    good, _ = record()
+    hollow, _ = record(seed=2)
+    replace_members(hollow, {"actions.npy": None})
+    (junk := demos_folder() / "junk.npz").write_bytes(b"junk")
+    library = open_library(window)
+    problems = {}
+    for _ in range(3):
+        driver.frames(10)
+        problems[library.preview.path] = library.preview.problem
+        driver.press(key.DOWN)
+    assert problems[good] == "" and "actions" in problems[hollow] and "junk.npz" in problems[junk]
+    assert "1 damaged" in library.subtitle
