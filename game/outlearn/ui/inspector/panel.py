@@ -9,8 +9,9 @@ from outlearn.sim import TICK_SECONDS, Array, Spec
 from outlearn.ui import theme
 from outlearn.ui.inspector.mind import VALUE_WINDOW_TICKS
 from outlearn.ui.inspector.readings import rows_of, usual_parts
-from outlearn.ui.scenes.painter import Colour, Painter
+from outlearn.ui.scenes.painter import Painter
 from outlearn.ui.scenes.plot import plot
+from outlearn.ui.scenes.shapes import Colour
 from outlearn.ui.theme import faded
 
 # The panel's own units, with y = 0 at its top.

@@ -13,8 +13,9 @@ from outlearn.sim import Array, State, World
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, Sound
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.scenes.painter import Colour, Painter, current_painter
+from outlearn.ui.scenes.painter import Painter, current_painter
 from outlearn.ui.scenes.particles import Particles
+from outlearn.ui.scenes.shapes import Colour
 from outlearn.ui.theme import faded
 
 CONFETTI = (theme.YOU, theme.TEXT, *theme.GHOSTS)

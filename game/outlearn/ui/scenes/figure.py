@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from outlearn.sim import Attempt, State
-from outlearn.ui.scenes.painter import Colour
+from outlearn.ui.scenes.shapes import Colour
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,8 +26,6 @@ from outlearn.ui.scenes.surface import (
     drawing_into,
     load_program,
 )
-from outlearn.ui.theme import faded as faded
-from outlearn.ui.theme import mixed as mixed
 
 SHAPES_PER_DRAW = 4096
 BACKDROP_CACHE_PIXELS = 6_000_000

@@ -6,7 +6,8 @@ import numpy as np
 from arcade.types import Rect
 
 from outlearn.sim import Array
-from outlearn.ui.scenes.painter import Colour, Painter
+from outlearn.ui.scenes.painter import Painter
+from outlearn.ui.scenes.shapes import Colour
 
 
 def plot(

@@ -21,7 +21,8 @@ from outlearn.ui import theme
 from outlearn.ui.audio import sounds
 from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, Senses, colour_of, fit, thinned
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.scenes.painter import Colour, Painter
+from outlearn.ui.scenes.painter import Painter
+from outlearn.ui.scenes.shapes import Colour
 from outlearn.ui.theme import faded, mixed
 
 VIEW_SIZE, VIEW_MIDDLE = 57.0, 0.9  # the middle is raised, to keep the top tile clear of a clock

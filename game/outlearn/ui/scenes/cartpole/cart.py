@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from outlearn.ui.scenes.cartpole.landscape import RAIL_HEIGHT, STEEL
-from outlearn.ui.scenes.painter import Colour, Painter
+from outlearn.ui.scenes.painter import Painter
+from outlearn.ui.scenes.shapes import Colour
 from outlearn.ui.theme import faded, mixed
 
 WIDTH, HEIGHT = 2.0, 1.1

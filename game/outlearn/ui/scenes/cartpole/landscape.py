@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from outlearn.ui.scenes.painter import Colour, Painter
+from outlearn.ui.scenes.painter import Painter
+from outlearn.ui.scenes.shapes import Colour
 from outlearn.ui.scenes.surface import REPLACE
 from outlearn.ui.theme import faded, mixed
 

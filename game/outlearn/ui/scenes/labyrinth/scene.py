@@ -18,7 +18,8 @@ from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, SceneOptions
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.scenes.labyrinth.view import CASE_MARGIN, View
 from outlearn.ui.scenes.labyrinth.woodwork import CASE_TOP, CHALK, INK, MAPLE, PIT, paint_case, tray_for
-from outlearn.ui.scenes.painter import Colour, Painter
+from outlearn.ui.scenes.painter import Painter
+from outlearn.ui.scenes.shapes import Colour
 from outlearn.ui.scenes.surface import MULTIPLY
 from outlearn.ui.theme import faded, mixed
 

@@ -14,7 +14,8 @@ from outlearn.levels.labyrinth.board import FINISH_RADIUS, HOLE_RADIUS, WALL_RAD
 from outlearn.levels.labyrinth.route import Course
 from outlearn.sim import Array
 from outlearn.ui.scenes.labyrinth.view import CASE_MARGIN, View
-from outlearn.ui.scenes.painter import Colour, Painter
+from outlearn.ui.scenes.painter import Painter
+from outlearn.ui.scenes.shapes import Colour
 from outlearn.ui.scenes.surface import MULTIPLY, OVER, REPLACE, PictureCache, blending, load_program
 from outlearn.ui.theme import faded, mixed
 
