@@ -33,7 +33,11 @@ class ForeignPlayer(Player):
             )
         self._decoding = decoding
         outputs = ", ".join(map(repr, decoding.outputs))
-        super().__init__(graph.name, stage, f"assumed to be {contract}; {outputs} read as {decoding.meaning}")
+        super().__init__(
+            graph.name,
+            stage,
+            f"an outside model, assumed to be {contract}; {outputs} read as {decoding.meaning}",
+        )
         self.act(world)
 
     def act(self, world: World) -> Array:
