@@ -113,7 +113,7 @@ def window(shared_window, home):
     arcade.set_window(shared_window)
     shared_window.switch_to()
     arcade.ArcadeContext.activate(shared_window.ctx)
-    shared_window.held.clear()
+    shared_window.pads.on_disconnect(None)  # which also lets go of every key
     shared_window.using_pad = False
     shared_window.toasts.messages = {}
     shared_window.load_user_data()

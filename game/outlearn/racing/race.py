@@ -8,7 +8,7 @@ from pathlib import Path
 from outlearn import paths
 from outlearn.errors import UserError
 from outlearn.levels import Stage
-from outlearn.players import TIERS, Player, load_player, opponents
+from outlearn.players import BASELINES, TIERS, Player, load_player, opponents
 from outlearn.players.replay import Playback
 from outlearn.racing.campaign import medal_for, next_tier, score_key, worth
 from outlearn.racing.compare import duel
@@ -27,6 +27,7 @@ class Ghost:
 
     def __init__(self, model: str, run: Attempt | Playback, player: Player | None = None) -> None:
         self.model, self.run, self.player = model, run, player
+        self.failure = ""
         self.name = player.name if player else model
         # A file may be called "champion", but only the shipped one gives its medal.
         if self.name in TIERS and self.name != model:
@@ -42,7 +43,12 @@ class Ghost:
 
     def run_to(self, tick: int) -> None:
         while self.player and isinstance(self.run, Attempt) and not self.outcome and self.run.ticks < tick:
-            self.run.follow(self.player)
+            try:
+                self.run.follow(self.player)
+            except UserError as error:
+                self.failure = f"{self.name} has left the race. {error}"
+                # Its run must still end, for whatever waits on it.
+                self.player = BASELINES["random"](self.player.stage)
 
     def simulate(self) -> Iterator[None]:
         """Run to the end, a tick for each step."""
@@ -90,7 +96,7 @@ class Race:
         if model == YOUR_BEST and not (self.counts and self._best_path.is_file()):
             return
         ghost = self.ghost(next_tier(self.stage, record) if model == NEXT_TO_BEAT else model)
-        if ghost not in self.shown:
+        if ghost not in self.shown and not ghost.failure:
             self.shown.append(ghost)
 
     def ghost(self, model: str) -> Ghost:
@@ -131,7 +137,11 @@ class Race:
             yield from ghost.simulate()
             assert ghost.outcome
             verdict.results[ghost] = duel(self.stage.spec.score, outcome, ghost.outcome)
-        results = {ghost.name: result for ghost, result in verdict.results.items() if ghost.player}
+        results = {
+            ghost.name: result
+            for ghost, result in verdict.results.items()
+            if ghost.player and not ghost.failure
+        }
         if self.counts:
             verdict.medal = medal_for(outcome.success, (name for name, won in results.items() if won > 0))
         verdict.settled = True

@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from outlearn.levels import find_level
-from outlearn.ui.hud import Tip
+from outlearn.ui.hud import Notes
 
 if TYPE_CHECKING:
     from outlearn.ui.window import GameWindow
 
-TIP_SECONDS = 6.0
+TIP_SECONDS = 7.0
 # A level without an entry here is introduced by its own blurb.
 LEVEL_TIPS = {
     "cartpole": "Drive towards the side that the pole leans to. Short taps work best.",
@@ -18,8 +18,8 @@ LEVEL_TIPS = {
 
 
 class Coach:
-    def __init__(self, window: "GameWindow", tip: Tip) -> None:
-        self._window, self._tip = window, tip
+    def __init__(self, window: "GameWindow", notes: Notes) -> None:
+        self._window, self._notes = window, notes
         self._waiting: dict[str, str] = {}
         self._seconds_left = 0.0
 
@@ -33,9 +33,9 @@ class Coach:
     def update(self, seconds: float) -> None:
         self._seconds_left -= seconds
         if self._seconds_left <= 0:
-            self._tip.text = ""
+            self._notes.tip = ""
             if self._waiting:
                 topic = next(iter(self._waiting))
-                self._tip.text, self._seconds_left = self._waiting.pop(topic), TIP_SECONDS
+                self._notes.tip, self._seconds_left = self._waiting.pop(topic), TIP_SECONDS
                 # Saved later, with the other settings, since writing a file could cost a frame.
                 self._window.settings.hints_seen.append(topic)

@@ -78,45 +78,51 @@ class Standings(Widget):
 
 
 class Banner(Widget):
-    """A big word in the middle, over a sentence."""
+    """A word in the upper middle, over a sentence. A short word is huge, with no plate to hide the start."""
 
     def __init__(self, view: Rect = FULL) -> None:
-        super().__init__(Rect(view.center[0] - 400, 120, 800, 170))
-        self.show("")
+        super().__init__(Rect(view.center[0] - 400, 110, 800, 120))
+        self.color = theme.TEXT
+        self.word = self.sentence = ""
 
     def show(self, word: str, sentence: str = "", color: theme.Color = theme.TEXT) -> None:
         self.word, self.sentence = word, sentence
-        if color != getattr(self, "color", None):
+        if color != self.color:
             self.color = color
 
     def paint(self, painter: Painter) -> None:
-        style = theme.HERO if len(self.word) <= 3 else theme.TITLE
-        upper, lower = self.rect.split_top(style.size + 16, 6)
+        if 0 < len(self.word) <= 2:
+            for right, down in ((-2, -2), (3, -2), (-2, 4), (5, 6)):
+                painter.text(self.rect.moved(right, down), self.word, theme.HERO, theme.INK, "center")
+            painter.text(self.rect, self.word, theme.HERO, self.color, "center")
+            return
+        upper, lower = self.rect.split_top(62, 6)
         if self.word:
-            plate = upper.centered(max(painter.measure(self.word, style) + 56, 130), upper.height)
+            plate = upper.centered(painter.measure(self.word, theme.TITLE) + 56, upper.height)
             paint_plate(painter, plate)
-            painter.text(plate, self.word, style, self.color, "center")
+            painter.text(plate, self.word, theme.TITLE, self.color, "center")
         if self.sentence:
             width = min(painter.measure(self.sentence) + 44, self.rect.width)
-            plate = lower._replace(height=40).centered(width, 40)
+            plate = (lower if self.word else upper)._replace(height=40).centered(width, 40)
             paint_plate(painter, plate)
             painter.text(plate.inset(20, 0), self.sentence, align="center")
 
 
-class Tip(Widget):
-    """A line of advice above the key hints."""
+class Notes(Widget):
+    """The stage's goal and a tip, down the left side, which scenes leave free."""
 
-    def __init__(self, view: Rect = FULL) -> None:
-        super().__init__(Rect(view.x + EDGE, 618, view.width - 2 * EDGE, 40))
-        self.text = ""
+    def __init__(self) -> None:
+        super().__init__(Rect(EDGE - 4, 126, 216, 400))
+        self.goal = self.tip = ""
 
     def paint(self, painter: Painter) -> None:
-        if self.text:
-            plate = self.rect.centered(
-                min(painter.measure(self.text) + 92, self.rect.width), self.rect.height
-            )
-            tab, words = plate.split_left(54, 14)
-            paint_plate(painter, plate, theme.TEXT)
-            paint_plate(painter, tab, theme.ACCENT)
-            painter.text(tab, "Tip", theme.CAPTION, theme.INK, "center")
-            painter.text(words._replace(width=words.width - 14), self.text, color=theme.INK)
+        top, width = self.rect.y, self.rect.width - 28
+        cards = ("Goal", self.goal, theme.GLASS, theme.TEXT), ("Tip", self.tip, theme.TEXT, theme.INK)
+        for caption, text, fill, ink in cards:
+            if text:
+                card = self.rect._replace(y=top, height=painter.wrapped_height(text, width) + 46)
+                heading, words = card.inset(14, 12).split_top(16, 6)
+                painter.box(card, fill)
+                painter.text(heading, caption, theme.CAPTION, theme.faded(ink, 0.65))
+                painter.paragraph(words, text, color=ink)
+                top = card.bottom + 8

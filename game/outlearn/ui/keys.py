@@ -27,16 +27,20 @@ def key_name(symbol: int) -> str:
     """What a keycap says."""
     if key.SPACE < symbol <= 0xFF:
         return chr(symbol).upper()
-    return SHORT_NAMES.get(symbol) or symbol_string(symbol).replace("_", " ").title()
+    name = stored_name(symbol)
+    # A key that pyglet has no name for is known by its scan code.
+    spelt = f"Key {symbol >> 32 or symbol}" if name.isdecimal() else name.replace("_", " ").title()
+    return SHORT_NAMES.get(symbol, spelt)
 
 
 def stored_name(symbol: int) -> str:
     """How the settings file spells a key."""
-    return symbol_string(symbol).upper() if symbol in vars(key).values() else str(symbol)
+    name = symbol_string(symbol).removeprefix("_")
+    return name if stored_symbol(name) == symbol else str(symbol)
 
 
 def stored_symbol(name: str) -> int | None:
     if name.isdecimal():
         return ord(name) if len(name) == 1 else int(name)
-    symbol = getattr(key, name, None) or getattr(key, f"KEY{name}", None)
+    symbol = getattr(key, name, None)
     return symbol if isinstance(symbol, int) else None

@@ -30,6 +30,7 @@ LONGEST_FRAME_SECONDS = 0.1  # time beyond this is dropped, not caught up
 STALL_SECONDS = 1.0
 REPEAT_AFTER_SECONDS, REPEAT_EVERY_SECONDS = 0.35, 0.06
 REPEATING_KEYS = (key.LEFT, key.RIGHT, key.UP, key.DOWN, key.PAGEUP, key.PAGEDOWN)
+RESERVED_KEYS = (key.ENTER, key.ESCAPE, key.F11)
 SMALLEST_SIZE = 640, 360
 SCREEN_SHARE = 0.9  # the most of a small display that the window takes at first
 
@@ -69,6 +70,10 @@ class GameWindow(arcade.Window):
         self.scores = Scores(report=lambda message: self.toast(message, theme.BAD))
         if self._settings_file.problem:
             self.toast(self._settings_file.problem, theme.BAD)
+        for action, name in self.settings.keys.items():
+            if self.binding(action) != stored_symbol(name):
+                message = f"settings.json gives {action} the key {name!r}, which cannot be used."
+                self.toast(f"{message} It stays on {DEFAULT_KEYS[action]}; rebind it in Settings.", theme.BAD)
         self.apply_settings()
 
     def apply_settings(self) -> None:
@@ -94,7 +99,8 @@ class GameWindow(arcade.Window):
 
     def binding(self, action: str) -> int:
         """The key for one of the actions in `DEFAULT_KEYS`."""
-        return stored_symbol(self.settings.keys[action]) or getattr(key, DEFAULT_KEYS[action])
+        symbol = stored_symbol(self.settings.keys[action])
+        return symbol if symbol and symbol not in RESERVED_KEYS else getattr(key, DEFAULT_KEYS[action])
 
     def toast(self, message: str, color: theme.Color = theme.AI) -> None:
         self.toasts.show(message, color)
@@ -187,7 +193,7 @@ class GameWindow(arcade.Window):
 
     def on_update(self, delta_time: float) -> None:
         if delta_time > STALL_SECONDS and not self._stall_excused:
-            self.top.on_interrupt()
+            self._interrupt()
         self._stall_excused = False
         seconds = min(delta_time, LONGEST_FRAME_SECONDS)
         self.toasts.update(seconds)
@@ -203,7 +209,8 @@ class GameWindow(arcade.Window):
         self.ctx.screen.use()
         self.viewport = (0, 0, *self.get_size())
         self.default_camera.use()
-        self.clear()
+        if not (self.top.fills_layout and self.frame == (0, 0, *self.get_size())):
+            self.clear()
         renderer().fit(self.frame, theme.TEXT_SCALES[self.settings.text_size])
         self.top.hint_bar.for_pad = self.using_pad
         with self.reporting():

@@ -64,6 +64,8 @@ class Face:
     def shorten(self, text: str, width: float) -> str:
         if self.width(text) <= width:
             return text
+        if self.advance("…") > width:
+            return ""
         return text[: self._fitting(text, width - self.advance("…"))].rstrip() + "…"
 
     def wrap(self, text: str, width: float) -> list[str]:

@@ -13,6 +13,8 @@ from outlearn.ui.window import GameWindow
 
 
 class ArenaScreen(Screen):
+    fills_layout = True
+
     def __init__(self, window: GameWindow, stage: Stage, world: World) -> None:
         super().__init__(window)
         self.stage = stage

@@ -10,6 +10,7 @@ from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.layout import FOOTER, FULL, HEADER, Rect
 from outlearn.ui.paint import Painter
+from outlearn.ui.still import Still
 from outlearn.ui.widgets import Button, Drawing, Hint, KeyHints, Label, Layer, Panel, Widget
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ MENU_HINTS: tuple[Hint, ...] = (((key.UP, key.DOWN), "Move"), (key.ENTER, "Choos
 class Screen:
     """Build widgets in `__init__`, and change their attributes later. A UserError becomes a message."""
 
+    fills_layout = False  # True if it draws over every pixel, which saves clearing them
+
     def __init__(self, window: "GameWindow", title: str = "", subtitle: str = "") -> None:
         self.window = window
         self.title, self.subtitle = title, subtitle
@@ -31,6 +34,9 @@ class Screen:
         self._trim = Layer()
         self._header = self._trim.add(Drawing(HEADER, self._paint_header))
         self._trim.add(self.hint_bar)
+        self._shade = Layer()
+        self._shade.add(Drawing(FULL, lambda painter: painter.box(FULL, theme.faded(theme.INK, 0.72), 0)))
+        self._still: Still | None = None
         self._dragged: Widget | None = None
 
     def add(self, widget: W) -> W:
@@ -73,7 +79,7 @@ class Screen:
     def open_dialog(self, title: str, width: float, height: float) -> Rect:
         """Make `dialog` an empty card that takes all input. Returns the room for its widgets."""
         self.dialog = Layer()
-        self.dialog.add(Drawing(FULL, lambda painter: painter.box(FULL, theme.faded(theme.INK, 0.72), 0)))
+        self._still = None
         heading, inside = (
             self.dialog.add(Panel(FULL.centered(width, height))).rect.inset(28, 24).split_top(36, 12)
         )
@@ -133,12 +139,24 @@ class Screen:
         return self.dialog or self.ui
 
     def draw(self) -> None:
+        if not self.dialog:
+            self._still = None
+            self._draw_own()
+            return
+        # Shading the whole window is slow in software, so what lies behind a dialog is drawn once.
+        if self._still and self._still.size == self.window.get_framebuffer_size():
+            self._still.draw()
+        else:
+            self._draw_own()
+            self._shade.draw(self.window.frame)
+            self._still = Still(self.window)
+        self.dialog.draw(self.window.frame)
+
+    def _draw_own(self) -> None:
         self.draw_under()
         self.ui.draw(self.window.frame)
         self.draw_over()
         self._trim.draw(self.window.frame)
-        if self.dialog:
-            self.dialog.draw(self.window.frame)
 
     def press(self, symbol: int, modifiers: int = 0) -> None:
         layer = self.top_layer

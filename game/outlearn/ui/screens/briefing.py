@@ -38,8 +38,8 @@ class BriefingScreen(Screen):
         self.showreel = Showreel(window, PREVIEW, repeat(stage), CAMPAIGN_SEED)
         self.add(Panel(LADDER))
         self.ladder = self.add(Drawing(LADDER, self._paint_ladder))
-        goal, rest = self.add(Panel(RIGHT)).inner.split_top(104, 8)
-        self.add(Label(goal.inset(4, 2), stage.goal, wrap=True))
+        goal, rest = self.add(Panel(RIGHT, "Goal")).inner.split_top(84, 8)
+        self.add(Label(goal, stage.goal, wrap=True))
         start, rest = rest.split_top(60, 18)
         self.add(Button(start, VERBS[mode], partial(self._start, mode), primary=True))
         fields, others = rest.split_top(-theme.ROW_HEIGHT)
@@ -121,7 +121,10 @@ class BriefingScreen(Screen):
                 task, history = f"Beat the {tiers[medal]}", f"won {tally.wins}, lost {tally.losses}"
                 history += f", drew {tally.draws}" * bool(tally.draws)
             else:
-                task, history = "Finish", f"best {best_text(self.stage.spec.score, self.record.best)}"
+                task, history = (
+                    "Finish",
+                    f"best {best_text(self.stage.spec.score, self.record.best)}" if held else "not yet",
+                )
             if held and held.slowed and held.name == medal and medal in tiers:
                 history += " (slowed)"
             upper, lower = words.rows(2, 0)

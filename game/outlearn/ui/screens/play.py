@@ -20,7 +20,7 @@ from outlearn.ui.app import screen
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.chores import Chores
 from outlearn.ui.coach import Coach
-from outlearn.ui.hud import Banner, Clock, Plate, Standing, Standings, Tip, paint_plate
+from outlearn.ui.hud import Banner, Clock, Notes, Plate, Standing, Standings, paint_plate
 from outlearn.ui.keys import key_name
 from outlearn.ui.layout import FULL, Rect
 from outlearn.ui.medals import lead_color, lead_text
@@ -74,7 +74,8 @@ class PlayScreen(ArenaScreen):
         self.plate = self.add(Plate(f"{find_level(stage.level).title} · {stage.title}"))
         self.clock, self.standings, self.banner = self.add(Clock()), self.add(Standings()), self.add(Banner())
         self.counter = self.add(Drawing(FULL, self._paint_counter))
-        self.coach = Coach(window, self.add(Tip()))
+        self.notes = self.add(Notes())
+        self.coach = Coach(window, self.notes)
         self.coach.introduce(stage.level)
         self._lookahead = Chores()
         self._begin(Phase.COUNTDOWN)
@@ -103,7 +104,6 @@ class PlayScreen(ArenaScreen):
         self.steering.release()
         if self.phase is not Phase.ENDED:
             self._enter(Phase.READY)
-        self.banner.show("")
         choices = {
             "Resume": lambda: None,
             "Restart": self.restart,
@@ -129,7 +129,9 @@ class PlayScreen(ArenaScreen):
 
     def on_interrupt(self) -> None:
         self.steering.release()
-        if not self.dialog and self.phase in (Phase.COUNTDOWN, Phase.RUNNING):
+        if self.phase is Phase.COUNTDOWN:
+            self._enter(Phase.READY)
+        elif self.phase is Phase.RUNNING:
             self.pause()
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
@@ -188,12 +190,20 @@ class PlayScreen(ArenaScreen):
         self._slowest = 1.0
         self.scene.reset()
         self.steering.forget_taps()
+        self._compare()
         self._enter(phase)
         self._describe()
-        self._compare()
 
     def _enter(self, phase: Phase) -> None:
         self.phase, self._seconds = phase, 0.0
+        attempt = self.race.attempt
+        self.notes.goal = self.stage.goal if phase in (Phase.COUNTDOWN, Phase.READY) else ""
+        self.banner.show("")
+        if phase is Phase.READY:
+            self.clock.gap = "Steer to carry on" if attempt.ticks else "Steer to start"
+            self.clock.gap_color = theme.ACCENT
+        else:
+            self._compare()
 
     def _describe(self) -> None:
         notes = [f"Seed {self.race.seed}"]
@@ -208,31 +218,27 @@ class PlayScreen(ArenaScreen):
         if number <= 0:
             self._move_on()
         elif str(number) != self.banner.word:
-            self.banner.show(str(number), self.stage.goal)
+            self.banner.show(str(number))
             SPEAKER.play(sounds.COUNTDOWN)
 
     def _await_input(self) -> None:
-        self.banner.show("Ready", "Steer to carry on." if self.race.attempt.ticks else "Steer to start.")
         if self.steering.tapped or (self.steering.active and self._seconds > READY_SECONDS):
             self._move_on()
 
     def _move_on(self) -> None:
-        if self.phase is Phase.COUNTDOWN:
+        phase = self.phase
+        if phase is not Phase.ENDED:
+            self._enter(Phase.RUNNING)
+            if self.race.shown:
+                self.coach.offer("ghost", "The ghost plays your very round. It cannot touch you.")
+        elif self.record:
+            self.new_round()
+        elif self.verdict:
+            self.window.push(ResultScreen(self.window, self, self.verdict))
+        if phase is Phase.COUNTDOWN:
             self.steering.forget_taps()
             self.banner.show("Go", color=theme.GOOD)
             SPEAKER.play(sounds.GO)
-        elif self.phase is Phase.READY:
-            self.banner.show("")
-        elif self.record:
-            return self.new_round()
-        else:
-            assert self.verdict
-            return self.window.push(ResultScreen(self.window, self, self.verdict))
-        if self.race.shown:
-            self.coach.offer(
-                "ghost", "The ghost plays your very round, and cannot touch you. Beat it for a medal."
-            )
-        return self._enter(Phase.RUNNING)
 
     def _run(self, seconds: float) -> None:
         attempt = self.race.attempt
@@ -254,6 +260,9 @@ class PlayScreen(ArenaScreen):
         score, mine = self.stage.spec.score, self.race.attempt.states
         rows, gaps = [Standing("you", theme.YOU, mine["progress"][-1])], []
         for ghost, color in self._colored_ghosts:
+            if ghost.failure:
+                self.window.toast(ghost.failure, theme.BAD)
+                self.race.shown.remove(ghost)
             theirs, ahead = ghost.states[: len(mine)][-1], lead(score, mine, ghost.states)
             if ahead is None or (theirs["ending"] and not theirs["success"]):
                 text, tint, word = "out", theme.GOOD, "ahead"

@@ -46,6 +46,7 @@ class ResultScreen(Screen):
         ):
             self.add(Panel(rect))
             self.add(Drawing(rect, paint))
+        self.add(Panel(TRACE))
         upper, lower = BUTTONS.split_top(52, 8)
         again, onward = upper.columns(2, 4)
         retry = self.add(Button(again, "Race again", self._then(play.restart)))
@@ -70,7 +71,7 @@ class ResultScreen(Screen):
             Figure(ghost.states, label=ghost.name, colour=color) for ghost, color in self.colors.items()
         ]
         mine = Figure(self.verdict.attempt.states, label="you", colour=theme.YOU)
-        self.play.scene.draw_trace(self.window.area(TRACE), [*figures, mine])
+        self.play.scene.draw_trace(self.window.area(TRACE.inset(8)), [*figures, mine])
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         for name, action in (("restart", self.play.restart), ("new_round", self.play.new_round)):
@@ -157,7 +158,7 @@ class ResultScreen(Screen):
         body, footer = body.split_top(-24, 0)
         height = min(body.height / len(entries), 42)
         self._paint_line(
-            painter, heading, ("Standings", self.score.name, "Won – lost"), theme.CAPTION, theme.MUTED
+            painter, heading, ("Standings", self.score.name, "Your record"), theme.CAPTION, theme.MUTED
         )
         for entry, row in zip(entries, body.rows(len(entries), 0, height), strict=True):
             if entry is None:

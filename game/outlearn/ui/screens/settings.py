@@ -11,7 +11,7 @@ from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.keys import key_name, stored_name
 from outlearn.ui.layout import CONTENT
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.steering import POINTING
+from outlearn.ui.steering import POINTING, TANK
 from outlearn.ui.widgets import Button, Choice, Column, Label, Panel, ScrollList, Slider, Toggle
 from outlearn.ui.window import GameWindow
 
@@ -92,8 +92,17 @@ class SettingsScreen(Screen):
         self.dialog = None
         if symbol in (key.ESCAPE, key.ENTER):
             return
-        if symbol in self.window.MENU_KEYS and action not in POINTING:
-            raise UserError("The arrows also work the menus, so they can only steer. Choose another key.")
+        # The action that had this key takes the old one in exchange.
+        outcome = {
+            other: self.window.binding(action)
+            for other in ACTION_NAMES
+            if self.window.binding(other) == symbol
+        }
+        for changed, new_key in (outcome | {action: symbol}).items():
+            if new_key in self.window.MENU_KEYS and changed not in POINTING | TANK:
+                raise UserError(
+                    f"That would put “{ACTION_NAMES[changed]}” on an arrow, which menus need. Choose another key."
+                )
         self.window.settings.rebind(action, stored_name(symbol))
         self._change("keys", self.window.settings.keys)
 

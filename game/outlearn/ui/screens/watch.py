@@ -14,7 +14,7 @@ from outlearn.sim import TICK_SECONDS, Attempt, Parameter
 from outlearn.store.recordings import save_recording
 from outlearn.ui import theme
 from outlearn.ui.coach import Coach
-from outlearn.ui.hud import Banner, Clock, Plate, Standing, Standings, Tip
+from outlearn.ui.hud import Banner, Clock, Notes, Plate, Standing, Standings
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.keys import key_name
 from outlearn.ui.layout import FULL
@@ -66,11 +66,11 @@ class WatchScreen(ArenaScreen):
         super().__init__(window, stage, self.followed.attempt.world)
         self.speed = 1.0
         self.paused = self.panel_open = self.inspecting = False
-        self._inspectors: dict[Runner, Inspector] = {}
+        self.inspector = Inspector(self.scene, self.followed.player)
         self._shoves = self._ticks = 0
         self._lingered = 0.0
-        self._tip = Tip()
-        self.coach = Coach(window, self._tip)
+        self._notes = Notes()
+        self.coach = Coach(window, self._notes)
         self.coach.offer(
             "watch", f"Press {key_name(window.binding('shove'))} to shove it, or steer to take over."
         )
@@ -117,6 +117,7 @@ class WatchScreen(ArenaScreen):
 
     def follow(self, runner: Runner) -> None:
         self.followed = runner
+        self.inspector = Inspector(self.scene, runner.player)
         self.scene.reset()
 
     def toggle_inspector(self) -> None:
@@ -130,12 +131,14 @@ class WatchScreen(ArenaScreen):
     def lay_out(self) -> None:
         place = self.ui.controls.index(self.ui.focus) if self.ui.focus else 0
         self.ui.clear()
-        self.view = FULL._replace(width=PANEL.x) if self.panel_open else FULL
+        self.view = FULL._replace(width=PANEL.x) if self.panel_open or self.inspecting else FULL
         self.plate = self.add(Plate(f"{find_level(self.stage.level).title} · {self.stage.title}"))
         self.clock, self.standings = self.add(Clock(self.view)), self.add(Standings(self.view))
         self.banner = self.add(Banner(self.view))
-        self.add(self._tip).visible = not (self.panel_open or self.inspecting)
-        self.standings.visible = self.clock.visible = not self.inspecting
+        self.add(self._notes).visible = self.view == FULL
+        self.standings.visible = self.clock.visible = not (self.panel_open and self.inspecting)
+        if self.view != FULL:
+            self.plate.rect = self.plate.rect._replace(width=320)
         binding = self.window.binding
         hints: list[Hint] = [
             (binding("pause"), "Pause"),
@@ -148,8 +151,9 @@ class WatchScreen(ArenaScreen):
         if self.panel_open:
             build_panel(self)
             self.ui.focus = self.ui.controls[place]
-            self.plate.rect = self.plate.rect._replace(width=330)
             self.set_hints(*hints, (key.ESCAPE, "Close"))
+        elif self.inspecting:
+            self.set_hints(*hints, (key.ENTER, "More"), (key.ESCAPE, "Back"))
         else:
             take_over: Hint = self.steering.hints[0][0], "Take over"
             restart: Hint = binding("restart"), "Restart"
@@ -192,8 +196,10 @@ class WatchScreen(ArenaScreen):
         if self.paused or self.panel_open:
             self.steering.forget_taps()
         if not self.paused:
+            self.paused = True  # and it stays so if a model fails
             for _ in range(self.ticker.due(seconds * self.speed)):
                 self._tick()
+            self.paused = False
             self.scene.update(seconds * min(self.speed, 1))
             if self._is_over:
                 self._lingered += seconds * max(self.speed, 1) ** 0.5
@@ -204,13 +210,12 @@ class WatchScreen(ArenaScreen):
 
     def draw_under(self) -> None:
         figures = {runner: self._figure(runner) for runner in self.runners}
-        main, area = figures.pop(self.followed), self.window.area(self.view)
+        main = figures.pop(self.followed)
         if self.inspecting:
-            if self.followed not in self._inspectors:
-                self._inspectors[self.followed] = Inspector(self.scene, self.followed.player)
-            self._inspectors[self.followed].draw(area, self.followed.attempt, main, list(figures.values()))
+            area = self.window.area(self.view if self.panel_open else FULL)
+            self.inspector.draw(area, self.followed.attempt, main, list(figures.values()))
         else:
-            self.scene.draw(area, main, list(figures.values()))
+            self.scene.draw(self.window.area(self.view), main, list(figures.values()))
 
     # The round.
 
@@ -243,11 +248,11 @@ class WatchScreen(ArenaScreen):
             if attempt.outcome:
                 continue
             steered = runner is self.followed and self._taking_over
-            runner.in_control.append(steered)
             if steered:
                 events = attempt.tick(self.steering.action(attempt.world, self.scene, self.view))
             else:
                 events = attempt.follow(runner.player)
+            runner.in_control.append(steered)
             if runner is self.followed:
                 self.scene.react(events, attempt.states[-1])
             if attempt.outcome and not any(runner.in_control):

@@ -3,18 +3,16 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from outlearn.sim import Parameter
 from outlearn.ui import theme
 from outlearn.ui.layout import Rect
-from outlearn.ui.widgets import Button, Choice, Drawing, Label, Slider, Toggle
-from outlearn.ui.widgets.chart import round_ticks
+from outlearn.ui.parameter_sliders import setting_slider
+from outlearn.ui.widgets import Button, Choice, Drawing, Label, Toggle
 
 if TYPE_CHECKING:
     from outlearn.ui.screens.watch import WatchScreen
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 PANEL = Rect(900, 0, 380, theme.HEIGHT)
-SLIDER_STEPS = 40
 
 
 def build_panel(watch: "WatchScreen") -> None:
@@ -42,22 +40,8 @@ def build_panel(watch: "WatchScreen") -> None:
     watch.add(Label(next(rows).moved(0, 6), "Physics", theme.HEADING))
     for setting in settings:
         value = watch.parameters.get(setting.name, setting.default)
-        name, change = setting.name.replace("_", " ").capitalize(), partial(watch.set_parameter, setting)
-        describe = partial(_describe, setting)
-        watch.add(
-            Slider(next(rows), name, setting.low, setting.high, value, change, _step(setting), describe)
-        )
+        watch.add(setting_slider(next(rows), setting, value, partial(watch.set_parameter, setting)))
     if settings:
         watch.add(Button(next(rows), "Reset the physics", watch.reset_physics))
     advice = "Push a slider to find where it breaks." if settings else "This stage has no physics to change."
     watch.add(Label(next(rows), advice, theme.SMALL, theme.MUTED))
-
-
-def _describe(setting: Parameter, value: float) -> str:
-    return f"{value:.3g} {setting.unit}".strip()
-
-
-def _step(setting: Parameter) -> float:
-    """A round step."""
-    first, second, *_ = round_ticks(setting.low, setting.high, SLIDER_STEPS)
-    return second - first

@@ -1,0 +1,160 @@
+"""Times the window on software OpenGL at 1280 × 720.
+
+python -m tests.benchmarks.frames [frames|start|restart|memory ...] [--only WORDS] [--frames N]
+"""
+
+import argparse
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from tests.ui.conftest import Driver  # starts the display, so it comes before Arcade
+
+# isort: split
+from arcade import key
+
+from outlearn.cli.output import print_table
+from outlearn.levels import find_stage
+from outlearn.store.config import load_config
+from outlearn.store.runs import Run
+from outlearn.ui.app import open_window
+from tests.ui.tour import busiest_stages, race, show, tour
+
+FRAME_SECONDS = 1 / 60
+OPENING_FRAMES = 3  # timed apart, as the time that a screen takes to open
+EMPTY_WINDOW = """
+import arcade, os
+window = arcade.Window(1280, 720)
+window.clear(); window.flip(); window.ctx.finish(); os._exit(0)
+"""
+FIRST_MENU_FRAME = """
+import os, sys
+from outlearn.cli import main
+from outlearn.ui.window import GameWindow
+flip = GameWindow.flip
+GameWindow.flip = lambda window: (flip(window), window.ctx.finish(), os._exit(0))
+main([])
+sys.exit(1)
+"""
+
+
+def frame(driver):
+    """One whole frame, up to its being on the display. Returns milliseconds: by the clock, and of CPU."""
+    began = time.perf_counter(), time.process_time()
+    driver.send("on_update", FRAME_SECONDS)
+    driver.send("on_draw")
+    driver.window.flip()
+    driver.window.ctx.finish()
+    return 1000 * (time.perf_counter() - began[0]), 1000 * (time.process_time() - began[1])
+
+
+def live_training(driver):
+    live = show(driver, "live", "LiveScreen", load_config(find_stage("sorter/5")), Run("timed"))
+    while not live.trainer.points and not live.trainer.ending:
+        time.sleep(0.1)
+        driver.frames()
+
+
+def time_frames(driver, options):
+    sights = tour() | {
+        "live training": live_training,
+        "timeline": lambda driver: show(driver, "agents.timeline", "TimelineScreen", Run("timed")),
+    }
+    rows = []
+    for name, visit in sights.items():
+        if options.only in name:
+            visit(driver)
+            opening = sum(frame(driver)[0] for _ in range(OPENING_FRAMES))
+            clock, cpu = np.array([frame(driver) for _ in range(options.frames)]).T
+            figures = (
+                np.median(clock),
+                np.percentile(clock, 99),
+                np.median(cpu),
+                np.percentile(cpu, 99),
+                opening,
+            )
+            rows.append([name, *(f"{figure:.1f}" for figure in figures)])
+            driver.window.close_screens()
+    print_table(["screen (ms)", "median", "p99 (target 16.7)", "CPU median", "CPU p99", "opening"], rows)
+
+
+def time_start(driver, options):
+    def once(program):
+        began = time.perf_counter()
+        subprocess.run([sys.executable, "-c", program], check=True)
+        return time.perf_counter() - began
+
+    pairs = [(once(EMPTY_WINDOW), once(FIRST_MENU_FRAME)) for _ in range(3)]
+    empty, menu = map(statistics.median, zip(*pairs, strict=True))
+    print(
+        f"First frame: {menu:.2f} s, and {empty:.2f} s for an empty Arcade window: {menu / empty:.1f} times (target 3)"
+    )
+
+
+def time_restart(driver, options):
+    rows = []
+    for stage in [*busiest_stages(), find_stage("labyrinth/random")]:
+        race(driver, stage)
+        times = []
+        for _ in range(10):
+            driver.press(key.ENTER)
+            driver.frames(30)
+            began = time.perf_counter()
+            driver.press(key.R)
+            frame(driver)
+            times.append(1000 * (time.perf_counter() - began))
+        rows.append([stage.id, f"{statistics.median(times):.1f}", f"{max(times):.1f}"])
+        driver.window.close_screens()
+    print_table(["key to frame on restart (ms)", "median", "worst (target 100)"], rows)
+
+
+def megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def measure_memory():
+    """Ten minutes of races against three ghosts, on new seeds. One frame in twelve is drawn."""
+    driver, stages, readings = Driver(open_window()), busiest_stages(), []
+    show(driver, "menu", "MenuScreen")
+    for _ in range(10):
+        for stage in stages:
+            race(driver, stage)
+            driver.press(key.N, key.ENTER)
+            for _ in range(300 // len(stages)):
+                driver.frames(4, 3 * FRAME_SECONDS)
+                if len(driver.window.screens) > 2:
+                    driver.press(key.N, key.ENTER)
+            driver.window.pop()
+        readings.append(f"{megabytes():.0f}")
+    print(f"Memory after each of ten simulated minutes (target 400 MB, flat): {' '.join(readings)} MB")
+
+
+def main():
+    parts = {"frames": time_frames, "start": time_start, "restart": time_restart}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=[*parts, "memory"])
+    parser.add_argument("--only", default="", help="only the screens whose names hold these words")
+    parser.add_argument("--frames", type=int, default=200)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["OUTLEARN_HOME"] = home
+        if options.parts == ["memory"]:
+            return measure_memory()
+        driver = Driver(open_window())
+        print(driver.window.ctx.info.RENDERER)
+        for name, part in parts.items():
+            if name in options.parts:
+                part(driver, options)
+    if "memory" in options.parts:  # in a process that has seen no other screen
+        subprocess.run([sys.executable, "-m", __spec__.name, "memory"], check=True)
+    return None
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+from datetime import date, timedelta
+
+import pytest
+
+from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.players import load_player
+from outlearn.racing.campaign import Medal, daily_challenge, medal_held, next_challenge, next_tier, score_key
+from outlearn.racing.race import Race
+from outlearn.store.scores import Best, Record, Scores, Tally
+
+FINISHED, SLOWLY = Best(9, -9, slowed=False), Best(9, -9, slowed=True)
+BEATEN, BEATEN_SLOWLY = Tally(1, 0, 0, True, True), Tally(1, 0, 0, True, False)
+
+
+@pytest.mark.parametrize(
+    ("record", "medal"),
+    [
+        (Record(None, {"rookie": Tally(wins=1)}), None),
+        (Record(SLOWLY), Medal("bronze", slowed=True)),
+        (Record(FINISHED, {"random": BEATEN}), Medal("bronze")),
+        (Record(FINISHED, {"rookie": BEATEN}), Medal("silver")),
+        (Record(FINISHED, {"rookie": BEATEN, "rival": BEATEN_SLOWLY}), Medal("gold", slowed=True)),
+        (Record(FINISHED, {"champion": BEATEN}), Medal("platinum")),
+    ],
+)
+def test_medals(record, medal):
+    assert medal_held(record) == medal
+
+
+def test_the_next_challenge_visits_each_level_before_any_second_stage():
+    records, suggested = {}, []
+    for _ in LEVEL_NAMES:
+        suggested.append(next_challenge(records))
+        records[suggested[-1].id] = Record(FINISHED)
+    assert [stage.id for stage in suggested] == [find_stage(name).id for name in LEVEL_NAMES]
+
+
+def test_the_usual_ghost_is_the_weakest_unbeaten_tier():
+    records = [Record(), *(Record(FINISHED, {tier: BEATEN}) for tier in ("rookie", "rival", "champion"))]
+    tiers = [next_tier(find_stage("cartpole"), record) for record in records]
+    assert tiers == ["rookie", "rival", "champion", "champion"]
+
+
+def test_the_daily_challenge_depends_on_the_date_alone():
+    days = [date(2030, 1, 1) + timedelta(days) for days in range(20)]
+    challenges = [(stage.id, seed) for stage, seed in map(daily_challenge, days)]
+    assert challenges == [(stage.id, seed) for stage, seed in map(daily_challenge, days)]
+    assert len(set(challenges)) == 20
+    assert {stage_id.split("/")[0] for stage_id, _ in challenges} == set(LEVEL_NAMES)
+
+
+def settled(race, player, scores):
+    race.attempt.finish(player)
+    verdict = race.verdict(game_speed=1.0)
+    for _ in race.settle(verdict, scores):
+        pass
+    return verdict
+
+
+def test_every_tier_is_judged_even_if_it_is_not_on_show():
+    stage, scores = find_stage("sorter"), Scores(pytest.fail)
+    settled(Race(stage, 1), load_player("champion", stage), scores)
+    against = scores.record(score_key(stage)).against
+    assert against.keys() == {"rookie", "rival", "champion"}
+    assert against["champion"] == Tally(draws=1)
+
+
+def test_changed_physics_earns_nothing():
+    stage, scores = find_stage("cartpole"), Scores(pytest.fail)
+    verdict = settled(Race(stage, 1, {"gust_strength": 0}), load_player("scripted", stage), scores)
+    assert verdict.outcome.success and verdict.medal is None
+    assert scores.record(score_key(stage)) == Record()
+
+
+def test_each_board_of_ones_own_keeps_its_own_scores():
+    board = {"name": "Mine", "size": [276, 231], "start": [20, 20], "finish": [256, 211]}
+    stages = [find_stage("labyrinth", board=board | {"holes": holes}) for holes in ([], [[100, 30]])]
+    assert len({score_key(stage) for stage in [*stages, find_stage("labyrinth")]}) == 3

@@ -1,0 +1,77 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from outlearn.errors import UserError
+from outlearn.store.settings import Settings, SettingsFile
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.integers() | st.text(),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+    max_leaves=5,
+)
+DOCUMENTS = st.dictionaries(st.sampled_from(list(Settings.model_fields)), VALUES, max_size=2)
+
+
+@pytest.fixture
+def path(home):
+    home.mkdir()
+    return home / "settings.json"
+
+
+def test_changes_persist():
+    file = SettingsFile()
+    file.settings.volume = 0.25
+    file.settings.rebind("restart", "P")
+    file.save()
+    again = SettingsFile().settings
+    assert (again.volume, again.keys["restart"], again.keys["pause"]) == (0.25, "P", "R")
+
+
+def test_a_file_as_people_save_it_is_read(path):
+    path.write_bytes(b'\xef\xbb\xbf{\r\n "volume": 0.5,\r\n "keys": {"restart": "t"}\r\n}\r\n')
+    file = SettingsFile()
+    assert (file.problem, file.settings.volume, file.settings.keys["restart"]) == (None, 0.5, "T")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"",
+        b"{",
+        b"\xff\xfe",
+        b'{"volume": 9}',
+        b'{"volum": 1}',
+        b'{"keys": {"fly": "F"}}',
+        b"[" * 50_000,
+        b" " * 10**6,
+    ],
+    ids=lambda content: repr(content[:20]),
+)
+def test_a_damaged_file_is_set_aside_and_never_overwritten(path, content):
+    for number in (1, 2):
+        path.write_bytes(content)
+        file = SettingsFile()
+        file.settings.volume = 0.1
+        file.save()
+        assert f"settings.json.damaged-{number}" in file.problem
+    assert [kept.read_bytes() for kept in path.parent.glob("*.damaged-*")] == [content] * 2
+
+
+def test_a_newer_file_is_refused_and_left_alone(path):
+    path.write_text(content := '{"version": 2, "brightness": 1}')
+    file = SettingsFile()
+    file.settings.volume = 0.1
+    with pytest.raises(UserError, match="newer"):
+        file.save()
+    assert path.read_text() == content
+
+
+@given(st.binary() | DOCUMENTS.map(lambda document: json.dumps(document).encode()))
+def test_any_file_gives_usable_settings(path, content):
+    path.write_bytes(content)
+    file = SettingsFile()
+    assert 0 <= file.settings.volume <= 1
+    assert file.problem or path.read_bytes() == content

@@ -1,0 +1,40 @@
+import pytest
+from arcade import key
+
+from outlearn.ui.widgets import Choice, Slider, TextField
+from tests.ui.monkey import Monkey
+from tests.ui.tour import stand_in_trainer, tour
+
+SIGHTS = tour()
+# The stages differ only in their scenes here, so one of each kind of sight will do.
+KINDS = list(
+    {
+        name.split("/")[0].rsplit(" ", 1)[0] if "/" in name else name: name for name in reversed(SIGHTS)
+    }.values()
+)
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_random_input_crashes_nothing(driver, name):
+    monkey = Monkey(driver, seed=name)
+    with stand_in_trainer():
+        monkey.visit(SIGHTS[name], 50)
+    assert monkey.inputs.total() == 50
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["menu", "stages", "briefing", "settings", "pause", "watch panel", "train", "result cartpole/storm"],
+)
+def test_arrows_alone_reach_every_control(driver, name):
+    SIGHTS[name](driver)
+    layer = driver.window.top.top_layer
+    reached = [layer.focus]
+    for control in reached:
+        adjusts = isinstance(control, Choice | Slider | TextField) or type(control).__name__ == "Tabs"
+        for arrow in (key.UP, key.DOWN, key.LEFT, key.RIGHT)[: 2 if adjusts else 4]:
+            layer.focus = control
+            layer.move_focus(arrow)
+            if layer.focus not in reached:
+                reached.append(layer.focus)
+    assert set(reached) == set(layer.controls)

@@ -1,0 +1,113 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from arcade import key
+from pyglet.math import Vec2
+
+from outlearn.racing.campaign import daily_challenge
+from outlearn.store.settings import SettingsFile
+from outlearn.ui.screens.menu import MAIN_CHOICES, OTHER_CHOICES
+from outlearn.ui.screens.play import PlayScreen
+from tests.ui.tour import show
+
+
+@pytest.fixture
+def menu(driver):
+    return show(driver, "menu", "MenuScreen")
+
+
+@pytest.mark.parametrize("words", [*MAIN_CHOICES, *OTHER_CHOICES])
+def test_each_choice_opens_a_screen_that_escape_closes(driver, menu, words):
+    driver.choose(words)
+    driver.frames()
+    assert len(driver.window.screens) == 2
+    driver.press(key.ESCAPE)
+    assert driver.window.top is menu
+
+
+def test_the_ai_plays_behind_the_menu(driver, menu):
+    driver.frames()
+    driver.frames(30)
+    assert menu.showreel.playing[1].ticks > 20
+
+
+def test_a_pad_alone_gets_into_a_race(driver, menu):
+    pads = driver.window.pads
+    pads.on_button_press(None, "a")
+    for way in (Vec2(1, 0), Vec2(0, 0)):
+        pads.on_dpad_motion(None, way)
+    pads.on_button_press(None, "a")
+    pads.on_button_press(None, "a")
+    assert isinstance(driver.window.top, PlayScreen)
+    assert driver.window.top.stage.id == "cartpole/tutorial"
+
+
+def test_a_typed_seed_and_chosen_ghosts_are_raced_and_the_ghosts_remembered(driver, menu):
+    driver.press(key.ENTER, key.ENTER, key.DOWN, key.DOWN, key.DOWN, key.LEFT, key.DOWN)
+    driver.type("9999999999")
+    driver.press(key.ENTER)
+    assert "A seed is a whole number" in driver.messages[0]
+    driver.press(key.DELETE)
+    driver.type(" 12x34")
+    driver.press(key.ENTER)
+    race = driver.window.top.race
+    assert race.seed == 1234
+    assert race.shown[-1].name == SettingsFile().settings.ghosts["cartpole/balance"][-1] == "random"
+
+
+def test_the_daily_challenge_and_recording_start_from_the_menu(driver, menu):
+    driver.choose("Daily challenge")
+    assert driver.window.top.race.seed == daily_challenge()[1]
+    driver.window.pop()
+    driver.choose("Teach by playing")
+    driver.press(key.ENTER, key.ENTER)
+    assert driver.window.top.record
+
+
+@pytest.mark.parametrize("symbol", [key.T, key.KEY_1, key.F5, 24 << 32, 0xE9])
+def test_a_rebound_key_is_saved_works_and_shows_in_the_prompt(driver, menu, symbol):
+    driver.choose("Settings")
+    bindings = driver.window.top.ui.focus = driver.window.top.bindings
+    bindings.select(bindings.items.index("restart"))
+    driver.press(key.ENTER, key.UP)
+    assert "menus need" in driver.messages[0]
+    driver.press(key.ENTER, symbol, key.ESCAPE)
+    driver.window.load_user_data()
+    driver.choose("Next challenge")
+    play = driver.window.top
+    attempt = play.race.attempt
+    driver.press(key.R)
+    assert play.race.attempt is attempt
+    driver.press(symbol)
+    assert play.race.attempt is not attempt
+    assert (symbol, "Restart") in play.hint_bar.hints
+
+
+def test_a_tip_is_shown_once(driver, menu):
+    tips = []
+    for _ in range(2):
+        driver.choose("Next challenge")
+        driver.frames()
+        tips.append(driver.window.top.notes.tip)
+        driver.window.pop()
+    assert tips[0] and not tips[1]
+
+
+def test_the_keyboard_works_when_listing_pads_fails(driver, menu, monkeypatch):
+    monkeypatch.setattr("pyglet.input.ControllerManager", lambda: open("/no/such/devices"))  # noqa: PTH123, SIM115
+    driver.window.pads.listen()
+    driver.press(key.ENTER)
+    assert driver.window.top.title == "Campaign"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_no_display_gets_one_line_of_advice():
+    environment = {
+        name: value for name, value in os.environ.items() if name not in ("DISPLAY", "ARCADE_HEADLESS")
+    }
+    done = subprocess.run([sys.executable, "-m", "outlearn"], env=environment, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "needs a display" in done.stderr
+    assert len(done.stderr.splitlines()) == 1

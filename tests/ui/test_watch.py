@@ -1,0 +1,64 @@
+import pytest
+from arcade import key
+
+from outlearn.levels import find_stage
+from outlearn.players.replay import verify_recording
+from outlearn.store.recordings import load_recording
+from outlearn.store.recordings_library import list_recordings
+from tests.ui.tour import show
+
+
+@pytest.fixture
+def watch(driver):
+    return show(
+        driver, "watch", "WatchScreen", find_stage("cartpole"), ["scripted", "keyboard-script"], seed=3
+    )
+
+
+@pytest.mark.parametrize(("keys", "ticks"), [([key.Z] * 5, 5), ([], 20), ([key.X] * 5, 160), ([key.P], 0)])
+def test_speed_runs_from_a_quarter_to_eight_times(driver, watch, keys, ticks):
+    driver.press(*keys)
+    driver.frames(5, seconds=0.08)
+    assert watch.followed.attempt.ticks == ticks
+
+
+def test_a_step_is_one_tick_for_every_model(driver, watch):
+    driver.press(key.PERIOD, key.PERIOD)
+    driver.frames(10)
+    assert [runner.attempt.ticks for runner in watch.runners] == [2, 2]
+
+
+def test_a_shove_and_a_slider_reach_every_model(driver, watch):
+    driver.press(key.SPACE, key.ENTER)
+    slider = driver.find("Pole length")
+    driver.drag(slider.track.center, (0, 0))
+    for runner in watch.runners:
+        assert runner.attempt.interventions[0].shove == (1, 0)
+        assert runner.attempt.world.parameters["pole_length"][0] == slider.low
+    driver.choose("Restart")
+    assert watch.followed.attempt.world.parameters["pole_length"][0] == slider.low
+    driver.choose("Reset the physics")
+    assert watch.followed.attempt.world.parameters["pole_length"][0] > slider.low
+
+
+def test_one_key_shows_the_inspector(driver, watch):
+    before = driver.screenshot().getpixel((1275, 400))
+    driver.press(key.I)
+    assert driver.screenshot().getpixel((1275, 400)) != before
+
+
+@pytest.mark.parametrize("answer", ["Keep", "Discard"])
+def test_corrections_are_kept_only_if_wanted(driver, watch, answer):
+    driver.frames(10, seconds=0.02)
+    driver.send("on_key_press", key.LEFT, 0)
+    driver.frames(3, seconds=0.02)
+    driver.send("on_key_release", key.LEFT, 0)
+    driver.press(key.R)
+    driver.choose(answer)
+    driver.window.finish_chores()
+    entries = list_recordings().entries
+    assert len(entries) == (answer == "Keep")
+    for entry in entries:
+        assert load_recording(entry.path).in_control.nonzero()[0].tolist() == [10, 11, 12]
+        assert entry.summary.helped == "scripted"
+        assert verify_recording(entry.path).status == "ok"

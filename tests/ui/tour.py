@@ -1,0 +1,110 @@
+"""A way into every screen, for the tests and benchmarks that must visit them all."""
+
+import sys
+from unittest import mock
+
+from arcade import key
+
+from outlearn.lab.stories import STORIES
+from outlearn.levels import LEVEL_NAMES, find_level, find_stage
+from outlearn.players import TIERS, load_player, opponents
+from outlearn.players.baselines import KeyboardScript
+from outlearn.store.recordings import save_recording
+from outlearn.ui.app import screen
+from outlearn.ui.screens.lab.hub import TOPICS
+from outlearn.ui.screens.live.child import Child
+
+
+def stand_in_trainer():
+    """Within this context, whatever the window starts is a process that only waits."""
+    start = Child.__init__
+    waiting = [sys.executable, "-S", "-c", "import sys; sys.stdin.read()"]
+    return mock.patch.object(Child, "__init__", lambda child, command: start(child, waiting))
+
+
+def show(driver, module, name, *arguments, **options):
+    driver.window.push(screen(module, name, *arguments, **options)(driver.window))
+    return driver.window.top
+
+
+def three_opponents(stage):
+    return [*(tier for tier in TIERS if tier in opponents(stage)), "scripted", "random", "keyboard-script"][
+        :3
+    ]
+
+
+def let_script_steer(play, player=None):
+    """A script takes the person's place. With none given, it has a person's reaction time."""
+    player = player or KeyboardScript(play.stage, delay_seconds=0.15)
+    play.steering.action = lambda world, scene, view: player.act(world)[0]
+
+
+def play_to_the_result(driver):
+    play = driver.window.top
+    driver.press(key.ENTER)
+    while not play.race.attempt.outcome:
+        driver.send("on_update", 0.1)
+    driver.press(key.ENTER)
+    driver.window.finish_chores()
+    driver.frames()
+    return driver.window.top
+
+
+def record_one(stage, seed=0):
+    attempt = stage.attempt(seed)
+    attempt.finish(load_player("scripted", stage))
+    return save_recording(stage, attempt)
+
+
+def busiest_stages():
+    """Each level's stage with the most to draw."""
+    chosen = {"cartpole": "storm", "labyrinth": "08"}
+    return [
+        find_stage(f"{name}/{chosen.get(name, find_level(name).stage_names[-1])}") for name in LEVEL_NAMES
+    ]
+
+
+def race(driver, stage):
+    play = show(driver, "play", "PlayScreen", stage, three_opponents(stage))
+    let_script_steer(play, load_player("scripted", stage))
+    driver.press(key.ENTER)
+
+
+def result(driver, stage):
+    race(driver, stage)
+    play_to_the_result(driver)
+
+
+def watch(driver, stage, *keys):
+    show(driver, "watch", "WatchScreen", stage, ["scripted", *three_opponents(stage)][::-1], seed=1)
+    driver.press(*keys)
+
+
+def tour():
+    """The name of each sight, and a function that opens it with a driver."""
+    first = find_stage(LEVEL_NAMES[0])
+    sights = {
+        "menu": lambda driver: show(driver, "menu", "MenuScreen"),
+        "stages": lambda driver: show(driver, "stages", "StagesScreen").show_level("labyrinth"),
+        "briefing": lambda driver: show(driver, "briefing", "BriefingScreen", find_stage("labyrinth/08")),
+        "settings": lambda driver: show(driver, "settings", "SettingsScreen"),
+        "pause": lambda driver: (race(driver, find_stage("labyrinth/08")), driver.press(key.ESCAPE)),
+        "watch panel": lambda driver: watch(driver, first, key.ENTER),
+        "train": lambda driver: show(driver, "train", "TrainScreen"),
+        "agents": lambda driver: show(driver, "agents", "AgentsScreen"),
+        "library": lambda driver: (record_one(first), show(driver, "library", "LibraryScreen")),
+        "replay": lambda driver: show(driver, "replay", "ReplayScreen", record_one(first)),
+        "editor": lambda driver: show(driver, "editor", "EditorScreen"),
+        "lab": lambda driver: show(driver, "lab", "LabScreen"),
+        "grid world": lambda driver: show(driver, "lab.grid_screen", "GridScreen", STORIES[-1]),
+    }
+    for topic, (_, example) in TOPICS.items():
+        sights[f"markov {topic.name.lower()}"] = lambda driver, topic=topic, example=example: show(
+            driver, "lab.markov_screen", "MarkovScreen", topic, example
+        )
+    for stage in busiest_stages():
+        sights[f"race {stage.id}"] = lambda driver, stage=stage: race(driver, stage)
+        sights[f"result {stage.id}"] = lambda driver, stage=stage: result(driver, stage)
+        sights[f"watch 8× {stage.id}"] = lambda driver, stage=stage: watch(driver, stage, *[key.X] * 3)
+        sights[f"inspector {stage.id}"] = lambda driver, stage=stage: watch(driver, stage, key.I)
+    return sights
