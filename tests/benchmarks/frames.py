@@ -92,9 +92,7 @@ def time_start(driver, options):
 
     pairs = [(once(EMPTY_WINDOW), once(FIRST_MENU_FRAME)) for _ in range(3)]
     empty, menu = map(statistics.median, zip(*pairs, strict=True))
-    print(
-        f"First frame: {menu:.2f} s, and {empty:.2f} s for an empty Arcade window: {menu / empty:.1f} times (target 3)"
-    )
+    print(f"First frame: {menu:.2f} s, {menu / empty:.1f} times an empty window's {empty:.2f} s (target 3)")
 
 
 def time_restart(driver, options):

@@ -134,7 +134,7 @@ def test_a_loss_names_its_cause(driver):
     play = show(driver, "play", "PlayScreen", find_stage("cartpole"), ["scripted"])
     result = play_to_the_result(driver)
     assert isinstance(result, ResultScreen)
-    assert result.headline == "Out"
+    assert result.headline == "Not this time"
     assert play.banner.sentence == result.verdict.outcome.sentence(play.stage.spec)
     assert "Your round ended after" in result.where_lost
     assert driver.window.record(score_key(play.stage)).against["scripted"].losses == 1

@@ -80,5 +80,6 @@ def _time_at(run: State, progress: float) -> float | None:
     return float(run["score"][there.argmax()]) if there.any() else None
 
 
-def _score_at(run: State, tick: int) -> float:
-    return float(run["score"][min(tick, len(run) - 1)])
+def _score_at(run: State, tick: int) -> float | None:
+    """A run that failed has no score after its end. One that succeeded keeps its last."""
+    return float(run["score"][min(tick, len(run) - 1)]) if tick < len(run) or run["success"][-1] else None

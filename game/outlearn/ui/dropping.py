@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from outlearn.errors import UserError
-from outlearn.levels import LEVEL_NAMES, Stage, all_stages, find_level, find_stage
+from outlearn.levels import LEVEL_NAMES, Stage, all_stages, find_level, find_stage, full_title
 from outlearn.players import Player, load_player
 from outlearn.store.recordings_library import SUFFIX
 from outlearn.ui import theme
@@ -67,7 +67,7 @@ def _offer_model(window: "GameWindow", path: Path) -> None:
             list(fits),
             first,
             describe,
-            lambda stage: f"{find_level(stage.level).title} · {stage.title}",
+            full_title,
         )
     )
     actions = {

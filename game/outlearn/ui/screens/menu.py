@@ -6,7 +6,7 @@ from itertools import cycle
 
 from arcade import key
 
-from outlearn.levels import LEVEL_NAMES, Stage, find_level
+from outlearn.levels import LEVEL_NAMES, Stage, find_level, full_title
 from outlearn.racing.campaign import (
     MEDALS,
     daily_challenge,
@@ -52,7 +52,7 @@ class ChallengeCard(Button):
         self.worth = 0
 
     def show(self, stage: Stage, record: Record, task: str) -> None:
-        self.heading = f"{find_level(stage.level).title} · {stage.title}"
+        self.heading = full_title(stage)
         self.task, self.worth = task, worth(record)
 
     def paint(self, painter: Painter) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from arcade import key
 
 from outlearn.errors import UserError
-from outlearn.levels import Stage, find_level
+from outlearn.levels import Stage, full_title
 from outlearn.racing.campaign import CAMPAIGN_SEED, fresh_seed, score_key
 from outlearn.racing.compare import lead
 from outlearn.racing.race import USUAL_GHOSTS, Ghost, Race, Verdict
@@ -71,7 +71,7 @@ class PlayScreen(ArenaScreen):
         self.record = record
         self.saved: list[Path] = []
         self.verdict: Verdict | None = None
-        self.plate = self.add(Plate(f"{find_level(stage.level).title} · {stage.title}"))
+        self.plate = self.add(Plate(full_title(stage)))
         self.clock, self.standings, self.banner = self.add(Clock()), self.add(Standings()), self.add(Banner())
         self.counter = self.add(Drawing(FULL, self._paint_counter))
         self.notes = self.add(Notes())

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from arcade import key
 
-from outlearn.levels import find_level
+from outlearn.levels import full_title
 from outlearn.racing.campaign import MEDAL_FOR, next_challenge, next_medal_task, score_key
 from outlearn.racing.compare import Split, costliest, splits
 from outlearn.racing.race import Ghost, Verdict
@@ -27,7 +27,7 @@ LEFT, RIGHT = CONTENT.split_left(470)
 SUMMARY, _REST = LEFT.split_top(150)
 TABLE, BUTTONS = _REST.split_top(-104)
 TRACE, SPLITS = RIGHT.split_top(-196)
-EXTRA_CHORE_SECONDS = 0.004  # nothing is being played, so the ghosts may hurry
+EXTRA_CHORE_SECONDS = 0.002  # nothing is being played, so the ghosts may hurry
 
 
 class ResultScreen(Screen):
@@ -49,12 +49,11 @@ class ResultScreen(Screen):
         self.add(Panel(TRACE))
         upper, lower = BUTTONS.split_top(52, 8)
         again, onward = upper.columns(2, 4)
-        retry = self.add(Button(again, "Race again", self._then(play.restart)))
-        self.next_button = self.add(Button(onward, "Next challenge", self._next_challenge))
+        self.add(Button(again, "Race again", self._then(play.restart)))
+        self.add(Button(onward, "Next challenge", self._next_challenge))
         others = {"New seed": self._then(play.new_round), "Watch the AI": self._watch, "Leave": self.on_back}
         for place, (text, action) in zip(lower.columns(3, 4), others.items(), strict=True):
             self.add(Button(place, text, action))
-        self.ui.focus = retry
         restart, new_round = window.binding("restart"), window.binding("new_round")
         self.set_hints(
             (key.ENTER, "Choose"), (restart, "Race again"), (new_round, "New seed"), (key.ESCAPE, "Leave")
@@ -87,7 +86,7 @@ class ResultScreen(Screen):
     def headline(self) -> str:
         result = self.verdict.results.get(self.rival) if self.rival else None
         if not self.verdict.outcome.success:
-            return {1: "Out, but furthest", 0: "Both out"}.get(result or -(result is None), "Out")
+            return "Out, but furthest" if result == 1 else "Not this time"
         if self.rival is None or result is None:
             return "Finished"
         name = self.rival.name
@@ -116,8 +115,7 @@ class ResultScreen(Screen):
         verdict = self.verdict
         self._was_settled = verdict.settled
         self.record = self.window.record(score_key(self.stage))
-        level = find_level(self.stage.level).title
-        self.set_title(self.headline, f"{level} · {self.stage.title} · seed {verdict.attempt.seed}")
+        self.set_title(self.headline, f"{full_title(self.stage)} · seed {verdict.attempt.seed}")
         if verdict.settled and self.rival:
             self.splits = splits(self.score, verdict.attempt.states, self.rival.states)
         if verdict.is_new_medal:
@@ -226,7 +224,7 @@ class ResultScreen(Screen):
     def where_lost(self) -> str:
         outcome, worst = self.verdict.outcome, costliest(self.splits)
         ending = "" if outcome.success else f"Your round ended after {outcome.seconds:.1f} s. "
-        if worst is None or self.rival is None:
+        if worst is None:
             return ending or "You lost nothing in any split."
         start = self.splits[worst - 1].name if worst else "the start"
         lost = self.score.format(-(self.splits[worst].gained or 0))

@@ -39,7 +39,7 @@ ACTION_NAMES = {
 SLIDERS = {
     "volume": ("Volume", 0.0, 1.0, 0.05),
     "game_speed": ("Game speed", 0.5, 1.0, 0.05),
-    "sensitivity": ("Stick and mouse sensitivity", 0.5, 2.0, 0.1),
+    "sensitivity": ("Sensitivity", 0.5, 2.0, 0.1),
 }
 TOGGLES = {
     "mouse_steering": "Mouse steers without its button",
@@ -69,7 +69,7 @@ class SettingsScreen(Screen):
             for name, label in TOGGLES.items()
         }
         self.add(Button(next(rows), "Show the tips again", self._forget_tips))
-        note = "Records and medals won below 100% game speed are marked as slowed."
+        note = "Slowed records are marked. Sensitivity is for the stick and the mouse."
         self.add(Label(next(rows), note, theme.SMALL, theme.MUTED))
         table, button = right.split_top(-theme.ROW_HEIGHT, 12)
         columns = Column("Action", 2), Column("Key", 1, "right")
@@ -101,7 +101,7 @@ class SettingsScreen(Screen):
         for changed, new_key in (outcome | {action: symbol}).items():
             if new_key in self.window.MENU_KEYS and changed not in POINTING | TANK:
                 raise UserError(
-                    f"That would put “{ACTION_NAMES[changed]}” on an arrow, which menus need. Choose another key."
+                    f"“{ACTION_NAMES[changed]}” would get an arrow, which menus need. Choose another key."
                 )
         self.window.settings.rebind(action, stored_name(symbol))
         self._change("keys", self.window.settings.keys)

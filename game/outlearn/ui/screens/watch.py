@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from arcade import key
+from arcade import LBWH, key
 
 from outlearn.errors import UserError
-from outlearn.levels import Stage, find_level
+from outlearn.levels import Stage, full_title
 from outlearn.players import Player, load_player
 from outlearn.racing.campaign import fresh_seed
 from outlearn.sim import TICK_SECONDS, Attempt, Parameter
@@ -17,7 +17,7 @@ from outlearn.ui.coach import Coach
 from outlearn.ui.hud import Banner, Clock, Notes, Plate, Standing, Standings
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.keys import key_name
-from outlearn.ui.layout import FULL
+from outlearn.ui.layout import FULL, Rect
 from outlearn.ui.medals import outcome_text
 from outlearn.ui.scenes import Figure
 from outlearn.ui.screens.arena import ArenaScreen
@@ -131,14 +131,16 @@ class WatchScreen(ArenaScreen):
     def lay_out(self) -> None:
         place = self.ui.controls.index(self.ui.focus) if self.ui.focus else 0
         self.ui.clear()
-        self.view = FULL._replace(width=PANEL.x) if self.panel_open or self.inspecting else FULL
-        self.plate = self.add(Plate(f"{find_level(self.stage.level).title} · {self.stage.title}"))
+        self.view = self._area
+        if self.inspecting:
+            self.view = self.view._replace(width=self.inspector.scene_area(LBWH(*self._area)).width)
+        self.plate = self.add(Plate(full_title(self.stage)))
         self.clock, self.standings = self.add(Clock(self.view)), self.add(Standings(self.view))
         self.banner = self.add(Banner(self.view))
         self.add(self._notes).visible = self.view == FULL
         self.standings.visible = self.clock.visible = not (self.panel_open and self.inspecting)
         if self.view != FULL:
-            self.plate.rect = self.plate.rect._replace(width=320)
+            self.plate.rect = self.plate.rect._replace(width=310)
         binding = self.window.binding
         hints: list[Hint] = [
             (binding("pause"), "Pause"),
@@ -212,12 +214,17 @@ class WatchScreen(ArenaScreen):
         figures = {runner: self._figure(runner) for runner in self.runners}
         main = figures.pop(self.followed)
         if self.inspecting:
-            area = self.window.area(self.view if self.panel_open else FULL)
+            area = self.window.area(self._area)
             self.inspector.draw(area, self.followed.attempt, main, list(figures.values()))
         else:
             self.scene.draw(self.window.area(self.view), main, list(figures.values()))
 
     # The round.
+
+    @property
+    def _area(self) -> Rect:
+        """What the scene and the inspector share."""
+        return FULL._replace(width=PANEL.x) if self.panel_open else FULL
 
     @property
     def _taking_over(self) -> bool:

@@ -15,6 +15,7 @@ from outlearn.ui.widgets.base import Widget
 T = TypeVar("T")
 SIDEWAYS = {key.LEFT: -1, key.RIGHT: 1}
 PADDING = 14
+HEADING_FROM = 48  # a button this tall speaks up
 LABEL_SHARE = 0.42  # of a row's width
 
 
@@ -40,7 +41,7 @@ class Button(Widget):
         painter.box(body, fill, 6, slant=theme.SLANT)
         if self.primary and self.enabled:
             painter.box(body, theme.ACCENT, 6, outline=2, slant=theme.SLANT)
-        style = theme.HEADING if self.rect.height > theme.ROW_HEIGHT else theme.STRONG
+        style = theme.HEADING if self.rect.height >= HEADING_FROM else theme.STRONG
         painter.text(body.inset(8, 0), self.text, style, ink, "center")
 
     def on_key(self, symbol: int) -> bool:
