@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from outlearn.levels import Stage, find_level
+from outlearn.levels import full_title
 from outlearn.players.replay import Playback
 from outlearn.sim import TICK_SECONDS
 from outlearn.store.recordings import load_recording
@@ -42,10 +42,6 @@ class Reel:
         theirs = self.playback.recording.in_control[max(self.playback.ticks - 1, 0)]
         name = self.summary.player if theirs else self.summary.helped or ""
         return Figure(self.playback.states, self.time, shown_name(name) * labelled, player_color(name))
-
-
-def full_title(stage: Stage) -> str:
-    return f"{find_level(stage.level).title} · {stage.title}"
 
 
 def shown_name(player: str) -> str:

@@ -17,11 +17,12 @@ from outlearn_training.methods.ppo import PPO
 
 CLONING_ROUNDS = 5
 CLONING_RATE, CLONING_BATCH = 3e-3, 256
-EASING_ROUNDS = 10  # over which the learning rate rises to the config's
-EASING_KL = 0.01  # the most that the policy may change in one of those rounds
-CLONE_STD = 0.3  # of continuous actions: much more, and practice no longer looks like the clone
+EASING_ROUNDS = 5  # over which the learning rate rises to the config's
+EASING_KL = 0.02  # the most that the policy may change in one of those rounds
+# The noise on continuous actions, relative to the teacher's own spread: with more, practice is not the clone's.
+EXPLORATION, LEAST_STD = 1.5, 0.1
 # With no behavioral_cloning block:
-REMINDER_ROUNDS, REMINDER_STRENGTH, REMINDER_SAMPLES = 30, 0.3, 2048
+REMINDER_ROUNDS, REMINDER_STRENGTH, REMINDER_SAMPLES = 10, 0.3, 2048
 
 
 class GuidedPPO(PPO):
@@ -39,7 +40,8 @@ class GuidedPPO(PPO):
         )
         self.agent.update_statistics(self._textbook.taught.observations.numpy())
         if not stage.spec.branches:
-            self.agent.log_std.data.clamp_(max=math.log(CLONE_STD))
+            spread = max(EXPLORATION * self._textbook.taught.labels.std().item(), LEAST_STD)
+            self.agent.log_std.data.clamp_(max=math.log(spread))
 
     def advance(self) -> Progress:
         cloning = self._rounds < CLONING_ROUNDS

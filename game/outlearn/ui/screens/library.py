@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arcade import key
 
-from outlearn.levels import Stage, all_stages
+from outlearn.levels import Stage, all_stages, full_title
 from outlearn.players.replay import recorded_stage, verify_recording
 from outlearn.store.recordings import load_recording
 from outlearn.store.recordings_library import Entry, delete_recording, list_recordings
@@ -13,7 +13,7 @@ from outlearn.ui import theme
 from outlearn.ui.app import screen
 from outlearn.ui.layout import CONTENT, Rect
 from outlearn.ui.paint import Painter
-from outlearn.ui.reel import full_title, player_color, shown_name
+from outlearn.ui.reel import player_color, shown_name
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.library_preview import Preview, result_color
 from outlearn.ui.widgets import Button, Choice, Column, Drawing, ScrollList
