@@ -36,6 +36,7 @@ SITES = np.array([[-4.2, 6.5], [4.0, 6.7], [8.3, 0.2], [4.3, -6.5], [-3.9, -6.7]
 TREES = np.array([[0.0, 4.7], [4.6, -2.3], [-4.7, -2.4], [7.9, 5.3], [-8.1, 5.0], [0.3, -7.4]])
 TRUNK_RADIUS = 0.6
 DOG_RADIUS = 0.4
+TREE_CLEARANCE = TRUNK_RADIUS + DOG_RADIUS + 0.1
 REACH = 1.0  # m from a site, within which its stick is picked up
 TOP_SPEED = 6.5  # m/s
 MOMENTUM_SECONDS = 0.4  # to gain or lose 63% of a change of speed
@@ -63,6 +64,8 @@ N = len(SITES)
 LANDINGS = np.array([np.roll([0.8, 0.1, 0, 0, 0, 0.1], wind) for wind in range(N)])
 
 SCALE = 5.0  # m, and m/s, in one unit of the observation
+WHISKER_SECONDS, WHISKER_GAIN = 1.0, 3.0  # how far ahead the dog senses trunks, and how strongly
+SITE_READINGS = ("real", "chance", "stick", "distance", "right", "up")
 MIX, START, TOUR, PEAK, RUNNERS_UP, STAY, REST, NEXT, LANDING = range(9)  # random streams
 FETCHED_ALL = Ending("fetched_all", "Every stick fetched. Good dog!")
 
@@ -75,18 +78,19 @@ def to_ticks(seconds: float | Array) -> Array:
 def fetch_spec(name: str) -> Spec:
     return Spec(
         observations=(
-            *(Reading(axis, f"{SCALE:g} m") for axis in ("x", "y", "tree_dx", "tree_dy")),
+            *(Reading(axis, f"{SCALE:g} m") for axis in ("x", "y")),
             *(Reading(axis, f"{SCALE:g} m/s") for axis in ("vx", "vy")),
+            *(Reading(f"whisker_{axis}") for axis in ("right", "up")),
             *(Reading(timer, "s") for timer in ("rest_left", "chew_left")),
             *(Reading(f"belief_{wind}") for wind in SITE_NAMES),
             *(Reading(f"matrix_{row}_{column}") for row in SITE_NAMES for column in SITE_NAMES),
             *(
-                Reading(f"site_{site}_{part}", f"{SCALE:g} m" if part in ("dx", "dy") else "")
+                Reading(f"site_{site}_{part}", f"{SCALE:g} m" if part == "distance" else "")
                 for site in SITE_NAMES
-                for part in ("real", "chance", "stick", "dx", "dy")
+                for part in SITE_READINGS
             ),
         ),
-        item_set=ItemSet(count=N, width=5, key_width=3),
+        item_set=ItemSet(count=N, width=len(SITE_READINGS), key_width=2),
         action_space=spaces.Box(-1.0, 1.0, (2,), np.float32),
         action_names=("run right", "run up"),
         decision_period=5,
@@ -108,14 +112,14 @@ def fetch_spec(name: str) -> Spec:
             ("chase_ticks", "i4"),
         ),
         events=(
-            Event("fetched", 1.0, "picked up the right stick"),
+            Event("fetched", 0.3, "picked up the right stick"),
             Event("wrong_stick", -1.0, "picked up a stick that would have vanished"),
             Event("chasing", -1.0, "seconds with a stick waiting"),
             Event("thrown", 0.0, "a rest ended in a throw"),
-            Event("throw_distance", -0.2, "metres from the stick when it landed"),
-            Event("approach", 0.2, "metres gained on the stick"),
+            Event("throw_distance", -0.15, "metres from the stick when it landed"),
+            Event("approach", 0.15, "metres gained on the stick"),
             Event("vanished", 0.0, "wrong sticks that vanished"),
-            Event("bump", 0.0, "m/s lost to a tree or the fence"),
+            Event("bump", -0.05, "m/s lost to a tree or the fence"),
         ),
         endings=(FETCHED_ALL, OUT_OF_TIME),
         settings=(
@@ -151,9 +155,18 @@ def length(vectors: Array) -> Array:
     return np.hypot(vectors[..., 0], vectors[..., 1])
 
 
-def nearest(offsets: Array) -> Array:
-    """The shortest of each arena's [arena, thing, 2] offsets."""
-    return offsets[np.arange(len(offsets)), length(offsets).argmin(axis=1)]
+def unit(vectors: Array) -> Array:
+    return vectors / np.maximum(length(vectors), 1e-9)[..., None]
+
+
+def in_the_way(position: Array, course: Array) -> Array:
+    """A whisker: it points across `course` at any trunk on it, the longer the sharper the turn to miss it."""
+    ahead, trees = unit(course), TREES - position[:, None]
+    left = ahead[:, ::-1] * [-1, 1]
+    along, across = (trees * ahead[:, None]).sum(axis=2), (trees * left[:, None]).sum(axis=2)
+    blocking = (along > 0) & (along < length(course)[:, None]) & (np.abs(across) < TREE_CLEARANCE)
+    turns = (np.copysign(TREE_CLEARANCE, across) - across) / np.maximum(along, 0.5) * blocking
+    return left * turns.sum(axis=1, keepdims=True)
 
 
 class FetchWorld(World):
@@ -279,17 +292,18 @@ class FetchWorld(World):
         state["chances"][rows] = np.choose(rules[:, None], by_stage)
 
     def observe(self, state: State) -> Array:
-        position = state["position"][:, None]
-        sites = np.ones((len(state), N, 5))
-        # While sticks are down, the chances of bare sites no longer say where to run.
-        sites[..., 1] = state["chances"] * (state["sticks"] | (state["timer"] < 0)[:, None])
-        sites[..., 2], sites[..., 3:] = state["sticks"], (SITES - position) / SCALE
-        timers = np.column_stack([np.maximum(-state["timer"], 0), state["chewing"]]) * TICK_SECONDS
-        motion = np.hstack([state["position"], nearest(TREES - position), state["velocity"]]) / SCALE
-        own = (motion, timers, state["belief"])
-        return np.hstack(
-            [*own, state["matrix"].reshape(-1, N * N), sites.reshape(-1, N * 5)], dtype=np.float32
+        position, velocity, timer = state["position"], state["velocity"], state["timer"]
+        offsets = SITES - position[:, None]
+        # Once thrown, a lone stick is certain and a bare site has no chance.
+        landed = state["sticks"] * np.where((state["rules"] == STEADY)[:, None], state["chances"], 1)
+        chances = np.where((timer < 0)[:, None], state["chances"], landed)
+        sites = np.dstack(
+            [np.ones_like(chances), chances, state["sticks"], length(offsets) / SCALE, unit(offsets)]
         )
+        whisker = in_the_way(position, velocity * WHISKER_SECONDS) * WHISKER_GAIN
+        timers = np.column_stack([np.maximum(-timer, 0), state["chewing"]]) * TICK_SECONDS
+        parts = (position / SCALE, velocity / SCALE, whisker, timers, state["belief"], state["matrix"], sites)
+        return np.hstack([part.reshape(len(state), -1) for part in parts], dtype=np.float32)
 
     def steer(self, direction: Array, analog: bool = False) -> Array:
         return direction.astype(np.float32)
@@ -303,21 +317,12 @@ class FetchWorld(World):
 # The scripted dog and the keyboard script.
 
 CHASE_GAIN, PARKING_GAIN = 1.5, 4.0  # how hard speed errors are corrected; m/s wanted per metre to go
-TREE_CLEARANCE = TRUNK_RADIUS + DOG_RADIUS + 0.1  # m
 
 
 def run_to(position: Array, velocity: Array, offset: Array, stop: Array) -> Array:
     """The action that covers `offset` round any tree: at full tilt, or braking where `stop` is set."""
-    distance = np.maximum(length(offset), 1e-9)[:, None]
-    ahead = offset / distance
-    left = ahead[:, ::-1] * [-1, 1]
-    trees = TREES - position[:, None]
-    along, across = (trees * ahead[:, None]).sum(axis=2), (trees * left[:, None]).sum(axis=2)
-    blocking = (along > 0) & (along < distance) & (np.abs(across) < TREE_CLEARANCE)
-    swerve = (across - np.copysign(TREE_CLEARANCE, across)) / np.maximum(along, 0.5) * blocking
-    ahead = ahead + left * swerve.sum(axis=1, keepdims=True)
-    speed = np.where(stop[:, None], np.minimum(PARKING_GAIN * distance, TOP_SPEED), TOP_SPEED)
-    wanted = ahead / np.maximum(length(ahead), 1e-9)[:, None] * speed
+    speed = np.where(stop, np.minimum(PARKING_GAIN * length(offset), TOP_SPEED), TOP_SPEED)
+    wanted = unit(unit(offset) - in_the_way(position, offset)) * speed[:, None]
     action = (wanted + CHASE_GAIN * (wanted - velocity)) / TOP_SPEED
     return action / np.maximum(length(action), 1)[:, None]
 

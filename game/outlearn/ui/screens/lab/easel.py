@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from arcade import key
 
 from outlearn.lab.grid import OFFSETS, Grid, Tile
@@ -49,6 +50,11 @@ class Easel(Widget):
         self.on_drag(x, y)
 
     def on_drag(self, x: float, y: float) -> None:
-        grid = self._board.learner.grid
-        if self.point_at(x, y) and (painted := grid.painted(self.cursor, self._stroke)) != grid:
+        painted = grid = self._board.learner.grid
+        # A quick mouse skips cells, so fill in the way from the last one.
+        way = np.linspace(self._board.cell_rect(self.cursor).center, (x, y), 2 * grid.width)
+        for place in way[-1:] if self._stroke in (Tile.START, Tile.FINISH) else way:
+            if self.point_at(*place):
+                painted = painted.painted(self.cursor, self._stroke)
+        if painted != grid:
             self._on_paint(painted)

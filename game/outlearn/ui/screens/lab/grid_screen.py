@@ -52,6 +52,7 @@ class GridScreen(Screen):
         self.seed = 0
         self._frames = 0
         self._open(story)
+        self.ui.focus = self._speed
 
     @property
     def learner(self) -> Learner:
@@ -63,7 +64,7 @@ class GridScreen(Screen):
         left, right = CONTENT.split_left(BOARD_WIDTH)
         board, notes = left.split_top(BOARD_HEIGHT, 8)
         picker = Rect(right.x + right.width / 2 - 60, HEADER.y + 14, right.width / 2 + 60, 36)
-        self.add(Choice(picker, "", STORIES, story, self._open, attrgetter("title")))
+        self._picker = self.add(Choice(picker, "", STORIES, story, self._pick, attrgetter("title")))
         watch, terms = self.add(Panel(notes)).rect.inset(14, 7).split_top(-16, 0)
         self.add(Label(watch, story.watch, theme.SMALL, wrap=True))
         self._terms = self.add(Label(terms, "", theme.CAPTION, theme.FAINT))
@@ -92,7 +93,9 @@ class GridScreen(Screen):
         (method, ties, brush), (speed, view, exact) = zip(
             *(row.columns(2, 3) for row in rows[:3]), strict=True
         )
-        self.add(Choice(speed, "", SPEEDS, self.pace.speed, self._set_speed, attrgetter("name")))
+        self._speed = self.add(
+            Choice(speed, "", SPEEDS, self.pace.speed, self._set_speed, attrgetter("name"))
+        )
         self._view = self.add(Choice(view, "", [*View], View.ACTION_VALUES, self._renew, name_of))
         self._exact = self.add(Toggle(exact, "Exact answer", False, self._renew))
         self.add(Choice(method, "", [*Method], settings.method, self._set_method, name_of))
@@ -106,6 +109,19 @@ class GridScreen(Screen):
             self.add(
                 Slider(row, label, low, high, value, partial(self._tune, part, field), step, readouts.signed)
             )
+
+    def _pick(self, story: Story) -> None:
+        self._picker.value = self.story
+        self._leave_board(partial(self._open, story))
+
+    def on_back(self) -> None:
+        self._leave_board(self.window.pop)
+
+    def _leave_board(self, leave: Callable[[], object]) -> None:
+        if self.learner.grid == self.story.grid:
+            leave()
+        else:
+            self.confirm("Leave your board?", "What you have painted is not kept.", "Leave", leave)
 
     def _set_speed(self, speed: Speed) -> None:
         self.pace.speed = speed
@@ -227,10 +243,12 @@ class GridScreen(Screen):
         if symbol in shortcuts:
             shortcuts[symbol]()
             if self.easel.focused:
-                self.ui.focus = None  # so that the line shows what the key did, and not the cursor's cell
+                self.ui.focus = (
+                    self._speed
+                )  # so that the line shows what the key did, and not the cursor's cell
             self._write_line()
         return symbol in shortcuts
 
     def on_hover(self, x: float, y: float) -> None:
         if not self.easel.point_at(x, y) and self.easel.focused:
-            self.ui.focus = None
+            self.ui.focus = self._speed

@@ -11,7 +11,7 @@ from outlearn.ui.paint import Painter
 from outlearn.ui.widgets import Widget
 
 DRAG_PER_STEP = 8  # units
-MAX_LETTERS = 6
+MAX_LETTERS = 10
 NUDGES = {key.UP: 1, key.RIGHT: 1, key.DOWN: -1, key.LEFT: -1}
 
 

@@ -44,12 +44,10 @@ def plot(chart: LineChart, curve: Curve, color: theme.Color) -> None:
 
 
 def update_line(update: Update, learner: Learner) -> str:
-    old, settings = signed(update.old), learner.settings
-    return (
-        f"{'Random' if update.explored else 'Greedy'} {ACTIONS[update.action]}:  Q = {old} + "
-        f"{settings.learning_rate:g} × ({signed(update.reward)} + {settings.discount:g} × {signed(update.ahead)}"
-        f" − {old}) = {signed(update.new)}"
-    ).replace("− −", "+ ")
+    old, rate, discount = signed(update.old), learner.settings.learning_rate, learner.settings.discount
+    surprise = f"{signed(update.reward)} + {discount:g} × {signed(update.ahead)} − {old}".replace("− −", "+ ")
+    move = f"{'Random' if update.explored else 'Greedy'} {ACTIONS[update.action]}"
+    return f"{move}:  Q = {old} + {rate:g} × ({surprise}) = {signed(update.new)}"
 
 
 def cell_line(cell: int, learner: Learner, exact: Solution | None) -> str:
@@ -72,4 +70,5 @@ def policy_line(learner: Learner) -> str:
         return "There is no way from the start to the finish."
     walk = learner.greedy_walk()
     assert walk.end
-    return f"Without random moves: {walk.end.value} after {walk.moves}. The shortest way is {learner.grid.shortest}."
+    outcome = f"{walk.end.value} after {walk.moves}"
+    return f"Without random moves: {outcome}. The shortest way is {learner.grid.shortest}."
