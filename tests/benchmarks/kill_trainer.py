@@ -3,6 +3,7 @@
 python -m tests.benchmarks.kill_trainer [KILLS]
 """
 
+import logging
 import multiprocessing
 import os
 import random
@@ -94,6 +95,7 @@ def kill_repeatedly(kills, folder, longest_wait=1.5):
 
 
 if __name__ == "__main__":
+    logging.getLogger("tensorboard").setLevel(logging.ERROR)  # it warns of each resume
     kills = int(sys.argv[1]) if sys.argv[1:] else 50
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["OUTLEARN_HOME"] = scratch

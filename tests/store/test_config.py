@@ -85,6 +85,7 @@ def test_defaults_are_those_of_ml_agents_and_sizes_are_derived(load):
         "\ufeff" + PLAIN.replace("\n", "\r\n"),
         PLAIN.replace("50000000", "5.0e7").replace("0.001", "1e-3"),
         PLAIN.replace("50000000", "50e6"),
+        PLAIN.replace("ppo", "PPO").replace("constant", "Constant").replace(" ", "\N{NO-BREAK SPACE}"),
         PLAIN.replace("50000000", "50_000_000"),
         PLAIN.replace("time_horizon: 50", "time_horizon: 050\n    init_path:\n    summary_freq: null"),
         PLAIN.replace("behaviors:\n  AnyName:", "behaviors: {AnyName: }\ndefault_settings:"),
@@ -101,6 +102,16 @@ def test_a_generated_dump_is_taken_and_its_force_is_only_noted(load):
     assert config.outlearn.seed == 41
     assert config.environment_parameters["num_tiles"][0].sampler.typical == 2
     assert ["checkpoint_settings.force" in note for note in config.notes] == [True]
+
+
+def test_no_size_is_dropped_silently(load):
+    written = load(PLAIN + "outlearn: {arenas: 10, layers: [8, 8]}")
+    assert [note.split()[1] for note in written.notes] == ["hidden_units", "is"]
+    edited = load(
+        written.to_yaml().replace("hidden_units: 8", "hidden_units: 9").replace("horizon: 100", "horizon: 25")
+    )
+    assert (edited.layers, edited.arenas, edited.rollout_steps, edited.notes) == ([9, 9], 40, 25, ())
+    assert "not for sac" in load(PLAIN, "labyrinth", method="sac").notes[0]
 
 
 def test_a_behavior_overrides_default_settings(load):
@@ -132,6 +143,9 @@ def lesson(value, **criteria):
         (PLAIN.replace("num_layers: 3", "memory: {memory_size: 8}"), "memory changes what is learned"),
         (PLAIN.replace("batch_size: 100", "shared_critic: true"), "shared_critic changes"),
         (PLAIN.replace("batch_size: 100", "tau: 0.1"), "Unknown key 'tau'"),
+        (PLAIN + "    init_path: results/a/checkpoint.pt", "init_path: An ML-Agents checkpoint"),
+        (PLAIN + "    behavioral_cloning: {steps: 1}\noutlearn: {method: self-imitate}", "do not work with"),
+        ("```yaml\n" + PLAIN, "Line 1, '```yaml'"),
         (PLAIN + "    self_play: {window: 1}", "self_play changes"),
         (PLAIN + "    reward_signals: {gail: {strength: 1}}", "gail changes.*--demos"),
         (PLAIN + "    max_steps: 3", "Line 14 sets 'max_steps' a second time"),

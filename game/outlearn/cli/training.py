@@ -82,7 +82,7 @@ def train(
     for text in settings.notes:
         note(text)
     if dry_run:
-        _print_settings(settings, as_json)
+        _print_settings(settings.with_every_parameter(), as_json)
     else:
         train_and_report(settings, run, resume, force, as_json, while_input_open)
 

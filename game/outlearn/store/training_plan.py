@@ -94,6 +94,7 @@ def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **over
             f"The run {run.id!r} has another {key}, and resumes only with its own settings. "
             f"To build on it with new ones, start a run with --init {run.id!r}."
         )
+    config = replace(config, environment_parameters=stored.environment_parameters)
     finished = f"The run {run.id!r} has finished"
     if info.ending == "finished":
         raise UserError(f"{finished}: its method has no more to do. Build on it with --init {run.id!r}.")

@@ -29,6 +29,7 @@ def read_document(path: Path) -> Document:
 
 
 def parse_document(text: str) -> Document:
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # as pasted from a web page
     try:
         _check_nesting(text)
         root = yaml.compose(text, yaml.CSafeLoader)
@@ -71,12 +72,10 @@ def _check_depth(depth: int) -> None:
 def _syntax_problem(error: yaml.YAMLError, text: str) -> str:
     if not (isinstance(error, yaml.MarkedYAMLError) and error.problem_mark):
         return f"This is not YAML text: {str(error).splitlines()[0]}. Save it again as plain UTF-8."
-    line = error.problem_mark.line
-    indented_by_tab = any("\t" in row[: -len(row.lstrip())] for row in text.split("\n")[line : line + 1])
-    remedy = (
-        "Indent with spaces, not tabs." if indented_by_tab else "Check its indentation, colons and quotes."
-    )
-    return f"Line {line + 1} is not valid YAML: {error.problem}. {remedy}"
+    index = error.problem_mark.line
+    line = "".join(text.split("\n")[index : index + 1])
+    remedy = "Indent with spaces, not tabs" if "\t" in line else "Check its indentation, colons and quotes"
+    return f"Line {index + 1}, {line.strip()[:40]!r}, is not valid YAML: {error.problem}. {remedy}."
 
 
 class _Flattener:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from difflib import get_close_matches
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -30,6 +30,7 @@ class Section(BaseModel):
 
     IGNORED: ClassVar[tuple[str, ...]] = ()  # ML-Agents keys that have no bearing on what is learned here
     REFUSED: ClassVar[Mapping[str, str]] = {}  # ones that have, and that we lack, with the remedy
+    ONLY_FALSE: ClassVar[tuple[str, ...]] = ()  # switches of that kind, which generated files spell out
 
     @model_validator(mode="before")
     @classmethod
@@ -38,13 +39,17 @@ class Section(BaseModel):
             return given
         if not isinstance(given, dict):
             raise UserError("Expected `key: value` lines, indented below it")
-        for key in given:
+        ignored = (*cls.IGNORED, *cls.ONLY_FALSE)
+        for key, value in given.items():
+            if key in cls.ONLY_FALSE and str(value).lower() not in ("false", "no", "off"):
+                raise UserError(f"{key} changes what is learned, and Outlearn lacks it. Set it to false")
             if key in cls.REFUSED:
                 raise UserError(f"{key} changes what is learned, and Outlearn lacks it. {cls.REFUSED[key]}")
-            if key not in cls.model_fields and key not in cls.IGNORED:
-                near_ignored = get_close_matches(key, cls.IGNORED, n=1, cutoff=0.8)
+            if key not in cls.model_fields and key not in ignored:
+                near_ignored = get_close_matches(key, ignored, n=1, cutoff=0.8)
                 raise unknown("key", key, [*cls.model_fields, *near_ignored])
-        return given
+        choices = (key for key, field in cls.model_fields.items() if get_origin(field.annotation) is Literal)
+        return given | {key: given[key].lower() for key in choices if isinstance(given.get(key), str)}
 
 
 AnySection = TypeVar("AnySection", bound=BaseModel)

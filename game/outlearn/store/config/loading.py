@@ -44,14 +44,19 @@ class _Draft:
     outlearn: Document = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
+    def changes_trainer(self, trainer_type: object) -> bool:
+        present = self.behavior.get("trainer_type") or "ppo"
+        return str(trainer_type or present).lower() != str(present).lower()
+
     def apply(self, behavior: Document, parameters: Mapping[str, Any], outlearn: Document) -> None:
-        trainer_type = self.behavior.get("trainer_type") or "ppo"
-        if behavior.get("trainer_type", trainer_type) != trainer_type:
+        if self.changes_trainer(behavior.get("trainer_type")):
             # One algorithm's tuning means nothing to the other.
             self.behavior.pop("hyperparameters", None)
             self.outlearn |= {"arenas": None, "method": None}
         if {"hidden_units", "num_layers"} & _keys(behavior.get("network_settings")):
             self.outlearn.pop("layers", None)
+            if outlearn.get("layers"):
+                self.notes.append("Ignored hidden_units and num_layers, since outlearn.layers is given.")
         self.behavior = merged(self.behavior, behavior)
         self.environment_parameters |= parameters
         self.outlearn |= outlearn
@@ -78,6 +83,8 @@ def load_config(
         path = _locate(layer)
         _read(path, draft, stage, MAX_BASES)
     trainer_type = method and ("sac" if method == "sac" else "ppo")
+    if source and draft.changes_trainer(trainer_type):
+        draft.notes.append(f"Ignored the hyperparameters in {path.name}, which are not for {trainer_type}.")
     draft.apply(
         without_nulls({"trainer_type": trainer_type, "max_steps": max_steps, "init_path": init_path}),
         parameters or {},

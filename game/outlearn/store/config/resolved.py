@@ -10,7 +10,7 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
 from outlearn.store.config.document import Document, merged, without_nulls
 from outlearn.store.config.fields import validated
-from outlearn.store.config.lessons import Constant, Lesson, read_lessons, write_lessons
+from outlearn.store.config.lessons import Constant, Lesson, constant_lessons, read_lessons, write_lessons
 from outlearn.store.config.sections import MAX_ARENAS, MAX_BUFFER_SIZE, Behavior, OutlearnSettings
 
 SAC_ARENAS = 16
@@ -30,7 +30,7 @@ class TrainingConfig:
     @property
     def method_name(self) -> str:
         method = self.outlearn.method
-        return f"{method} with demonstrations" if self.outlearn.demos and method in ("ppo", "sac") else method
+        return "ppo with demonstrations" if self.outlearn.demos and method == "ppo" else method
 
     @property
     def layers(self) -> list[int]:
@@ -93,27 +93,36 @@ class TrainingConfig:
 
     def flat_settings(self) -> dict[str, Any]:
         """Every setting under a dotted name, for comparing."""
-        document = self.to_document()
+        document = self.with_every_parameter().to_document()
         behavior = document.pop("behaviors")[self.behavior_name]
         return dict(_flattened(behavior | document))
 
+    def with_every_parameter(self) -> "TrainingConfig":
+        """The same, with the stage's defaults spelt out."""
+        defaults = {name: constant_lessons(name, p.default) for name, p in self.stage.spec.parameters.items()}
+        return replace(self, environment_parameters=defaults | self.environment_parameters)
+
     def to_document(self) -> Document:
+        """Each size is said only once, in ML-Agents' keys if it can be, so that editing it has effect."""
         behavior = self.behavior.model_dump(exclude_none=True)
+        outlearn = self.outlearn.model_dump(exclude_none=True, exclude={"stages", "layers", "arenas"})
+        outlearn["evaluation_interval"] = self.evaluation_interval
         if self.behavior.trainer_type == "ppo":
             behavior["time_horizon"] = self.rollout_steps
-            behavior["hyperparameters"]["buffer_size"] = min(
-                self.arenas * self.rollout_steps, MAX_BUFFER_SIZE
-            )
-        derived = {
-            "layers": self.layers,
-            "arenas": self.arenas,
-            "evaluation_interval": self.evaluation_interval,
-        }
+            behavior["hyperparameters"]["buffer_size"] = self.arenas * self.rollout_steps
+        else:
+            outlearn["arenas"] = self.arenas
+        network = behavior["network_settings"]
+        if len(set(self.layers)) == 1:
+            network |= {"hidden_units": self.layers[0], "num_layers": len(self.layers)}
+        else:
+            del network["hidden_units"], network["num_layers"]
+            outlearn["layers"] = self.layers
         parameters = {name: write_lessons(lessons) for name, lessons in self.environment_parameters.items()}
         return {
             "behaviors": {self.behavior_name: behavior},
             "environment_parameters": parameters,
-            "outlearn": self.outlearn.model_dump(exclude_none=True, exclude={"stages"}) | derived,
+            "outlearn": outlearn,
         }
 
     def to_yaml(self) -> str:
@@ -143,6 +152,8 @@ def resolve(stage: Stage, recipe: str, name: str, parts: Document, notes: list[s
         )
     if behavior.behavioral_cloning:
         outlearn = outlearn.model_copy(update={"demos": True})
+    if outlearn.demos and outlearn.method in ("sac", "self-imitate"):
+        raise UserError(f"--demos and behavioral_cloning do not work with {outlearn.method}. Use PPO.")
     if outlearn.sensing:
         stage = find_stage(stage.id, **{**stage.options, "sensing": outlearn.sensing})
     if outlearn.method == "sac" and stage.spec.branches:
@@ -154,6 +165,15 @@ def resolve(stage: Stage, recipe: str, name: str, parts: Document, notes: list[s
         for key, written in parts["environment_parameters"].items()
     }
     config = TrainingConfig(stage, recipe, name, behavior, lessons, outlearn, tuple(notes))
-    if config.arenas * config.rollout_steps > MAX_BUFFER_SIZE + MAX_ARENAS:
-        raise UserError(f"arenas × time_horizon is over the limit of {MAX_BUFFER_SIZE:,}. Lower one of them.")
+    if behavior.trainer_type == "sac":
+        return config
+    if not 2 <= config.arenas * config.rollout_steps <= MAX_BUFFER_SIZE:
+        raise UserError(f"arenas × time_horizon must be from 2 to {MAX_BUFFER_SIZE:,}. Change one of them.")
+    if (
+        outlearn.arenas
+        and "time_horizon" in behavior.model_fields_set
+        and config.rollout_steps != behavior.time_horizon
+    ):
+        note = f"time_horizon is {config.rollout_steps}, which is buffer_size divided by outlearn.arenas."
+        return replace(config, notes=(*notes, note))
     return config

@@ -30,7 +30,7 @@ class Hyperparameters(Section):
 
 
 class PpoSettings(Hyperparameters):
-    IGNORED = ("shared_critic",)  # when false
+    ONLY_FALSE = ("shared_critic",)
     beta: Amount = 5e-3
     epsilon: Rate = 0.2
     lambd: Share = 0.95
@@ -43,8 +43,6 @@ class PpoSettings(Hyperparameters):
     def _inherit_schedules(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        if str(given.get("shared_critic", False)).lower() not in ("false", "no", "off"):
-            raise UserError("shared_critic changes what is learned, and Outlearn lacks it. Set it to false")
         inherited = given.get("learning_rate_schedule", "linear")
         return {"beta_schedule": inherited, "epsilon_schedule": inherited} | given
 
@@ -61,7 +59,8 @@ class SacSettings(Hyperparameters):
 
 
 class NetworkSettings(Section):
-    IGNORED = ("vis_encode_type", "goal_conditioning_type", "deterministic")
+    IGNORED = ("vis_encode_type", "goal_conditioning_type")
+    ONLY_FALSE = ("deterministic",)
     REFUSED: ClassVar = {"memory": "Remove it: every stage can be played without a recurrent network"}
     normalize: bool = False
     hidden_units: Units = 128
@@ -111,6 +110,15 @@ class Behavior(Section):
     @classmethod
     def _by_trainer_type(cls, given: Any, info: ValidationInfo) -> Hyperparameters:
         return (SacSettings if info.data.get("trainer_type") == "sac" else PpoSettings).model_validate(given)
+
+    @field_validator("init_path")
+    @classmethod
+    def _refuse_unity_checkpoints(cls, path: str | None) -> str | None:
+        if path and path.lower().endswith(".pt"):
+            raise UserError(
+                "An ML-Agents checkpoint cannot be loaded. Name an Outlearn run, opponent or model"
+            )
+        return path
 
     @property
     def ppo(self) -> PpoSettings:

@@ -9,6 +9,7 @@ from arcade import key
 
 from outlearn.errors import UserError
 from outlearn.evaluation import evaluate
+from outlearn.levels import full_title
 from outlearn.players import load_model, load_player
 from outlearn.racing.campaign import score_key
 from outlearn.sim import Array
@@ -37,7 +38,7 @@ CHART_SECONDS = 0.3  # between two paintings of the figures
 
 class LiveScreen(Screen):
     def __init__(self, window: "GameWindow", config: TrainingConfig, run: Run, resume: bool = False) -> None:
-        super().__init__(window, "Training", f"{run.id}  ·  {config.stage.title}  ·  {config.method_name}")
+        super().__init__(window, "Training", f"{run.id}, on {full_title(config.stage)}")
         self.config, self.run = config, run
         self._rng = np.random.default_rng()
         self._model_time = self._model_in = self._chart_in = 0.0

@@ -199,5 +199,5 @@ class TrainScreen(Screen):
         folder, stem = paths.home() / "configs", self.form.run().id
         candidates = (folder / f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
         path = next(path for path in candidates if not path.exists())
-        write_atomically(path, self.form.config(seed=0).to_yaml().encode())
+        write_atomically(path, self.form.config(seed=0).with_every_parameter().to_yaml().encode())
         self.window.toast(f"Saved {path}, for `outlearn train --config`.")
