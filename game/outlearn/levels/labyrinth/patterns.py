@@ -90,23 +90,21 @@ def rings(sketch: Sketch, rng: Generator) -> None:
 def lanes(sketch: Sketch, rng: Generator) -> None:
     """Long lanes at any angle, straight or wavy, with doors at alternate ends and baffles along them."""
     along = cmath.rect(1, rng.choice([0, math.pi / 2, rng.uniform(0, math.pi), rng.uniform(0, math.pi)]))
-    spacing, wave = rng.uniform(31, 58), rng.choice([0, 0, 8, 14])
-    wavelength, baffles = rng.uniform(90, 150), rng.integers(3)
+    wave, wavelength, baffles = rng.choice([0, 0, 8, 14]), rng.uniform(90, 150), rng.integers(3)
+    widths = np.full(20, rng.uniform(31, 58))
+    widths[rng.random(20) < rng.choice([0, 0.3, 0.6])] = rng.uniform(20, 27) + wave / 2
+    offsets = widths.cumsum() - widths - HALF_DIAGONAL
     steps = np.arange(-HALF_DIAGONAL, HALF_DIAGONAL, 2.0)
-    for number, offset in enumerate(
-        np.arange(rng.uniform(0, spacing) - HALF_DIAGONAL, HALF_DIAGONAL, spacing)
-    ):
-        line = CENTRE + along * (steps + 1j * (offset + wave * np.sin(steps * math.tau / wavelength)))
-        line = line[
-            (abs(line.real - CENTRE.real) < CENTRE.real) & (abs(line.imag - CENTRE.imag) < CENTRE.imag)
-        ]
-        line = line[:: 1 if number % 2 else -1][rng.integers(16, 28) :]
+    for number, (offset, width) in enumerate(zip(offsets, widths, strict=True)):
+        line = along * (steps + 1j * (offset + wave * np.sin(steps * math.tau / wavelength)))
+        line = CENTRE + line[(abs(line.real) < CENTRE.real) & (abs(line.imag) < CENTRE.imag)]
+        line = line[:: 1 if number % 2 else -1][rng.integers(13, 28) :]
         if len(line) < 8:
             continue
         for first, last in pairwise([*line[: -1 : 5 if wave else len(line)].tolist(), complex(line[-1])]):
             sketch.line(first, last)
-        for foot in line[rng.integers(5, 40) :: 35][:baffles].tolist():
-            sketch.line(foot, foot + along * cmath.rect(spacing - 26, rng.uniform(1.0, 2.1)))
+        for foot in line[rng.integers(5, 40) :: 35][: baffles * (width > 30)].tolist():
+            sketch.line(foot, foot + along * cmath.rect(width - 26, rng.uniform(1.0, 2.1)))
 
 
 def scatter(sketch: Sketch, rng: Generator) -> None:

@@ -24,7 +24,7 @@ _EVENTS = (
     ("new_cell", 0.0, 0.15, "Entering a 16 mm square for the first time in the episode."),
     ("wall_hit", 0.0, 0.0, "Knocking a wall, by the change of speed in m/s."),
     ("rim", -0.1, 0.0, "Each tick spent grazing a hole, from 0 to 1 by how closely."),
-    ("jerk", -0.01, 0.0, "Changing the wanted tilt, by the square of the change."),
+    ("jerk", -0.002, 0.0, "Changing the wanted tilt, by the square of the change."),
 )
 _SETTINGS = (
     Parameter("max_tilt", MAX_TILT_DEGREES, 2, 15, "°", "How far the board can tilt on each axis."),

@@ -21,7 +21,9 @@ HEADING_POINT = 1  # of those, the one that "ahead" points to,
 SCOUTED_POINTS = [1, 3, 4, 5]  # and those whose surroundings are sensed too
 NEAREST_HOLES = 3
 HOLE_SIGHT = 22.0  # mm beyond a hole's edge
-COAST_SECONDS = 0.15
+VERGE = 9.0  # mm to each side of the route at which walls and holes are sensed
+FORECAST_SECONDS = np.array([0.08, 0.15, 0.22])  # the hole nearest to where the ball will be is sensed
+FORECAST_PULL = 60.0  # mm/s² for each degree; half the true pull, since the tilt will not stay as it is
 RAY_DEGREES = (0, 30, -30, 65, -65, 110, -110, 180)  # from ahead; one more ray follows the velocity
 RAY_SAMPLES = np.array([3, 8, 14, 21, 28, 35, 42, 49, 56, 63], np.float32)  # mm
 RAY_REACH = 70.0  # mm
@@ -30,6 +32,8 @@ IN_A_WALL = -1.5  # mm of gap, which rounding to a cell cannot explain
 _RAY_TURNS = np.exp(1j * np.radians(RAY_DEGREES))
 _RAY_NAMES = (*(f"ray {degrees:+}°" for degrees in RAY_DEGREES), "ray along velocity")
 _SCOUTED_NAMES = tuple(f"route {point + 1}" for point in SCOUTED_POINTS)
+_FORECAST_NAMES = tuple(f"ball in {seconds} s" for seconds in FORECAST_SECONDS)
+_VERGE_NAMES = tuple(f"{side} of route {n}" for side in ("left", "right") for n in range(1, len(ROUTE_HOPS)))
 _HOLE_NAMES = tuple(f"hole {number + 1}" for number in range(NEAREST_HOLES))
 
 
@@ -46,7 +50,7 @@ GUIDED_READINGS = (
     *_vectors(("tilt",), _TILT),
     *(r for n, hops in enumerate(ROUTE_HOPS, 1) for r in _vectors((f"route {n}",), f"{10 * hops} mm")),
     *_vectors(_HOLE_NAMES, _NEARNESS),
-    *_vectors(tuple(f"hole by {name}" for name in (*_SCOUTED_NAMES, "coasting ball")), _NEARNESS),
+    *_vectors(tuple(f"hole by {name}" for name in (*_SCOUTED_NAMES, *_FORECAST_NAMES)), _NEARNESS),
     *_vectors(("wall",), _NEARNESS),
     *_vectors(("next bounce",), _NEARNESS),
     Reading("speed", _SPEED),
@@ -54,6 +58,7 @@ GUIDED_READINGS = (
     *(Reading(name, _NEARNESS) for name in _HOLE_NAMES),
     *(Reading(f"wall by {name}", _NEARNESS) for name in ("ball", *_SCOUTED_NAMES)),
     *(Reading(f"{thing} on {name}", _NEARNESS) for thing in ("wall", "hole") for name in _RAY_NAMES),
+    *(Reading(f"{thing} {name}", _NEARNESS) for thing in ("wall", "hole") for name in _VERGE_NAMES),
 )
 BLIND_READINGS = (
     *_vectors(("position",), "half boards", ("x", "y")),
@@ -91,18 +96,20 @@ class Survey:
 
     def observation(self) -> Array:
         atlas, ball = self._atlas, self.ball
-        scouts = np.hstack([self.route[:, SCOUTED_POINTS], ball + COAST_SECONDS * self.velocity])
+        tilt = as_complex(self._state["tilt"])[:, None]
+        forecasts = ball + (self.velocity + tilt * (FORECAST_PULL * FORECAST_SECONDS / 2)) * FORECAST_SECONDS
+        scouts = np.hstack([self.route[:, SCOUTED_POINTS], forecasts])
         scouted_holes = self._nearest_holes(scouts, 1)[..., 0] - scouts
         holes = self.holes - ball
         hole_nearness = _hole_nearness(holes)
         bounce = ball + self.rays[:, -1:] * self.to_wall[:, -1:]
-        cells = atlas.cell_at(self._slots, np.hstack([ball, bounce, scouts[:, :-1]]))
+        cells = atlas.cell_at(self._slots, np.hstack([ball, bounce, scouts[:, : len(SCOUTED_POINTS)]]))
         wall_nearness = 1 - atlas.wall_gap(cells) / GAP_REACH
         ray_nearness = 1 - np.hstack([self.to_wall, self.to_hole]) / RAY_REACH
         normals = atlas.wall_normal(cells[:, :2])
         vectors = [
             self.velocity / SPEED_UNIT,
-            as_complex(self._state["tilt"])[:, None] / TILT_UNIT,
+            tilt / TILT_UNIT,
             (self.route - ball) / (10 * ROUTE_HOPS),
             unit(holes) * hole_nearness,
             unit(scouted_holes) * _hole_nearness(scouted_holes),
@@ -118,6 +125,7 @@ class Survey:
             wall_nearness[:, :1],
             wall_nearness[:, 2:],
             ray_nearness,
+            self._verges(),
         ]
         return np.concatenate(columns, axis=1, dtype=np.float32)
 
@@ -126,6 +134,12 @@ class Survey:
         holes = self.holes[0]
         in_sight = holes[_hole_nearness(holes - self.ball[0]) > 0]
         return Sensed(*map(as_pairs, (self.route[0], in_sight, (self.ball + self.rays * self.to_wall)[0])))
+
+    def _verges(self) -> Array:
+        points = self.route[:, :-1]
+        left = 1j * VERGE * unit(self.route[:, 1:] - np.hstack([self.ball, self.route[:, :-2]]))
+        cells = self._atlas.cell_at(self._slots, np.hstack([points + left, points - left]))
+        return 1 - np.hstack([self._atlas.wall_gap(cells), self._atlas.hole_gap(cells)]) / GAP_REACH
 
     def _nearest_holes(self, points: Array, count: int) -> Array:
         near = self._atlas.holes_near(self._slots, points)
