@@ -41,10 +41,10 @@ DEFAULT_KEYS = {
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", validate_assignment=True, allow_inf_nan=False)
 
-    version: int = Field(VERSION, ge=1)
-    volume: float = Field(0.7, ge=0, le=1)
-    sensitivity: float = Field(1.0, ge=0.5, le=2)
-    game_speed: float = Field(1.0, ge=0.5, le=1)
+    version: int = Field(default=VERSION, ge=1)
+    volume: float = Field(default=0.7, ge=0, le=1)
+    sensitivity: float = Field(default=1.0, ge=0.5, le=2)
+    game_speed: float = Field(default=1.0, ge=0.5, le=1)
     text_size: Literal["small", "normal", "large"] = "normal"
     reduced_motion: bool = False
     full_screen: bool = False

@@ -1,15 +1,20 @@
 """What is shown over a scene while it is played or watched."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import NamedTuple
 
+from outlearn.racing.compare import lead
+from outlearn.racing.race import Ghost
+from outlearn.sim import Score, State
 from outlearn.ui import theme
 from outlearn.ui.layout import FULL, Rect
+from outlearn.ui.medals import lead_color, lead_text
 from outlearn.ui.paint import Painter
 from outlearn.ui.widgets import Widget
 
 EDGE = 24
 STANDING_HEIGHT = 32
+OUT = "out"
 
 
 def paint_plate(painter: Painter, rect: Rect, color: theme.Color = theme.GLASS) -> None:
@@ -32,6 +37,19 @@ class Plate(Widget):
         painter.text(lower, self.detail, theme.SMALL, theme.MUTED)
 
 
+class SavedCounter(Widget):
+    """How many rounds have been recorded. Call `refresh` when `saved` changes."""
+
+    def __init__(self, saved: Sized) -> None:
+        super().__init__(Rect(EDGE - 6, 82, 210, 32))
+        self._saved = saved
+
+    def paint(self, painter: Painter) -> None:
+        paint_plate(painter, self.rect)
+        painter.disc(self.rect.x + 22, self.rect.center[1], 6, theme.BAD)
+        painter.text(self.rect.split_left(38, 0)[1], f"Recording · {len(self._saved)} saved", theme.SMALL)
+
+
 class Clock(Widget):
     """The running score, with the gap beside it."""
 
@@ -39,6 +57,12 @@ class Clock(Widget):
         super().__init__(Rect(view.center[0] - 95, 16, 190, 52))
         self.text = self.gap = ""
         self.gap_color = theme.MUTED
+
+    def show_gap(self, rival: "Standing | None") -> None:
+        self.gap = ""
+        if rival and rival.text_color != theme.MUTED:
+            word = "ahead" if rival.text_color == theme.GOOD else "behind"
+            self.gap, self.gap_color = word if rival.text == OUT else f"{rival.text} {word}", rival.text_color
 
     def paint(self, painter: Painter) -> None:
         paint_plate(painter, self.rect)
@@ -57,6 +81,14 @@ class Standing(NamedTuple):
     progress: float
     text: str = ""
     text_color: theme.Color = theme.TEXT
+
+
+def ghost_standing(score: Score, mine: State, ghost: Ghost, color: theme.Color) -> Standing:
+    """Where a ghost is at the last moment of `mine`, with the person's gap to it."""
+    theirs, ahead = ghost.states[: len(mine)][-1], lead(score, mine, ghost.states)
+    if ahead is None or (theirs["ending"] and not theirs["success"]):
+        return Standing(ghost.name, color, theirs["progress"], OUT, theme.GOOD)
+    return Standing(ghost.name, color, theirs["progress"], lead_text(score, ahead), lead_color(score, ahead))
 
 
 class Standings(Widget):

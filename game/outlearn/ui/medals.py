@@ -47,10 +47,13 @@ def outcome_text(score: Score, outcome: Outcome | None) -> str:
 
 def lead_text(score: Score, lead: float) -> str:
     """As racers write it: less time, or more points, is ahead."""
-    digits = 2 if score.unit == "s" else 0
-    shown = round(lead if score.higher_is_better else -lead, digits) + 0.0
+    shown, digits = round(lead if score.higher_is_better else -lead, _digits(score)), _digits(score)
     return f"{shown:+.{digits}f}".replace("-", "−") if shown else f"{0:.{digits}f}"
 
 
-def lead_color(lead: float | None) -> theme.Color:
-    return theme.MUTED if lead is None or abs(lead) < 0.005 else theme.GOOD if lead > 0 else theme.BAD
+def lead_color(score: Score, lead: float) -> theme.Color:
+    return theme.MUTED if not round(lead, _digits(score)) else theme.GOOD if lead > 0 else theme.BAD
+
+
+def _digits(score: Score) -> int:
+    return 2 if score.unit == "s" else 0

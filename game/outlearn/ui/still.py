@@ -10,7 +10,8 @@ class Still:
     def __init__(self, window: arcade.Window) -> None:
         """Copies what has been drawn so far in this frame."""
         self._context = window.ctx
-        self.size = width, height = window.get_framebuffer_size()
+        width, height = window.get_framebuffer_size()
+        self.size = width, height
         with drawing_into(window.ctx, self.size) as self._picture:
             gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
             gl.glBlitFramebuffer(

@@ -178,7 +178,7 @@ class GameWindow(arcade.Window):
 
     # Events.
 
-    def dispatch_event(self, *event: object) -> None:  # type: ignore[override]
+    def dispatch_event(self, *event: object) -> None:
         if self.screens:
             with self.reporting():
                 super().dispatch_event(*event)

@@ -1,5 +1,7 @@
 """The GPU's side of painting. Everything is a quad: a rounded box, or a piece of the atlas."""
 
+from functools import cache
+
 import arcade
 import numpy as np
 from arcade.gl import BufferDescription
@@ -100,13 +102,12 @@ class Renderer:
         return self._lines[face, text]
 
 
+_renderer_of = cache(Renderer)
+
+
 def renderer() -> Renderer:
     """The current window's renderer."""
-    window = arcade.get_window()
-    if "_quad_renderer" not in vars(window):
-        vars(window)["_quad_renderer"] = Renderer(window.ctx)
-    found: Renderer = vars(window)["_quad_renderer"]
-    return found
+    return _renderer_of(arcade.get_window().ctx)
 
 
 class QuadBatch:

@@ -65,7 +65,7 @@ class BriefingScreen(Screen):
         self.add(Label(note._replace(height=60).inset(4, 0), words, theme.SMALL, theme.MUTED, wrap=True))
 
         actions = {VERBS[other]: partial(self._start, other) for other in VERBS if other != mode}
-        actions["Train"] = self._train
+        actions["Train"] = partial(self._train, "clone" if mode == "record" else None)
         for place, (text, action) in zip(others.columns(3, 2), actions.items(), strict=True):
             self.add(Button(place, text, action))
         arrows = key.UP, key.DOWN, key.LEFT, key.RIGHT
@@ -106,8 +106,7 @@ class BriefingScreen(Screen):
             make = screen("play", "PlayScreen", self.stage, ghosts, seed, record=mode == "record")
         self.window.push(make(self.window))
 
-    def _train(self) -> None:
-        method = "clone" if self.mode == "record" else None
+    def _train(self, method: str | None) -> None:
         self.window.push(screen("train", "TrainScreen", stage=self.stage, method=method)(self.window))
 
     def _paint_ladder(self, painter: Painter) -> None:

@@ -10,7 +10,6 @@ from arcade import key
 from outlearn.errors import UserError
 from outlearn.levels import Stage, full_title
 from outlearn.racing.campaign import CAMPAIGN_SEED, fresh_seed, score_key
-from outlearn.racing.compare import lead
 from outlearn.racing.race import USUAL_GHOSTS, Ghost, Race, Verdict
 from outlearn.store.recordings import save_recording
 from outlearn.store.recordings_library import delete_recording
@@ -20,15 +19,21 @@ from outlearn.ui.app import screen
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.chores import Chores
 from outlearn.ui.coach import Coach
-from outlearn.ui.hud import Banner, Clock, Notes, Plate, Standing, Standings, paint_plate
+from outlearn.ui.hud import (
+    Banner,
+    Clock,
+    Notes,
+    Plate,
+    SavedCounter,
+    Standing,
+    Standings,
+    ghost_standing,
+)
 from outlearn.ui.keys import key_name
-from outlearn.ui.layout import FULL, Rect
-from outlearn.ui.medals import lead_color, lead_text
-from outlearn.ui.paint import Painter
 from outlearn.ui.scenes import Figure
 from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.screens.result import ResultScreen
-from outlearn.ui.widgets import Button, Drawing, Hint
+from outlearn.ui.widgets import Button, Hint
 from outlearn.ui.window import GameWindow
 
 COUNT_FROM, COUNT_SECONDS = 3, 0.8
@@ -73,7 +78,8 @@ class PlayScreen(ArenaScreen):
         self.verdict: Verdict | None = None
         self.plate = self.add(Plate(full_title(stage)))
         self.clock, self.standings, self.banner = self.add(Clock()), self.add(Standings()), self.add(Banner())
-        self.counter = self.add(Drawing(FULL, self._paint_counter))
+        self.counter = self.add(SavedCounter(self.saved))
+        self.counter.visible = record
         self.notes = self.add(Notes())
         self.coach = Coach(window, self.notes)
         self.coach.introduce(stage.level)
@@ -257,23 +263,13 @@ class PlayScreen(ArenaScreen):
                 break
 
     def _compare(self) -> None:
+        for ghost in [ghost for ghost in self.race.shown if ghost.failure]:
+            self.window.toast(ghost.failure, theme.BAD)
+            self.race.shown.remove(ghost)
         score, mine = self.stage.spec.score, self.race.attempt.states
-        rows, gaps = [Standing("you", theme.YOU, mine["progress"][-1])], []
-        for ghost, color in self._colored_ghosts:
-            if ghost.failure:
-                self.window.toast(ghost.failure, theme.BAD)
-                self.race.shown.remove(ghost)
-            theirs, ahead = ghost.states[: len(mine)][-1], lead(score, mine, ghost.states)
-            if ahead is None or (theirs["ending"] and not theirs["success"]):
-                text, tint, word = "out", theme.GOOD, "ahead"
-                gaps.append((word, tint))
-            else:
-                text, tint = lead_text(score, ahead), lead_color(ahead)
-                word = {theme.GOOD: "ahead", theme.BAD: "behind"}.get(tint)
-                gaps.append((f"{text} {word}" if word and text != "0" else "", tint))
-            rows.append(Standing(ghost.name, color, theirs["progress"], text, tint))
-        self.standings.rows = rows if gaps else []
-        self.clock.gap, self.clock.gap_color = gaps[0] if gaps else ("", theme.MUTED)
+        rows = [ghost_standing(score, mine, ghost, color) for ghost, color in self._colored_ghosts]
+        self.standings.rows = [Standing("you", theme.YOU, mine["progress"][-1]), *rows] if rows else []
+        self.clock.show_gap(rows[0] if rows else None)
 
     def _finish(self) -> None:
         self._enter(Phase.ENDED)
@@ -297,12 +293,3 @@ class PlayScreen(ArenaScreen):
             self.saved.append(save_recording(self.stage, attempt, game_speed=self._slowest))
             self.counter.refresh()
         next(settling, None)
-
-    def _paint_counter(self, painter: Painter) -> None:
-        if self.record:
-            plate = Rect(self.plate.rect.x - 6, self.plate.rect.bottom + 4, 210, 32)
-            paint_plate(painter, plate)
-            painter.disc(plate.x + 22, plate.center[1], 6, theme.BAD)
-            painter.text(
-                plate.split_left(36, 0)[1].inset(2, 0), f"Recording · {len(self.saved)} saved", theme.SMALL
-            )

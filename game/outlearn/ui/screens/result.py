@@ -215,7 +215,7 @@ class ResultScreen(Screen):
                     rows[3],
                     lead_text(self.score, split.gained),
                     theme.FIGURE,
-                    lead_color(split.gained),
+                    lead_color(self.score, split.gained),
                     "center",
                 )
         painter.text(footer, self.where_lost)

@@ -1,17 +1,15 @@
 """The AI plays. You can slow it, shove it, change its physics, look inside it, or take over."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from arcade import LBWH, key
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage, full_title
-from outlearn.players import Player, load_player
+from outlearn.players import load_player
 from outlearn.racing.campaign import fresh_seed
-from outlearn.sim import TICK_SECONDS, Attempt, Parameter
-from outlearn.store.recordings import save_recording
+from outlearn.sim import Parameter
 from outlearn.ui import theme
 from outlearn.ui.coach import Coach
 from outlearn.ui.hud import Banner, Clock, Notes, Plate, Standing, Standings
@@ -22,6 +20,7 @@ from outlearn.ui.medals import outcome_text
 from outlearn.ui.scenes import Figure
 from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.screens.watch_panel import PANEL, SPEEDS, build_panel
+from outlearn.ui.screens.watch_runner import Runner, offer_to_keep
 from outlearn.ui.showreel import strongest
 from outlearn.ui.widgets import Hint
 from outlearn.ui.window import GameWindow
@@ -30,17 +29,6 @@ MAX_MODELS = len(theme.GHOSTS)
 LINGER_SECONDS = 2.0
 STRAGGLER_TICKS = 400  # how long the others may play on after the followed model has ended
 SHOVES = ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))  # in turn
-
-
-@dataclass(eq=False)
-class Runner:
-    model: str
-    player: Player
-    color: theme.Color
-    attempt: Attempt
-    in_control: list[bool] = field(default_factory=list)  # for each tick, whether the person steered
-    successes: int = 0
-    rounds: int = 0
 
 
 class WatchScreen(ArenaScreen):
@@ -168,7 +156,7 @@ class WatchScreen(ArenaScreen):
         if symbol == key.ENTER and not self.panel_open:
             self.toggle_panel()
             return True
-        shortcuts = {
+        shortcuts: dict[str, Callable[[], object]] = {
             "restart": self.restart,
             "new_round": self.new_round,
             "pause": self.toggle_pause,
@@ -283,30 +271,5 @@ class WatchScreen(ArenaScreen):
         self.banner.show("", attempt.outcome.sentence(spec) if attempt.outcome else "")
 
     def _after_corrections(self, carry_on: Callable[[], object]) -> None:
-        corrected = [runner for runner in self.runners if any(runner.in_control)]
-        if not corrected:
-            carry_on()
-            return
-
-        def keep() -> None:
-            for runner in corrected:
-                # A player may remember, so the round that is played out gets one of its own.
-                player = load_player(runner.model, self.stage)
-                self.window.chores.add(self._keep(player, runner.attempt, runner.in_control))
-            carry_on()
-
-        seconds = sum(sum(runner.in_control) for runner in corrected) * TICK_SECONDS
-        message = (
-            f"You steered for {seconds:.1f} s. Kept as a demonstration, those moments can teach a clone."
-        )
         self.steering.release()
-        self.ask("Keep your corrections?", message, [("Keep", keep), ("Discard", carry_on)])
-
-    def _keep(self, player: Player, attempt: Attempt, in_control: list[bool]) -> Iterator[None]:
-        """Only a whole episode can be saved, so the AI finishes one that was left early."""
-        while not attempt.outcome:
-            attempt.follow(player)
-            in_control.append(False)
-            yield
-        save_recording(self.stage, attempt, helped=player.name, in_control=in_control)
-        self.window.toast("Your corrections are saved with the recordings.", theme.GOOD)
+        offer_to_keep(self, [runner for runner in self.runners if any(runner.in_control)], carry_on)
