@@ -76,8 +76,8 @@ def test_a_figure_blends_between_ticks_and_turns_the_short_way():
 
 def test_particles_are_bounded_and_die_away():
     particles = Particles()
-    for _ in range(50):
-        particles.burst((0, 0), [WHITE], count=100, speed=1, size=1, life=1)
+    for count in (100, 350, -1, 10**12):
+        particles.burst((0, 0), [WHITE], count=count, speed=1, size=1, life=1)
     assert len(particles) == MAX_PARTICLES
     particles.update(1.0)
     assert len(particles) == 0

@@ -48,6 +48,7 @@ class Particles:
         spin: float = 0.0,
     ) -> None:
         """In the scene's units, seconds and radians. With `spin` they are fluttering paper, else round."""
+        count = min(max(count, 0), MAX_PARTICLES)
         new, uniform = np.zeros(count, _PARTICLE), self._random.uniform
         angle = heading + spread * uniform(-0.5, 0.5, count)
         new["position"] = position

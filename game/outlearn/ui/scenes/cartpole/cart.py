@@ -15,6 +15,7 @@ WIDTH, HEIGHT = 2.0, 1.1
 WHEEL_RADIUS = 0.3
 POLE_WIDTH = 0.17
 BAND_LENGTH = 0.5
+LONGEST_POLE = 40.0  # only a damaged recording has a longer one
 BLINK_EVERY_SECONDS, BLINK_SECONDS = 3.7, 0.12
 ALARM = 0.55  # the worry at which the mouth opens
 
@@ -57,7 +58,7 @@ def paint_cart(painter: Painter, pose: Pose, colour: Colour, seconds: float) -> 
 
     painter.line(x, 0, *pose.tip, POLE_WIDTH + 0.07, DARK)
     painter.line(x, 0, *pose.tip, POLE_WIDTH, WHITE)
-    bands = np.arange(BAND_LENGTH, pose.length - BAND_LENGTH / 2, 2 * BAND_LENGTH)
+    bands = np.arange(BAND_LENGTH, min(pose.length, LONGEST_POLE) - BAND_LENGTH / 2, 2 * BAND_LENGTH)
     painter.boxes(
         [pose.along_pole(band) for band in bands], POLE_WIDTH, BAND_LENGTH, BAND_RED, angle=-pose.angle
     )
