@@ -2,7 +2,7 @@ from arcade import key
 
 from outlearn.store.recordings_library import demos_folder
 from outlearn.ui.screens.library import LibraryScreen
-from tests.recorded import record, replace_members
+from tests.recorded import change_array, record, replace_members
 
 
 def open_library(window):
@@ -68,3 +68,17 @@ def test_damaged_files_are_named_and_hide_no_other(window, driver):
         driver.press(key.DOWN)
     assert problems[good] == "" and "actions" in problems[hollow] and "junk.npz" in problems[junk]
     assert "1 damaged" in library.subtitle
+
+
+def test_a_state_that_no_rule_could_produce_is_a_message_and_can_be_deleted(window, driver):
+    path, _ = record("labyrinth/03")
+    change_array(path, "state/hole", lambda hole: hole + 100)
+    library = open_library(window)
+    driver.frames(20)
+    assert "outside the level" in library.preview.problem
+    driver.press(key.ENTER)
+    driver.frames()
+    assert "outside the level" in driver.messages[0]
+    driver.press(key.ESCAPE, key.DELETE)
+    driver.choose("Delete")
+    assert not path.exists()

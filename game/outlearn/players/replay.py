@@ -1,6 +1,8 @@
 """A recording brought to life: played back from its stored state, or simulated again to look for drift."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -91,10 +93,16 @@ class Playback:
 
     def observations(self) -> Array:
         """What today's policies would have seen, in every state."""
-        try:
+        with self.distrusted():
             return self.world.observe(self.all_states)
-        except IndexError as error:
-            raise damaged(self.recording.path, "its states lie outside the level") from error
+
+    @contextmanager
+    def distrusted(self) -> Iterator[None]:
+        """For code that uses the states, which an edited file may fill with what no rule could produce."""
+        try:
+            yield
+        except (IndexError, ValueError) as error:
+            raise damaged(self.recording.path, f"its states lie outside the level: {error}") from error
 
     def drift(self) -> Drift | None:
         """Run the recorded actions through today's physics, and compare each state."""

@@ -37,7 +37,7 @@ from outlearn.store.recordings_library import (
 
 SETUP_MEMBER = "setup.json"
 MAX_SETUP_BYTES = 2_000_000
-MAX_MAGNITUDE = 1e9  # of a stored number: far past any level's, and far short of overflowing
+MAX_MAGNITUDE = 1e5  # of a stored number: well past any level's, and still safe to draw
 MAX_SHOVE = 100  # an ordinary one is 1
 STATE, EVENT = "state/", "event/"
 

@@ -15,7 +15,6 @@ from outlearn.ui.scenes import Figure, SceneOptions, make_scene
 class Reel:
     def __init__(self, path: Path, options: SceneOptions) -> None:
         self.playback = Playback(load_recording(path))
-        self.playback.observations()  # states that make no sense are refused here, before a scene meets them
         self.summary = self.playback.recording.summary
         self.title = full_title(self.playback.stage)
         self.scene = make_scene(self.playback.stage, options)
@@ -28,8 +27,9 @@ class Reel:
     def run(self, seconds: float) -> None:
         playback = self.playback
         self.time = min(self.time + seconds / TICK_SECONDS, playback.length)
-        while playback.ticks < math.ceil(round(self.time, 6)):
-            self.scene.react(playback.advance(), playback.states[-1])
+        with playback.distrusted():
+            while playback.ticks < math.ceil(round(self.time, 6)):
+                self.scene.react(playback.advance(), playback.states[-1])
         self.scene.update(seconds)
 
     def seek(self, tick: int) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arcade import key
 
-from outlearn.levels import Stage, all_stages, full_title
+from outlearn.levels import LEVEL_NAMES, Stage, find_level, find_stage, full_title
 from outlearn.players.replay import recorded_stage, verify_recording
 from outlearn.store.recordings import load_recording
 from outlearn.store.recordings_library import Entry, delete_recording, list_recordings
@@ -100,16 +100,22 @@ class LibraryScreen(Screen):
         self.window.push(screen("train", "TrainScreen", self._stage(), method)(self.window))
 
     def record(self) -> None:
-        stages = {stage.id: stage for stage in all_stages()}
-        likely = self._stage() if self.preview.reel else next(iter(stages.values()))
-        stages[likely.id] = likely
-        row, rest = self.open_dialog("Record which stage?", 640, 220).split_top(theme.ROW_HEIGHT)
-        assert self.dialog
-        choice = self.dialog.add(Choice(row, "", list(stages.values()), likely, describe=full_title))
+        # Stages are made only as they are shown, since some take a moment.
+        ids = [f"{level}/{name}" for level in LEVEL_NAMES for name in find_level(level).stage_names]
+        likely = self._stage() if self.preview.reel else find_stage(ids[0])
+
+        def stage(stage_id: str) -> Stage:
+            return likely if stage_id == likely.id else find_stage(stage_id)
 
         def begin() -> None:
-            self.window.push(screen("play", "PlayScreen", choice.value, record=True)(self.window))
+            self.window.push(screen("play", "PlayScreen", stage(choice.value), record=True)(self.window))
 
+        row, rest = self.open_dialog("Record which stage?", 640, 220).split_top(theme.ROW_HEIGHT)
+        assert self.dialog
+        options = list(dict.fromkeys([*ids, likely.id]))
+        choice = self.dialog.add(
+            Choice(row, "", options, likely.id, describe=lambda name: full_title(stage(name)))
+        )
         places = rest.split_top(-theme.ROW_HEIGHT)[1].columns(2, 8)
         self.dialog.add(Button(places[0], "Record", self.closing_dialog(begin), primary=True))
         self.dialog.add(Button(places[1], "Cancel", self.closing_dialog(None)))

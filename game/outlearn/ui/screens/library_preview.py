@@ -1,5 +1,7 @@
 """The library's card for the chosen recording, which plays in it on a loop."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from outlearn.errors import UserError
@@ -34,16 +36,20 @@ class Preview(Widget):
         if self.reel is None:
             self._waited += seconds
             if self.path and not self.problem and self._waited > SETTLE_SECONDS:
-                self._load(self.path)
+                self._window.excuse_stall()
+                with self._noting_problems():
+                    self.reel = Reel(self.path, self._window.scene_options())
         elif not self._window.settings.reduced_motion:
-            self.reel.run(seconds)
             self._waited = (self._waited + seconds) * self.reel.ended
             if self._waited > LINGER_SECONDS:
                 self.reel.seek(0)
+            with self._noting_problems():
+                self.reel.run(seconds)
 
     def draw_scene(self) -> None:
         if self.reel and self.visible:
-            self.reel.scene.draw(self._window.area(self.picture), self.reel.figure(labelled=False))
+            with self._noting_problems(), self.reel.playback.distrusted():
+                self.reel.scene.draw(self._window.area(self.picture), self.reel.figure(labelled=False))
 
     def paint(self, painter: Painter) -> None:
         painter.box(self.rect, theme.PANEL)
@@ -65,12 +71,12 @@ class Preview(Widget):
             )
             painter.paragraph(facts, _facts(self.reel), theme.SMALL, theme.MUTED)
 
-    def _load(self, path: Path) -> None:
-        self._window.excuse_stall()
+    @contextmanager
+    def _noting_problems(self) -> Iterator[None]:
         try:
-            self.reel = Reel(path, self._window.scene_options())
+            yield
         except UserError as error:
-            self.problem = str(error)
+            self.reel, self.problem = None, str(error)
 
 
 def result_color(summary: Summary) -> theme.Color:

@@ -126,10 +126,11 @@ class ReplayScreen(Screen):
     def draw_under(self) -> None:
         reel, area = self.reel, self.window.area(VIEW)
         reel.scene.options = self.window.scene_options(audible=True)
-        if self.inspecting:
-            self._inspector.draw(area, reel.playback, reel.figure())
-        else:
-            reel.scene.draw(area, reel.figure())
+        with reel.playback.distrusted():
+            if self.inspecting:
+                self._inspector.draw(area, reel.playback, reel.figure())
+            else:
+                reel.scene.draw(area, reel.figure())
 
     def _scrub(self, share: float) -> None:
         self._scrubbing = True
