@@ -6,6 +6,7 @@ from outlearn.levels import fetch, find_stage
 from outlearn.players import load_player
 from outlearn.players.baselines import KeyboardScript, ScriptedPlayer
 from outlearn.sim import TICK_SECONDS
+from tests.benchmarks.fetch import final_states
 
 SEEDS = np.arange(100)
 
@@ -14,13 +15,6 @@ def started(name, seeds=SEEDS, **parameters):
     world = find_stage(f"fetch/{name}").world(len(seeds))
     world.reset(seeds, parameters=parameters)
     return world
-
-
-def played(player):
-    world = started(player.stage.name)
-    while not world.ended.all():
-        world.step(player.act(world), player.period)
-    return world.state
 
 
 def throws(name, seeds=SEEDS):
@@ -141,7 +135,9 @@ def test_practice_can_mix_the_stages():
 @pytest.mark.parametrize("name", ["park", "fog"])
 def test_the_champion_chases_15_percent_less_than_the_scripted_dog(name):
     stage = find_stage(f"fetch/{name}")
-    champion, scripted = (played(load_player(model, stage)) for model in ("champion", "scripted"))
+    champion, scripted = (
+        final_states(load_player(model, stage), SEEDS) for model in ("champion", "scripted")
+    )
     assert champion["success"].all()
     assert scripted["success"].all()
     assert champion["chase_ticks"].mean() < 0.85 * scripted["chase_ticks"].mean()

@@ -90,6 +90,7 @@ class Learner:
         # Dyna-Q's model: what each move that it has tried did last time.
         self._model: dict[tuple[int, int], tuple[float, int | None]] = {}
         self._tried: list[tuple[int, int]] = []
+        self._committed: tuple[int, bool] | None = None  # SARSA's next move, which it has learned from
         self.change(grid, rewards, settings)
 
     def change(self, grid: Grid, rewards: Rewards, settings: Settings) -> None:
@@ -141,7 +142,7 @@ class Learner:
 
     def _begin(self) -> None:
         self.walk = Walk(self.grid, self.rewards, self.settings.move_limit)
-        self._committed: tuple[int, bool] | None = None  # SARSA's next move, which it has learned from
+        self._committed = None
 
     def _choose(self, cell: int) -> tuple[int, bool]:
         """An ε-greedy action, and whether it was one of the random ones."""

@@ -64,8 +64,8 @@ WARY = Settings(exploration=0.05, discount=0.99, ties=Ties.FIRST, move_limit=100
 NO_HURRY = Story(
     "No reason to hurry",
     "No rewards at all",
-    "Every reward is zero, so every action value stays zero and no arrow ever appears. "
-    "It stumbles on the exit again and again, and never gets any quicker.",
+    "Every reward is zero, so no value ever changes, and its choices are as aimless as its 30% of random "
+    "moves. It stumbles on the exit again and again, and never gets any quicker.",
     ROOMS,
     Rewards(),
     WANDERING,

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from arcade.types import Rect
 
 from outlearn.levels import fetch
-from outlearn.levels.fetch import FOG, HALF_SIZE, REACH, SITE_NAMES, SITES, STEADY, TREES, length, to_ticks
+from outlearn.levels.fetch import FOG, HALF_SIZE, REACH, SITE_READINGS, SITES, TREES, length, to_ticks
 from outlearn.sim import TICK_SECONDS, Array
 from outlearn.ui.audio import sounds
 from outlearn.ui.audio.synthesis import Sound, fade, noise, together, tone
@@ -30,8 +29,7 @@ from outlearn.ui.scenes.fetch.park import (
 )
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Colour
-from outlearn.ui.theme import INK, YOU, faded, mixed
+from outlearn.ui.theme import INK, faded, mixed
 
 VIEW_SIZE, VIEW_X = (37.4, 22.6), 6.7  # m: the park and the board, and their middle
 STRIDE_RATE = 17.0  # rad/s
@@ -63,11 +61,11 @@ class FetchScene(Scene):
             if main.record["position"][1] > y:
                 paint_tree(painter, x, y, SEASONS[rules].leaves, opacity=0.3)
         paint_matrix(painter, main.record)
-        paint_status(painter, main, ghosts)
+        paint_status(painter, main)
 
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
         fit(painter, *(2 * HALF_SIZE + 1))
-        painter.box(0, 0, *(2 * HALF_SIZE), (36, 66, 54), radius=1.0)
+        painter.box(0, 0, 2 * HALF_SIZE[0], 2 * HALF_SIZE[1], (36, 66, 54), radius=1.0)
         painter.discs(TREES, fetch.TRUNK_RADIUS, (62, 110, 76))
         for figure in reversed(figures):
             painter.path(thinned(figure.states)["position"], 0.16, colour_of(figure))
@@ -76,17 +74,23 @@ class FetchScene(Scene):
 
     def paint_senses(self, painter: Painter, main: Figure, senses: Senses) -> None:
         position, record = main.blend("position"), main.record
+        dog_x, dog_y = position
         attention = senses.outputs.get("attention")
         weights = (
             np.zeros(len(SITES)) if attention is None else attention.reshape(-1, len(SITES)).mean(axis=0)
         )
-        for (x, y), chance, weight in zip(SITES, record["chances"], weights, strict=True):
-            painter.line(*position, x, y, 0.05 + 0.25 * weight, faded(CHALK, 0.3 + 0.6 * weight))
+        sites = senses.observation.reshape(-1)[-len(SITES) * len(SITE_READINGS) :].reshape(len(SITES), -1)
+        for (x, y), chance, weight in zip(
+            SITES, sites[:, SITE_READINGS.index("chance")], weights, strict=True
+        ):
+            painter.line(dog_x, dog_y, x, y, 0.05 + 0.25 * weight, faded(CHALK, 0.3 + 0.6 * weight))
             painter.box(x, y - 1.55, 1.9, 0.85, faded(INK, 0.85), radius=0.4)
             painter.text(f"{chance:.0%}", x, y - 1.55, 0.58, CHALK)
         course = record["velocity"] * fetch.WHISKER_SECONDS
         blocked = fetch.in_the_way(position[None], course[None]).any()
-        painter.arrow(*position, *(position + course), 0.12, SITE_COLOURS[0 if blocked else 4])
+        painter.arrow(
+            dog_x, dog_y, dog_x + course[0], dog_y + course[1], 0.12, SITE_COLOURS[0 if blocked else 4]
+        )
 
     def react(self, events: Mapping[str, float], record: np.void) -> None:
         position, site = record["position"], int(record["site"])
@@ -122,7 +126,7 @@ class FetchScene(Scene):
     def _paint_wind(self, painter: Painter, belief: Array) -> None:
         for site in np.flatnonzero(belief > 0.03):
             tip = SITES[site] / length(SITES[site]) * (0.7 + 1.9 * belief[site])
-            painter.arrow(0, 0, *tip, 0.1 + 0.16 * belief[site], SITE_COLOURS[site])
+            painter.arrow(0, 0, tip[0], tip[1], 0.1 + 0.16 * belief[site], SITE_COLOURS[site])
         for bank, y in enumerate((-6.5, -2.5, 2.0, 6.0)):
             x = 6.5 * math.sin(0.11 * self.sway + 2.1 * bank)
             painter.box(x, y, 7.0, 1.1, (226, 236, 242, 70), radius=1.0, blur=1.6)

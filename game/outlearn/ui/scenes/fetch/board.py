@@ -1,11 +1,9 @@
 """The notice board: the matrix, the belief, and how the round stands."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from outlearn.levels import fetch
-from outlearn.levels.fetch import FOG, HALF_SIZE, SITES, STEADY
+from outlearn.levels.fetch import FOG, SITES, STEADY
 from outlearn.sim import TICK_SECONDS
 from outlearn.ui.scenes.base import colour_of
 from outlearn.ui.scenes.fetch.park import BARK, SAND, SITE_COLOURS, paint_badge
@@ -15,7 +13,8 @@ from outlearn.ui.scenes.shapes import Colour
 from outlearn.ui.theme import INK, YOU, mixed
 
 BOARD, CELL, CHALK, FAINT = (24, 32, 44), (38, 49, 66), (240, 244, 248), (150, 164, 184)
-BOARD_X, BOARD_WIDTH, CELL_SIZE = 18.3, 12.6, 1.5  # m
+# In metres. The board stands low, to leave its corner to a race's standings.
+BOARD_X, BOARD_Y, BOARD_WIDTH, BOARD_HEIGHT, CELL_SIZE = 18.3, -1.0, 12.6, 16.3, 1.5
 HEADINGS = (
     ("Where will the next stick land?", "Row: the last stick. Column: the next one, in %."),
     ("Which stick will stay?", "Of those thrown, the highest on the diagonal, in %."),
@@ -29,12 +28,11 @@ def paint_meter(painter: Painter, x: float, y: float, width: float, share: float
 
 
 def paint_board(painter: Painter, rules: int) -> None:
-    top = HALF_SIZE[1]
-    painter.box(BOARD_X, 0, BOARD_WIDTH + 0.4, 2 * top + 0.7, mixed(SAND, BARK, 0.5), radius=0.7, bottom=BARK)
-    painter.box(BOARD_X, 0, BOARD_WIDTH, 2 * top + 0.3, BOARD, radius=0.5)
+    painter.box(BOARD_X, BOARD_Y, BOARD_WIDTH + 0.4, BOARD_HEIGHT + 0.4, mixed(SAND, BARK, 0.5), radius=0.7)
+    painter.box(BOARD_X, BOARD_Y, BOARD_WIDTH, BOARD_HEIGHT, BOARD, radius=0.5)
     title, hint = HEADINGS[rules]
-    painter.text(title, BOARD_X, 8.1, 0.78, CHALK)
-    painter.text(hint, BOARD_X, 7.15, 0.5, FAINT, bold=False)
+    painter.text(title, BOARD_X, 6.2, 0.78, CHALK)
+    painter.text(hint, BOARD_X, 5.3, 0.5, FAINT, bold=False)
 
 
 def paint_matrix(painter: Painter, record: np.void) -> None:
@@ -42,17 +40,17 @@ def paint_matrix(painter: Painter, record: np.void) -> None:
     rules, count = record["rules"], len(SITES)
     xs = BOARD_X + (1.4 if rules == FOG else 0.7) + CELL_SIZE * (np.arange(count) - 2.5)
     pitch = 1.3 if rules == FOG else CELL_SIZE
-    ys = 5.3 - pitch * (np.arange(count) + 0.5)
+    ys = 3.45 - pitch * (np.arange(count) + 0.5)
     lit = np.eye(count) if rules == STEADY else np.repeat(record["belief"][:, None], count, axis=1)
     rows = [*zip(ys, record["matrix"], lit, strict=True)]
     for site in range(count):
-        paint_badge(painter, site, xs[site], 5.95, 0.52)
+        paint_badge(painter, site, xs[site], 4.1, 0.52)
         paint_badge(painter, site, xs[0] - 1.45, ys[site], 0.52, 0.45 + 0.55 * lit[site].max())
         if rules == FOG:
             paint_meter(painter, xs[0] - 2.9, ys[site], 1.4, record["belief"][site], CHALK)
     if rules == FOG:
-        rows.append((-3.45, record["chances"], np.ones(count)))
-        painter.text("next stick", xs[0] - 1.0, -3.45, 0.55, CHALK, align=1)
+        rows.append((-5.3, record["chances"], np.ones(count)))
+        painter.text("next stick", xs[0] - 1.0, -5.3, 0.55, CHALK, align=1)
     for y, chances, light in rows:
         if light.min() > 0.5:
             painter.box(xs.mean(), y, count * CELL_SIZE + 0.14, pitch + 0.1, CHALK, radius=0.28, stroke=0.07)
@@ -64,8 +62,8 @@ def paint_matrix(painter: Painter, record: np.void) -> None:
                 painter.text(f"{100 * chance:.0f}", x, y, 0.72 if glow > 0.5 else 0.56, ink)
 
 
-def paint_status(painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> None:
-    record, left = main.record, BOARD_X - BOARD_WIDTH / 2 + 0.8
+def paint_status(painter: Painter, main: Figure) -> None:
+    record = main.record
     rest = -record["timer"] * TICK_SECONDS
     if main.ended:
         words = "Good dog!" if record["success"] else "Time ran out"
@@ -77,12 +75,9 @@ def paint_status(painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> No
         steady = record["rules"] == STEADY
         words = "Clock stopped. Move, then sit, to skip" if steady else "Get there first"
         longest = fetch.STEADY_REST_SECONDS if steady else fetch.REST_SECONDS[1]
-        paint_meter(painter, BOARD_X, -5.85, BOARD_WIDTH - 1.6, rest / longest, YOU)
-    painter.text(words, BOARD_X, -5.05, 0.62, YOU)
+        paint_meter(painter, BOARD_X, -7.35, BOARD_WIDTH - 1.6, rest / longest, YOU)
+    painter.text(words, BOARD_X, -6.6, 0.62, YOU)
     sticks = fetch.STICKS[record["rules"]]
-    for row, figure in enumerate((main, *ghosts)[:3]):
-        y = -6.85 - 0.8 * row
-        painter.text(figure.label[:11] or "Sticks", left, y, 0.5, colour_of(figure), align=0)
-        places = [(x, y) for x in np.linspace(left + 4, left + BOARD_WIDTH - 2, sticks)]
-        colours = np.where(np.arange(sticks)[:, None] < figure.record["fetched"], colour_of(figure), CELL)
-        painter.boxes(places, 0.72, 0.22, colours, radius=0.11, angle=0.8)
+    places = [(BOARD_X + 1.05 * (stick - (sticks - 1) / 2), -8.25) for stick in range(sticks)]
+    colours = np.where(np.arange(sticks)[:, None] < record["fetched"], colour_of(main), CELL)
+    painter.boxes(places, 0.85, 0.24, colours, radius=0.12, angle=0.8)

@@ -75,7 +75,9 @@ class Cell(Widget):
     def paint(self, painter: Painter) -> None:
         look, rect, size = self.look, self.rect, self.rect.width
         if look.tile is Tile.WALL:
-            painter.box(rect, WALL, 6, fade_to=mixed(WALL, theme.INK, 0.3))
+            for course, row in enumerate(rect.rows(3, size / 24)):
+                for brick in row.split_left(size * (0.3 if course % 2 else 0.64), size / 24):
+                    painter.box(brick, WALL, 3, fade_to=mixed(WALL, theme.INK, 0.25))
         elif look.tile is Tile.TRAP:
             painter.box(rect, theme.INK, 6, fade_to=mixed(theme.INK, theme.BAD, 0.35))
             painter.icon(rect.centered(0.64 * size, 0.46 * size), SPIKES, theme.BAD)

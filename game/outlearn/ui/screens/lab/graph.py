@@ -16,7 +16,14 @@ NODE_RADII = {2: 52, 3: 42, 4: 38, 5: 33}  # by the number of states
 LOOP_REACH, LOOP_SPREAD = 80, 0.62  # of a self-transition's control points: units beyond the rim, radians
 BEND = 0.14  # of an arrow's length; more with only two states
 SAMPLES = np.linspace(0, 1, 41)[:, None]
+LABEL_SIZE = 38, 20
 LABEL_STYLE = theme.Style(13, str(theme.BOLD_FONT))
+
+
+def _free_spot(curve: Array, home: int, taken: list[Array]) -> Array:
+    """The point of `curve` nearest to its `home` one at which a label covers no other."""
+    covers = (np.abs(curve[:, None] - np.reshape(taken, (-1, 2))) < LABEL_SIZE).all(axis=2).sum(axis=1)
+    return curve[(covers * len(curve) + np.abs(np.arange(len(curve)) - home)).argmin()]
 
 
 class Graph:
@@ -72,7 +79,7 @@ class Graph:
         return (1 - t) ** 3 * start + 3 * (1 - t) ** 2 * t * first + 3 * (1 - t) * t**2 * second + t**3 * end
 
     def _paint_arrows(self, painter: Painter) -> None:
-        labels = []
+        labels: list[tuple[Array, str, theme.Color]] = []
         for source, target in np.argwhere(self._matrix > 0):
             chance, curve = self._matrix[source, target], self._curve(source, target, SAMPLES)
             own = theme.BAD if source in self._faulty else STATE_COLORS[source]
@@ -83,17 +90,12 @@ class Graph:
             back = (curve[-2] - curve[-1]) / np.linalg.norm(curve[-2] - curve[-1]) * (7 + width)
             wings = [curve[-1] + back + side * back[::-1] * (0.6, -0.6) for side in (-1, 1)]
             painter.path([wings[0], curve[-1], wings[1]], color, width)
-            labels.append(
-                (
-                    curve[len(curve) // (2 if source == target or len(self._places) == 2 else 3)],
-                    f"{chance:.2f}",
-                    own,
-                )
-            )
-        for (x, y), text, color in labels:
-            place = Rect(x - 19, y - 10, 38, 20)
+            home = len(curve) // (2 if source == target or len(self._places) == 2 else 3)
+            labels.append((_free_spot(curve, home, [spot for spot, *_ in labels]), f"{chance:.2f}", own))
+        for (x, y), text, ink in labels:
+            place = Rect(x, y, 0, 0).centered(*LABEL_SIZE)
             painter.box(place, theme.INK)
-            painter.text(place, text, LABEL_STYLE, color, "center")
+            painter.text(place, text, LABEL_STYLE, ink, "center")
 
     def _paint_token(self, painter: Painter) -> None:
         if self._token is not None:

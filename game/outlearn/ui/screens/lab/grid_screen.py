@@ -49,7 +49,6 @@ name_of = attrgetter("value")
 class GridScreen(Screen):
     def __init__(self, window: GameWindow, story: Story) -> None:
         super().__init__(window, "Grid world")
-        self.seed = 0
         self._frames = 0
         self._open(story)
         self.ui.focus = self._speed
@@ -59,6 +58,7 @@ class GridScreen(Screen):
         return self.pace.learner
 
     def _open(self, story: Story) -> None:
+        self.seed = 0
         self.story, self.pace = story, Pace(story.learner(self.seed), FIRST_SPEED)
         self.ui.clear()
         left, right = CONTENT.split_left(BOARD_WIDTH)
