@@ -62,7 +62,7 @@ def live_training(driver):
 
 
 def time_frames(driver, options):
-    sights = tour() | {
+    sights = tour(busiest_stages()) | {
         "live training": live_training,
         "timeline": lambda driver: show(driver, "agents.timeline", "TimelineScreen", Run("timed")),
     }

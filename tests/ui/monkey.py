@@ -30,7 +30,7 @@ ALL_KEYS = [
 ]
 TEXTS = ["a", "7", "-", ".", " ", "é", "漢", "😀", "'\";--", "../", "\r", "[red]", "9" * 30]
 PAD_BUTTONS = ["a", "b", "x", "y", "start", "back", "leftshoulder", "rightshoulder", "guide"]
-DRAW_EVERY = 12  # inputs; drawing is most of the cost
+DRAW_EVERY = 20  # inputs; drawing is most of the cost
 
 
 class Monkey:

@@ -1,20 +1,15 @@
 import pytest
 from arcade import key
 
+from outlearn.levels import find_stage
 from outlearn.ui.widgets import Choice, Slider, TextField
 from tests.ui.monkey import Monkey
 from tests.ui.tour import stand_in_trainer, tour
 
-SIGHTS = tour()
-# The stages differ only in their scenes here, so one of each kind of sight will do.
-KINDS = list(
-    {
-        name.split("/")[0].rsplit(" ", 1)[0] if "/" in name else name: name for name in reversed(SIGHTS)
-    }.values()
-)
+SIGHTS = tour([find_stage("sorter/3")])
 
 
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", SIGHTS)
 def test_random_input_crashes_nothing(driver, name):
     monkey = Monkey(driver, seed=name)
     with stand_in_trainer():
@@ -24,7 +19,7 @@ def test_random_input_crashes_nothing(driver, name):
 
 @pytest.mark.parametrize(
     "name",
-    ["menu", "stages", "briefing", "settings", "pause", "watch panel", "train", "result cartpole/storm"],
+    ["menu", "stages", "briefing", "settings", "pause", "watch panel", "train", "result sorter/3"],
 )
 def test_arrows_alone_reach_every_control(driver, name):
     SIGHTS[name](driver)

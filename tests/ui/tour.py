@@ -80,8 +80,8 @@ def watch(driver, stage, *keys):
     driver.press(*keys)
 
 
-def tour():
-    """The name of each sight, and a function that opens it with a driver."""
+def tour(stages):
+    """The name of each sight, and a function that opens it with a driver. Races are on `stages`."""
     first = find_stage(LEVEL_NAMES[0])
     sights = {
         "menu": lambda driver: show(driver, "menu", "MenuScreen"),
@@ -102,7 +102,7 @@ def tour():
         sights[f"markov {topic.name.lower()}"] = lambda driver, topic=topic, example=example: show(
             driver, "lab.markov_screen", "MarkovScreen", topic, example
         )
-    for stage in busiest_stages():
+    for stage in stages:
         sights[f"race {stage.id}"] = lambda driver, stage=stage: race(driver, stage)
         sights[f"result {stage.id}"] = lambda driver, stage=stage: result(driver, stage)
         sights[f"watch 8× {stage.id}"] = lambda driver, stage=stage: watch(driver, stage, *[key.X] * 3)

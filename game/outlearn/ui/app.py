@@ -1,5 +1,6 @@
 """The ways into the window. Importing this needs no display."""
 
+import gc
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -57,7 +58,9 @@ def open_window() -> "GameWindow":
     with window_advice():
         from outlearn.ui.window import GameWindow
 
-        return GameWindow()
+        window = GameWindow()
+    gc.freeze()  # or each full collection would search the libraries too, and cost several frames
+    return window
 
 
 @contextmanager

@@ -13,6 +13,7 @@ TIP_SECONDS = 7.0
 LEVEL_TIPS = {
     "cartpole": "Drive towards the side that the pole leans to. Short taps work best.",
     "labyrinth": "Follow the painted line, and tilt back early to brake. You can also hold the mouse button.",
+    "fetch": "Find the lit row of the matrix, and run to its biggest number before the stick lands.",
     "sorter": "Find the smallest number before you move. You can also hold the mouse button.",
 }
 

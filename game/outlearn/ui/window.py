@@ -18,6 +18,7 @@ from outlearn.ui.chores import Chores
 from outlearn.ui.dropping import open_file
 from outlearn.ui.keys import stored_symbol
 from outlearn.ui.layout import Rect, Viewport, letterbox
+from outlearn.ui.memory import release_memory
 from outlearn.ui.pad import Pads
 from outlearn.ui.paint import renderer
 from outlearn.ui.scenes import SceneOptions
@@ -28,6 +29,7 @@ from outlearn.ui.widgets.toasts import Toasts
 FRAME_SECONDS = 1 / 60
 LONGEST_FRAME_SECONDS = 0.1  # time beyond this is dropped, not caught up
 STALL_SECONDS = 1.0
+RELEASE_EVERY_SECONDS = 10.0  # at most, and only in a frame that loads something anyway
 REPEAT_AFTER_SECONDS, REPEAT_EVERY_SECONDS = 0.35, 0.06
 REPEATING_KEYS = (key.LEFT, key.RIGHT, key.UP, key.DOWN, key.PAGEUP, key.PAGEDOWN)
 RESERVED_KEYS = (key.ENTER, key.ESCAPE, key.F11)
@@ -45,6 +47,7 @@ class GameWindow(arcade.Window):
         self.using_pad = False
         self._repeating: int | None = None
         self._repeat_in = 0.0
+        self._release_in = RELEASE_EVERY_SECONDS
         self._stall_excused = True
         self.chores = Chores()
         # Edges are smoothed in the shaders, since multisampling is slow in software and not always there.
@@ -194,8 +197,12 @@ class GameWindow(arcade.Window):
     def on_update(self, delta_time: float) -> None:
         if delta_time > STALL_SECONDS and not self._stall_excused:
             self._interrupt()
-        self._stall_excused = False
         seconds = min(delta_time, LONGEST_FRAME_SECONDS)
+        self._release_in -= seconds
+        if self._stall_excused and self._release_in <= 0:
+            self._release_in = RELEASE_EVERY_SECONDS
+            release_memory()
+        self._stall_excused = False
         self.toasts.update(seconds)
         self._repeat_in -= seconds
         if self._repeating and self._repeat_in <= 0:

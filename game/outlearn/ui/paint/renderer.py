@@ -16,7 +16,8 @@ from outlearn.ui.theme import WIDTH
 # (negative for none), slant and whether the fade runs downwards; colour; the colour that it fades to.
 COLUMNS = 20
 CORNERS = np.array([0, 1, 2, 2, 1, 3], np.uint32)
-MAX_CACHED_LINES = 2000
+MAX_CACHED_LINES = 1000
+FIRST_ATLAS_SIDE = 1024
 
 VERTEX_SHADER = """
 #version 330
@@ -67,11 +68,16 @@ class Renderer:
         self.generation = 0
         self.clear()
 
-    def clear(self) -> None:
+    def clear(self, side: int = FIRST_ATLAS_SIDE) -> None:
         self.generation += 1
-        self.atlas = Atlas(self.context, 2048 if self.scale <= 1.5 else 4096)
+        self.atlas = Atlas(self.context, side)
         self.pictures: dict[int, object] = {}  # kept alive, since the atlas knows them by id
         self._lines: dict[tuple[Face, str], Array] = {}
+
+    def make_room(self) -> None:
+        """Empty a full atlas, and enlarge it until it could hold the whole layout twice."""
+        side = self.atlas.side
+        self.clear(side * 2 if side < 1.5 * WIDTH * self.scale else side)
 
     def fit(self, viewport: Viewport, text_scale: float) -> None:
         scale = self.pixel_size(viewport)[0] / WIDTH

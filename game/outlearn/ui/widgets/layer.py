@@ -12,6 +12,7 @@ from outlearn.ui.widgets.base import Widget
 
 W = TypeVar("W", bound=Widget)
 DIRECTIONS = {key.LEFT: (-1, 0), key.RIGHT: (1, 0), key.UP: (0, -1), key.DOWN: (0, 1)}
+PAINTING_TRIES = 4  # enough for the atlas to grow to any display
 SIDEWAYS_COST = 4  # how much the focus prefers a neighbour that is in line
 
 
@@ -78,12 +79,14 @@ class Layer:
         """Draw the whole 1280 × 720 layout into `viewport` of the active framebuffer."""
         self._renderer.fit(viewport, self._renderer.text_scale)
         self.focus = self.focus
-        try:
-            self._paint()
-        except AtlasFull:
-            self._renderer.clear()
-            self._paint()
-        self._batch.draw(viewport)
+        for _ in range(PAINTING_TRIES):
+            try:
+                self._paint()
+            except AtlasFull:
+                self._renderer.make_room()
+            else:
+                self._batch.draw(viewport)
+                return
 
     def _paint(self) -> None:
         if self._generation != self._renderer.generation:
