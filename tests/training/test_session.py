@@ -13,7 +13,7 @@ from outlearn.store.config import load_config
 from outlearn.store.runs import Measured, Run, list_runs
 from outlearn.store.training_plan import continuing_config, resumed_config
 from outlearn_training.session import Observer, loop, train
-from outlearn_training.session.judge import Judge
+from outlearn_training.session.judge import Judge, _Quitter
 from outlearn_training.session.milestones import MAX_MILESTONES
 from tests.benchmarks.kill_trainer import kill_repeatedly
 
@@ -83,9 +83,9 @@ def test_a_stopped_run_resumes_with_its_lesson_schedule_and_one_curve(tiny):
     observer = StopAt(512)
     stopped = train(tiny(), observer=observer, stop=observer.stop)
     run = stopped.run
-    assert (stopped.ending, stopped.steps, stopped.best.episodes) == ("stopped", 512, 30)
+    assert (stopped.ending, stopped.steps) == ("stopped", 512)
     resumed = train(resumed_config(run, CLASSIC), run, resume=True)
-    assert (resumed.ending, resumed.steps) == ("max_steps", 1024)
+    assert (resumed.ending, resumed.steps, resumed.best.episodes) == ("max_steps", 1024, 30)
     assert resumed.train_seconds > stopped.train_seconds
     assert [point.steps for point in run.history()] == [0, 256, 512, 768, 1024]
     assert len(list((run.folder / "checkpoints").iterdir())) == 2
@@ -161,6 +161,20 @@ def test_where_a_lower_score_is_better_the_goal_and_the_ranking_know_it(tmp_path
     assert judge.is_better(measured(0.5, 25), measured(0.5, 26))
     assert judge.is_better(measured(0.9, 19), measured(1, 21))
     assert not judge.is_better(measured(0.4, 10), measured(0.5, 26))
+
+
+def test_stuck_rounds_are_cut_short_in_training_but_not_in_the_final_figures(tmp_path):
+    (tmp_path / "short.yaml").write_text(TINY.split("environment")[0] + "outlearn: {goal: {episodes: 4}}")
+    config = load_config(find_stage("sorter/3"), tmp_path / "short.yaml", max_steps=1)
+    result = train(config)
+    assert result.run.history()[0].evaluation.cut_short
+    exact = evaluate(load_player(result.run.id, config.stage), SELECTION_SEEDS[:4])
+    assert (result.best.cut_short, result.best.mean_reward) == (False, exact.mean_reward)
+
+
+def test_a_round_that_goes_on_after_its_success_is_not_taken_for_stuck():
+    script = load_player("scripted", find_stage("cartpole/storm"))
+    assert evaluate(_Quitter(script), range(2)) == evaluate(script, range(2))
 
 
 def test_kills_at_random_moments_lose_nothing(tmp_path):

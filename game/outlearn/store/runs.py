@@ -57,6 +57,7 @@ class Measured(BaseModel):
     mean_reward: float
     mean_score: float | None
     mean_progress: float
+    cut_short: bool = False  # stuck rounds were counted as failures before their time was up
 
 
 class Point(BaseModel):

@@ -1,7 +1,8 @@
 """Scores exported models on a run's fixed seeds, and says which is best and which meets the goal."""
 
-from outlearn.evaluation import Evaluation, evaluate
-from outlearn.players import load_model
+from outlearn.evaluation import evaluate
+from outlearn.players import Player, load_model
+from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, Array, World
 from outlearn.sim.seeds import SELECTION_SEEDS
 from outlearn.store.config import TrainingConfig
 from outlearn.store.runs import Measured
@@ -9,6 +10,32 @@ from outlearn.store.runs import Measured
 SCREENING_EPISODES = 24
 DEFAULT_BAR = 0.75  # the success rate from which a model deserves all the seeds, if no goal names one
 SCREENING_ALLOWANCE = 2.0  # standard errors
+# A round is stuck if it has gained no progress for this long, and for this share of the stage's time limit.
+PATIENCE_SECONDS, PATIENCE_SHARE = 10.0, 0.125
+SMALLEST_GAIN = 0.002
+
+
+class _Quitter(Player):
+    """Gives up once every round still going is stuck. Playing those out would be most of a test's cost."""
+
+    def __init__(self, player: Player) -> None:
+        super().__init__(player.name, player.stage, player.description)
+        self.has_quit = False
+        self._player = player
+        self._patience = max(PATIENCE_SHARE * player.stage.spec.max_ticks, PATIENCE_SECONDS / TICK_SECONDS)
+
+    def act(self, world: World) -> Array:
+        progress, tick = world.state["progress"], world.state["tick"]
+        if not tick.any():
+            self._furthest, self._last_gain = progress.copy(), 0
+        playing_for_score = (progress >= 1) & ~world.ended
+        gained = (progress > self._furthest + SMALLEST_GAIN) | playing_for_score
+        if gained.any():
+            self._furthest[gained], self._last_gain = progress[gained], int(tick.max())
+        elif tick.max() - self._last_gain > self._patience:
+            self.has_quit = True
+            world.state["ending"][~world.ended] = world.spec.ending_code(OUT_OF_TIME)
+        return self._player.act(world)
 
 
 class Judge:
@@ -26,23 +53,31 @@ class Judge:
         early = (interval // share for share in (8, 4, 2))
         return steps // interval > steps_before // interval or any(steps_before < at <= steps for at in early)
 
-    def measure(
-        self, model: bytes, steps: int, train_seconds: float, best: Measured | None, fully: bool = False
-    ) -> Measured:
+    def measure(self, model: bytes, steps: int, train_seconds: float, best: Measured | None) -> Measured:
         player = load_model("trained", self._config.stage, model)
-        parameters = self._config.evaluation_parameters
-
-        def measured(evaluation: Evaluation) -> Measured:
-            names = Measured.model_fields.keys() - {"steps", "train_seconds"}
-            figures = {name: getattr(evaluation, name) for name in names}
-            return Measured(steps=steps, train_seconds=train_seconds, **figures)
-
+        impatient = self._goal.mean_reward is None  # a round cut short has not had all its reward
         # Once one model has needed every seed, its successors nearly always do.
-        if not (fully or (best and self.is_full(best) and self._is_contender(best))):
-            screened = measured(evaluate(player, self._seeds[:SCREENING_EPISODES], parameters))
+        if not (best and self.is_full(best) and self._is_contender(best)):
+            screened = self._play(player, self._seeds[:SCREENING_EPISODES], steps, train_seconds, impatient)
             if self.is_full(screened) or not self._is_contender(screened):
                 return screened
-        return measured(evaluate(player, self._seeds, parameters))
+        return self._play(player, self._seeds, steps, train_seconds, impatient)
+
+    def settle(self, model: bytes, measured: Measured) -> Measured:
+        """The model's exact figures: every seed, played to its end."""
+        if self.is_full(measured) and not measured.cut_short:
+            return measured
+        player = load_model("trained", self._config.stage, model)
+        return self._play(player, self._seeds, measured.steps, measured.train_seconds, impatient=False)
+
+    def _play(
+        self, player: Player, seeds: range, steps: int, train_seconds: float, impatient: bool
+    ) -> Measured:
+        quitter = _Quitter(player)
+        played = evaluate(quitter if impatient else player, seeds, self._config.evaluation_parameters)
+        names = "episodes", "success_rate", "mean_reward", "mean_score", "mean_progress"
+        figures = {name: getattr(played, name) for name in names}
+        return Measured(steps=steps, train_seconds=train_seconds, cut_short=quitter.has_quit, **figures)
 
     def is_full(self, measured: Measured) -> bool:
         return measured.episodes >= len(self._seeds)

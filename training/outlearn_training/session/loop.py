@@ -49,12 +49,17 @@ class Result:
 
 
 class Observer(Protocol):
-    def started(self, run: Run) -> None: ...
+    """Hears how training goes. A subclass need only override what it wants to hear."""
+
+    def started(self, run: Run) -> None:
+        return
 
     def progressed(self, point: Point, seconds_left: float | None) -> None:
         """`seconds_left` is by the wall clock, until a limit. The goal may come sooner."""
+        return
 
-    def noted(self, text: str) -> None: ...
+    def noted(self, text: str) -> None:
+        return
 
 
 class _Silent(Observer):
@@ -188,10 +193,9 @@ class _Sitting:
         if measured := self._evaluate():
             self._add_point(measured)
             ending = "goal" if self.judge.meets_goal(measured) else ending
-        best = self.info.best
-        if best and not self.judge.is_full(best):
-            model = recorded_best(self.run, best)
-            self._keep(model, self.judge.measure(model, best.steps, best.train_seconds, None, fully=True))
+        if self.info.best and ending != "stopped":  # whoever stopped it is waiting
+            model = recorded_best(self.run, self.info.best)
+            self._keep(model, self.judge.settle(model, self.info.best))
         self._record(ending)
         return ending
 

@@ -41,11 +41,13 @@ def curve(
 
 
 def tested_success(name: str, points: Sequence[Point], color: theme.Color) -> Series:
-    return curve(name, points, lambda point: point.evaluation and point.evaluation.success_rate, color)
+    return curve(
+        name, points, lambda point: point.evaluation.success_rate if point.evaluation else None, color
+    )
 
 
 def tested_score(name: str, points: Sequence[Point], color: theme.Color) -> Series:
-    return curve(name, points, lambda point: point.evaluation and point.evaluation.mean_score, color)
+    return curve(name, points, lambda point: point.evaluation.mean_score if point.evaluation else None, color)
 
 
 def success_series(points: Sequence[Point]) -> list[Series]:

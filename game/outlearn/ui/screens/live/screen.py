@@ -175,7 +175,7 @@ class LiveScreen(Screen):
 
     def on_show(self) -> None:
         best = self.window.record(score_key(rounds.as_played(self.config.stage))).best
-        self._mark("you", best and best.score, theme.YOU)
+        self._mark("you", best.score if best else None, theme.YOU)
 
     def _mark(self, name: str, score: float | None, color: theme.Color) -> None:
         if score is not None:
