@@ -50,15 +50,15 @@ def _offer_model(window: "GameWindow", path: Path) -> None:
     first = likely if likely and likely in fits else next(own, next(iter(fits)))
 
     top.on_interrupt()
-    row, rest = top.open_dialog(path.name, 640, 330).split_top(theme.ROW_HEIGHT)
+    row, rest = top.open_dialog("Your model", 640, 310).split_top(theme.ROW_HEIGHT)
     words, buttons = rest.split_top(-theme.ROW_HEIGHT)
     assert top.dialog
-    about = top.dialog.add(
-        Label(words, f"It plays as {fits[first].description}.", color=theme.MUTED, wrap=True)
-    )
+    about = top.dialog.add(Label(words, "", color=theme.MUTED, wrap=True))
 
     def describe(stage: Stage) -> None:
-        about.text = f"It plays as {fits[stage].description}."
+        about.text = f"{path.stem}: {fits[stage].description}."
+
+    describe(first)
 
     choice = top.dialog.add(
         Choice(

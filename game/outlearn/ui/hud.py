@@ -10,10 +10,11 @@ from outlearn.ui import theme
 from outlearn.ui.layout import FULL, Rect
 from outlearn.ui.medals import lead_color, lead_text
 from outlearn.ui.paint import Painter
-from outlearn.ui.widgets import Widget
+from outlearn.ui.widgets import KeyHints, Widget
 
 EDGE = 24
 STANDING_HEIGHT = 32
+NARROWEST_TIP = 420
 OUT = "out"
 
 
@@ -141,20 +142,31 @@ class Banner(Widget):
 
 
 class Notes(Widget):
-    """The stage's goal and a tip, down the left side, which scenes leave free."""
+    """The stage's goal at the left, for before the start, and a tip beside the key hints, clear of play."""
 
-    def __init__(self) -> None:
-        super().__init__(Rect(EDGE - 4, 126, 216, 400))
+    def __init__(self, hint_bar: KeyHints) -> None:
+        super().__init__(FULL)
+        self._hint_bar = hint_bar
         self.goal = self.tip = ""
 
     def paint(self, painter: Painter) -> None:
-        top, width = self.rect.y, self.rect.width - 28
-        cards = ("Goal", self.goal, theme.GLASS, theme.TEXT), ("Tip", self.tip, theme.TEXT, theme.INK)
-        for caption, text, fill, ink in cards:
-            if text:
-                card = self.rect._replace(y=top, height=painter.wrapped_height(text, width) + 46)
-                heading, words = card.inset(14, 12).split_top(16, 6)
-                painter.box(card, fill)
-                painter.text(heading, caption, theme.CAPTION, theme.faded(ink, 0.65))
-                painter.paragraph(words, text, color=ink)
-                top = card.bottom + 8
+        if self.goal:
+            card = Rect(EDGE - 4, 126, 216, painter.wrapped_height(self.goal, 216 - 28) + 46)
+            heading, words = card.inset(14, 12).split_top(16, 6)
+            painter.box(card, theme.GLASS)
+            painter.text(heading, "Goal", theme.CAPTION, theme.MUTED)
+            painter.paragraph(words, self.goal)
+        if self.tip:
+            bar = self._hint_bar.rect
+            room, bottom = bar.width - self._hint_bar.extent(painter) - 20, bar.bottom + 3
+            if room < NARROWEST_TIP:
+                room, bottom = bar.width, bar.y - 10
+            width = min(painter.measure(self.tip) + 2, room - 76)
+            height = painter.wrapped_height(self.tip, width)
+            words = Rect(bar.right - width - 4, bottom - height - 7, width, height)
+            card = Rect(words.x - 62, words.y - 7, width + 76, height + 14)
+            painter.box(card, theme.TEXT)
+            tab = card.inset(5)._replace(width=46)
+            painter.box(tab, theme.ACCENT, 6)
+            painter.text(tab, "Tip", theme.CAPTION, theme.INK, "center")
+            painter.paragraph(words, self.tip, color=theme.INK)

@@ -80,7 +80,7 @@ class PlayScreen(ArenaScreen):
         self.clock, self.standings, self.banner = self.add(Clock()), self.add(Standings()), self.add(Banner())
         self.counter = self.add(SavedCounter(self.saved))
         self.counter.visible = record
-        self.notes = self.add(Notes())
+        self.notes = self.add(Notes(self.hint_bar))
         self.coach = Coach(window, self.notes)
         self.coach.introduce(stage.level)
         self._lookahead = Chores()

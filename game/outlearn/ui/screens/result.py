@@ -89,7 +89,7 @@ class ResultScreen(Screen):
             return "Out, but furthest" if result == 1 else "Not this time"
         if self.rival is None or result is None:
             return "Finished"
-        name = self.rival.name
+        name = "the " * (self.rival.name in MEDAL_FOR) + self.rival.name
         return {1: f"You beat {name}", 0: f"A draw with {name}", -1: f"{name} wins"}[result]
 
     def _then(self, action: Callable[[], object]) -> Callable[[], object]:

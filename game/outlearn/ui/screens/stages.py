@@ -22,7 +22,9 @@ from outlearn.ui.window import GameWindow
 
 TABS, _REST = CONTENT.split_top(48, 18)
 GRID, GOAL = _REST.split_top(-30, 12)
-CAPTION_HEIGHT = 70
+CAPTION_HEIGHT = 64
+TALLEST_PICTURE = 230  # a taller card has room for the goal too
+MOST_IN_ONE_ROW = 4
 HEADINGS = {
     "play": ("Campaign", "Finish for bronze. Beat the rookie, the rival and the champion for the rest."),
     "watch": ("Watch the AI", "Choose a stage."),
@@ -71,13 +73,17 @@ class StageCard(Button):
 
     def paint(self, painter: Painter) -> None:
         painter.box(self.rect, theme.RAISED if self.focused else theme.PANEL)
-        picture, caption = self.rect.inset(6).split_top(-CAPTION_HEIGHT + 6, 0)
+        inside = self.rect.inset(6)
+        picture, caption = inside.split_top(min(inside.height - CAPTION_HEIGHT, TALLEST_PICTURE), 0)
         painter.picture(picture, card_picture(self.stage), 6)
         if self.is_next:
             badge = Rect(picture.x + 10, picture.y + 8, painter.measure("Next", theme.CAPTION) + 20, 22)
             paint_plate(painter, badge, theme.ACCENT)
             painter.text(badge, "Next", theme.CAPTION, theme.INK, "center")
-        title, facts = caption.inset(8, 2).split_top(34, 0)
+        title, rest = caption.inset(8, 2).split_top(34, 0)
+        goal, facts = rest.split_top(-26, 0)
+        if goal.height > CAPTION_HEIGHT:
+            painter.paragraph(goal.inset(0, 6), self.stage.goal, color=theme.MUTED)
         painter.text(
             title.moved(0, 2), self.text, theme.HEADING, theme.ACCENT if self.focused else theme.TEXT
         )
@@ -121,7 +127,7 @@ class StagesScreen(Screen):
         self.tabs.level = name
         self.ui.remove(*self.cards)
         count = len(level.stage_names)
-        across = count if count <= 3 else math.ceil(count / 2)
+        across = count if count <= MOST_IN_ONE_ROW else math.ceil(count / 2)
         places = [
             place for row in GRID.rows(math.ceil(count / across), 14) for place in row.columns(across, 14)
         ]

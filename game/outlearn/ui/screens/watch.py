@@ -57,7 +57,7 @@ class WatchScreen(ArenaScreen):
         self.inspector = Inspector(self.scene, self.followed.player)
         self._shoves = self._ticks = 0
         self._lingered = 0.0
-        self._notes = Notes()
+        self._notes = Notes(self.hint_bar)
         self.coach = Coach(window, self._notes)
         self.coach.offer(
             "watch", f"Press {key_name(window.binding('shove'))} to shove it, or steer to take over."

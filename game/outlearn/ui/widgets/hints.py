@@ -54,7 +54,13 @@ class KeyHints(Widget):
     def key_at(self, x: float, y: float) -> int | None:
         return next((symbol for place, symbol in self._places if place.contains(x, y)), None)
 
-    def paint(self, painter: Painter) -> None:
+    def extent(self, painter: Painter) -> float:
+        """The width that it takes up."""
+        _, fixed, widths = self._measure(painter)
+        return min(fixed + sum(widths), self.rect.width)
+
+    def _measure(self, painter: Painter) -> tuple[list[list[int | str]], float, list[float]]:
+        """Each hint's keycaps, the room for all those, and the width of each hint's words."""
         names: dict[int | str, str] = {}
         if self.for_pad:
             names.update(PAD_NAMES.items())
@@ -65,9 +71,13 @@ class KeyHints(Widget):
         ]
         fixed = sum(cap_width(painter, cap) + 3 for group in groups for cap in group) + 20 * len(groups) - 16
         widths = [painter.measure(words, theme.SMALL) for _, words in self.hints]
+        return groups, fixed, widths
+
+    def paint(self, painter: Painter) -> None:
+        groups, fixed, widths = self._measure(painter)
         squeeze = min((self.rect.width - fixed) / (sum(widths) or 1), 1)
         if self.backed and groups:
-            painter.box(self.rect._replace(width=fixed + sum(widths) * squeeze).inset(-10, -3), theme.GLASS)
+            painter.box(self.rect._replace(width=self.extent(painter)).inset(-10, -3), theme.GLASS)
         x, self._places = self.rect.x, []
         for (caps, words), group, width in zip(self.hints, groups, widths, strict=True):
             start = x
