@@ -2,25 +2,26 @@ behaviors:
   Labyrinth:
     trainer_type: ppo
     hyperparameters:
-      batch_size: 1024
+      batch_size: 512
       learning_rate: 2.0e-3
       beta: 0.001
       epsilon: 0.2
-      lambd: 0.9
-      num_epoch: 3
+      lambd: 0.85
+      num_epoch: 2
     network_settings:
       hidden_units: 64
       num_layers: 2
+      normalize: true
     reward_signals:
       extrinsic:
-        gamma: 0.97
-        strength: 0.3
+        gamma: 0.95
+        strength: 0.5
     max_steps: 4000000
-    time_horizon: 32
+    time_horizon: 16
 environment_parameters:
   random_starts: 0.8
   practice_seconds: 15
-  board_pool: 64
+  board_pool: 32
 outlearn:
   description: Learns to follow the line on boards that it has never seen.
   arenas: 256

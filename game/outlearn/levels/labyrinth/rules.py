@@ -24,6 +24,7 @@ _EVENTS = (
     ("new_cell", 0.0, 0.15, "Entering a 16 mm square for the first time in the episode."),
     ("wall_hit", 0.0, 0.0, "Knocking a wall, by the change of speed in m/s."),
     ("rim", -0.1, 0.0, "Each tick spent grazing a hole, from 0 to 1 by how closely."),
+    ("rush", 0.0, 0.0, "Each second of rolling, by the square of the speed in units of 100 mm/s."),
     ("jerk", -0.002, 0.0, "Changing the wanted tilt, by the square of the change."),
 )
 _SETTINGS = (

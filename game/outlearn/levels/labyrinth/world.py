@@ -25,13 +25,13 @@ KEY_RECENTRE = 5.0  # and while it is not, or its opposite is
 RIM_WIDTH = 2.0  # mm outside a hole's edge in which the ball is pulled in
 RIM_PULL = 500.0  # mm/s² at the edge
 KNOCK = 55.0  # mm/s; a smaller change of speed is only leaning on a wall
+RUSH_SPEED = 100.0  # mm/s
 SHOVE = 160.0  # mm/s
 START_SCATTER = 2.5  # mm
 ACTION_STEPS = 128  # each way; a power of two, so that rounded actions are exact in float32
 VISIT_CELL = 16.0  # mm
-BALLS_PER_COPY = (
-    4  # of a fixed board; Pymunk pairs up all the balls that overlap, even though they never collide
-)
+# Pymunk pairs up all the balls that overlap, though they never collide, so a fixed board is laid many times.
+BALLS_PER_COPY = 4
 START_STREAM = 0
 
 
@@ -133,6 +133,7 @@ class LabyrinthWorld(World):
         yard.step((unhindered - yard.velocity) / TICK_SECONDS)
         state["position"], state["velocity"] = as_pairs(yard.position), as_pairs(yard.velocity)
         knock = np.abs(yard.velocity - unhindered)
+        self._emit("rush", (np.abs(yard.velocity) / RUSH_SPEED) ** 2 * TICK_SECONDS)
         self._emit("wall_hit", knock * (knock > KNOCK) / 1000)
 
         self._meet_holes(before, yard.position)
