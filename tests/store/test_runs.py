@@ -1,7 +1,10 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from outlearn.cli import main
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
 from outlearn.store.runs import Point, Run, RunInfo, find_run, is_run, list_runs, runs_folder, unused_run
@@ -72,6 +75,22 @@ def test_a_history_cut_short_keeps_its_whole_lines():
     line = Point(steps=5, train_seconds=1).model_dump_json()
     run.history_path.write_text(f"{line}\n{line[:20]}")
     assert [point.steps for point in run.history()] == [5]
+
+
+@given(
+    field=st.sampled_from(list(RunInfo.model_fields)),
+    value=st.recursive(
+        st.none() | st.integers() | st.floats() | st.text(max_size=8),
+        lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["board", "a"]), inner),
+        max_leaves=3,
+    ),
+)
+def test_any_value_in_a_record_lists_or_is_named_as_damaged(field, value):
+    run = saved("any")
+    record = run.info().model_dump() | {"stage": "labyrinth/01", field: value}
+    (run.folder / "run.json").write_text(json.dumps(record))
+    assert main(["runs"]) == main(["runs", "--json"]) == 0
+    assert main(["runs", "any"]) == 2  # it has no config
 
 
 @pytest.mark.parametrize(("content", "complaint"), [('{"version": 2}', "newer Outlearn"), ("{", "damaged")])

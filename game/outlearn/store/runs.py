@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from outlearn import paths
 from outlearn.errors import UserError, first_problem, unknown
@@ -50,6 +50,8 @@ ENDING_WORDS = {
 class Measured(BaseModel):
     """How one exported model did on the run's fixed evaluation seeds."""
 
+    model_config = ConfigDict(allow_inf_nan=False)
+
     steps: int
     train_seconds: float
     episodes: int
@@ -74,6 +76,8 @@ class Point(BaseModel):
 
 
 class RunInfo(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
     version: int = FORMAT_VERSION
     stage: str
     options: dict[str, Any] = Field(default_factory=dict)
@@ -175,8 +179,11 @@ class Run:
         return "training" if self.is_training() else ENDING_WORDS[self.info().ending].removeprefix("was ")
 
     def is_training(self) -> bool:
+        lock = self._lock()
         try:
-            with self._lock().acquire(timeout=0):
+            if not Path(lock.lock_file).exists():  # looking must not create one
+                return False
+            with lock.acquire(timeout=0):
                 return False
         except OSError as error:
             return isinstance(error, Timeout)

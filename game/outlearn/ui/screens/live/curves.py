@@ -58,7 +58,10 @@ def success_series(points: Sequence[Point]) -> list[Series]:
 def score_series(points: Sequence[Point], marks: Mapping[str, tuple[float, theme.Color]]) -> list[Series]:
     """The agent's score in tests, and a level line for each score to beat."""
     span = 0, 1e9  # a chart clips it to its own range
-    lines = [Series(name, span, (score, score), color, 1.4) for name, (score, color) in marks.items()]
+    lines = [
+        Series(f"{name} {round(score, 1 if score < 100 else None)}", span, (score, score), color, 1.4)
+        for name, (score, color) in marks.items()
+    ]
     return [*lines, tested_score("agent", points, theme.AI)]
 
 
