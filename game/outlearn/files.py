@@ -28,14 +28,17 @@ def read_text(path: Path, limit_bytes: int) -> str:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Afterwards `path` holds either what it held before or all of `content`."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    target = Path(os.path.realpath(path))  # a link stays a link
+    partial = target.parent / f".{uuid.uuid4().hex}.partial"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if target.exists() and not target.is_file():
+            raise UserError(f"Cannot write {path}: it is not an ordinary file. Choose another name.")
+        target.parent.mkdir(parents=True, exist_ok=True)
         with partial.open("wb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        partial.replace(target)
     except OSError as error:
         with suppress(OSError):
             partial.unlink()

@@ -11,7 +11,7 @@ from outlearn.store.config import TrainingConfig
 
 ACTIVATIONS: dict[str, type[nn.Module]] = {"silu": nn.SiLU, "relu": nn.ReLU, "tanh": nn.Tanh}
 NORMALISED_LIMIT = 5.0
-ATTENTION_HEADS = 4
+ATTENTION_QUERIES = 3
 # Twenty items must be told apart after a few dozen small steps of the optimiser.
 ATTENTION_SHARPNESS = 300.0
 _ABSENT = -1e6
@@ -45,22 +45,23 @@ class Normaliser(nn.Module):
 
 
 class SetAttention(nn.Module):
-    """Each head learns a query for what an item is, and returns the mean of the items that match.
+    """Learns queries for what an item is. Each has a head for its best matches and one for its worst.
 
     The queries start at zero, so every item starts out equal, and the order of the rows never matters.
+    Without the opposite heads, all of them can settle on the wrong extreme, and learning stalls.
     """
 
     def __init__(self, items: ItemSet) -> None:
         super().__init__()
         self.items = items
-        self.queries = nn.Parameter(torch.zeros(ATTENTION_HEADS, items.key_width - 1))
-        self.width = ATTENTION_HEADS * items.width
+        self.queries = nn.Parameter(torch.zeros(ATTENTION_QUERIES, items.key_width - 1))
+        self.width = 2 * ATTENTION_QUERIES * items.width
 
     def weights(self, rows: Tensor) -> Tensor:
         """[batch, head, item], from rows of [batch, item, column]."""
         columns = rows.transpose(1, 2)
         present, keys = columns[:, :1], columns[:, 1 : self.items.key_width]
-        logits = (self.queries * ATTENTION_SHARPNESS) @ keys
+        logits = (torch.cat((self.queries, -self.queries)) * ATTENTION_SHARPNESS) @ keys
         return torch.softmax(logits + (1 - present) * _ABSENT, dim=2)
 
     def forward(self, rows: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from typing import Any
 from outlearn.errors import UserError, unknown
 from outlearn.levels.stage import Level, Stage
 
-__all__ = ["LEVEL_NAMES", "Level", "Stage", "all_stages", "find_level", "find_stage"]
+__all__ = ["LEVEL_NAMES", "Level", "Stage", "all_stages", "find_level", "find_stage", "full_title"]
 
 # Each names a module here that defines LEVEL. They load on first use, which keeps start-up quick.
 LEVEL_NAMES = ("cartpole", "labyrinth", "sorter", "fetch")
@@ -32,6 +32,10 @@ def find_stage(stage_id: str, **options: Any) -> Stage:
     if name not in level.stage_names and "board" not in options:
         raise unknown("stage", stage_id, (f"{level.name}/{known}" for known in level.stage_names))
     return level.stage(name, **options)
+
+
+def full_title(stage: Stage) -> str:
+    return f"{find_level(stage.level).title} · {stage.title}"
 
 
 def all_stages() -> list[Stage]:

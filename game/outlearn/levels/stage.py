@@ -45,3 +45,4 @@ class Level:
     # stale state that it can see, and the [tick, arena, 2] keys that it has held since then.
     keyboard_script: Callable[[Any, State, Array], Array]
     option_names: tuple[str, ...] = ()
+    tip: str = ""  # advice that is shown once, in a first round

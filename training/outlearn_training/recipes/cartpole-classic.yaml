@@ -2,16 +2,17 @@ behaviors:
   CartPole:
     trainer_type: ppo
     hyperparameters:
-      batch_size: 1024
-      learning_rate: 1.0e-2
+      batch_size: 512
+      learning_rate: 4.0e-2
       learning_rate_schedule: constant
       beta: 0
-      epsilon: 0.2
-      lambd: 0.9
-      num_epoch: 4
+      epsilon: 0.3
+      lambd: 0.95
+      num_epoch: 1
     network_settings:
+      normalize: true
       hidden_units: 32
-      num_layers: 2
+      num_layers: 1
     reward_signals:
       extrinsic:
         gamma: 0.98
@@ -26,4 +27,3 @@ outlearn:
   evaluation_interval: 4096
   goal:
     success_rate: 1.0
-    episodes: 100

@@ -78,4 +78,5 @@ LEVEL = Level(
     stage=_BY_NAME.__getitem__,
     script=script,
     keyboard_script=keyboard_script,
+    tip="Drive towards the side that the pole leans to. Short taps work best.",
 )

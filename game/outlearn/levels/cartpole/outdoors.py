@@ -205,10 +205,15 @@ class SwingUp(Outdoors):
         self._end_crashes()
         height = (1 + np.cos(state["angle"])) / 2
         self._emit("height", height)
+        self._emit("wrong_energy", np.minimum(np.abs(self.spare_energy(state)) / 2, 1))
         held = self._hold(np.abs(state["angle"]) < SWINGUP_LEAN)
         so_far = np.where(held > 0, 1 + held / SWINGUP_HOLD_TICKS, height) / 2
         state["progress"] = np.maximum(state["progress"], so_far)
         self._finish(held >= SWINGUP_HOLD_TICKS)
+
+    def spare_energy(self, state: State) -> Array:
+        """0 where the pole would just coast to the top, and -2 where it hangs still."""
+        return self.pendulum_length * state["spin"] ** 2 / (2 * self.rig.gravity) + np.cos(state["angle"]) - 1
 
     def _readings(self, state: State) -> tuple[Array, ...]:
         return (state["held"] / SWINGUP_HOLD_TICKS,)
@@ -297,6 +302,7 @@ SWINGUP = _spec(
     tick_weight=-0.008,
     events=(
         Event("height", 0.005, "Each tick, times the pole's height from 0 to 1."),
+        Event("wrong_energy", -0.015, "Each tick, times how far the swing is from just reaching the top."),
         Event("holding", 0.003, "Each tick with the pole within 20° of upright."),
         _FINISHED,
     ),

@@ -26,7 +26,7 @@ class Gains:
     reach: float = 5.0  # m: the most distance that is chased at once
     bracing: float = 0.5  # the share of a coming gust that is leaned into
     pumping: float = 12.0  # how hard missing energy is swung for
-    surplus: float = 0.05  # energy aimed for beyond what reaches the top, in pole heights
+    surplus: float = 0.05  # energy aimed for beyond what reaches the top, as in SwingUp.spare_energy
     centring: float = 1.1  # 1/s: the pull to the centre while swinging
     catch_angle: float = 0.6  # rad within which balancing takes over
 
@@ -86,8 +86,7 @@ def _balancing(world: CartPole, state: State, gains: Gains) -> Array:
     return per_lean * state["angle"] + per_spin * spin + per_metre * away + per_speed * state["velocity"]
 
 
-def _swinging(world: CartPole, state: State, gains: Gains) -> Array:
-    upness = np.cos(state["angle"])
-    energy = world.pendulum_length * state["spin"] ** 2 / (2 * world.rig.gravity) + upness - 1
-    pump = gains.pumping * (energy - gains.surplus) * np.copysign(1, state["spin"]) * upness
+def _swinging(world: SwingUp, state: State, gains: Gains) -> Array:
+    swing = np.copysign(1, state["spin"]) * np.cos(state["angle"])
+    pump = gains.pumping * (world.spare_energy(state) - gains.surplus) * swing
     return pump - gains.centring**2 * state["x"] - 2 * gains.centring * state["velocity"]

@@ -24,4 +24,5 @@ LEVEL = Level(
     stage=_stage,
     script=script,
     keyboard_script=keyboard_script,
+    tip="Find the smallest number before you move. You can also hold the mouse button.",
 )

@@ -1,0 +1,13 @@
+behaviors:
+  CartPole:
+    hyperparameters:
+      learning_rate: 1.0e-2
+environment_parameters:
+  reward_points: 1
+outlearn:
+  base: cartpole-classic
+  description: The shipped rival, stopped at 445 points.
+  stages: [cartpole/classic]
+  seed: 0
+  evaluation_interval: 8192
+  goal: {success_rate: 0.99, mean_score: 445}

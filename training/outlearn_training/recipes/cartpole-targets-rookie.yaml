@@ -1,0 +1,7 @@
+outlearn:
+  base: cartpole-targets
+  description: The shipped rookie, stopped as soon as it usually finishes.
+  stages: [cartpole/targets]
+  seed: 0
+  evaluation_interval: 16384
+  goal: {success_rate: 0.85}

@@ -1,0 +1,3 @@
+outlearn:
+  base: cartpole-balance
+  description: Carries the pole from flag to flag.
