@@ -5,7 +5,6 @@ python -m tests.benchmarks.imitation clone | self-imitate | demos [--seeds N] [-
 
 import argparse
 import os
-import statistics
 import tempfile
 from dataclasses import replace
 from itertools import count, islice
@@ -25,8 +24,9 @@ CLONES = (
     *((stage, "champion", 30) for stage in ("cartpole/classic", "sorter/5", "labyrinth/03")),
     *((stage, "keyboard-script", 15) for stage in ("cartpole/balance", "sorter/3", "labyrinth/01")),
 )
-# With the steps between evaluations, which are the same with and without demonstrations.
-GUIDED = {"sorter/20": 40_960, "labyrinth/random": 16_384}
+GUIDED_STAGES = ("sorter/20", "labyrinth/random")
+GUIDED_TEACHERS = ("scripted", "keyboard-script")  # a skilled one, and a late and noisy one
+GUIDED_INTERVAL = 40_960  # steps between evaluations
 GUIDED_EPISODES = 15
 NINETY_PERCENT = Goal(success_rate=0.9, episodes=100)
 
@@ -87,22 +87,28 @@ def self_imitate(options, home):
             print(f"  seed {seed}: {describe(stage, train(load_config(stage, seed=seed, **choices)))}")
 
 
+def steps_to_ninety(stage, seed, teacher, home):
+    if teacher:
+        fill_library(stage, teacher, GUIDED_EPISODES, seed, home)
+    config = load_config(stage, demos=bool(teacher), seed=seed)
+    changes = {"goal": NINETY_PERCENT, "evaluation_interval": GUIDED_INTERVAL}
+    result = train(replace(config, outlearn=config.outlearn.model_copy(update=changes)))
+    return result.steps if result.ending == "goal" else np.inf
+
+
 def demos(options, home):
-    teacher = options.teacher or "keyboard-script"
-    for stage_id in [options.stage] if options.stage else GUIDED:
-        stage = find_stage(stage_id)
-        print(f"{stage_id}: steps to 90% success, alone and with {GUIDED_EPISODES} successes of {teacher}")
-        needed = {False: [], True: []}
+    teachers = [None, *([options.teacher] if options.teacher else GUIDED_TEACHERS)]
+    for stage_id in [options.stage] if options.stage else GUIDED_STAGES:
+        print(
+            f"{stage_id}: steps to 90%, alone and after {GUIDED_EPISODES} successes of each of {teachers[1:]}"
+        )
+        rows = []
         for seed in range(options.seeds or 5):
-            fill_library(stage, teacher, GUIDED_EPISODES, seed, home)
-            for guided, steps in needed.items():
-                config = load_config(stage, demos=guided, seed=seed)
-                changes = {"goal": NINETY_PERCENT, "evaluation_interval": GUIDED.get(stage_id, 16_384)}
-                result = train(replace(config, outlearn=config.outlearn.model_copy(update=changes)))
-                steps.append(result.steps if result.ending == "goal" else np.inf)
-            print(f"  seed {seed}: {needed[False][-1]:,} and {needed[True][-1]:,}")
-        alone, helped = map(statistics.median, needed.values())
-        print(f"  median: {alone:,} and {helped:,}, which is {helped / alone:.2f} of the steps")
+            rows.append([steps_to_ninety(find_stage(stage_id), seed, teacher, home) for teacher in teachers])
+            print(f"  seed {seed}:", *(f"{steps:11,}" for steps in rows[-1]), flush=True)
+        medians = np.median(rows, axis=0)
+        print("  median:", *(f"{steps:11,.0f}" for steps in medians))
+        print("  share: ", *(f"{steps / medians[0]:11.2f}" for steps in medians), flush=True)
 
 
 def main():

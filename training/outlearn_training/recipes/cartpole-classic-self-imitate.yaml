@@ -4,6 +4,10 @@ behaviors:
     max_steps: 6000000
 outlearn:
   description: Keeps Gymnasium's pole up by copying its own best episodes.
+  self_imitation:
+    episodes: 1000
+    keep: 0.1
+    updates: 200
   evaluation_interval: 50000
   goal:
     success_rate: 1.0

@@ -10,7 +10,7 @@ outlearn:
   description: Plays at random, then copies its own best episodes, again and again.
   method: self-imitate
   self_imitation:
-    episodes: 1000
+    episodes: 256
     keep: 0.1
-    updates: 200
+    updates: 100
   evaluation_interval: 200000
