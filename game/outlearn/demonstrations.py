@@ -80,7 +80,7 @@ def find_demonstrations(
 
 
 def action_labels(spec: Spec, actions: Array) -> Array:
-    """Actions in the shape of a network's scores: continuous ones as they are, discrete ones one-hot by branch."""
+    """Actions shaped like a network's scores: as they are if continuous, else one-hot by branch."""
     values = actions.reshape(len(actions), -1)
     if spec.branches:
         values = np.hstack([np.eye(size)[values[:, part]] for part, size in enumerate(spec.branches)])

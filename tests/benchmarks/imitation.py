@@ -1,6 +1,6 @@
 """How well cloning, self-imitation and cloning-then-PPO learn, each through a real training run.
 
-python -m tests.benchmarks.imitation clone | self-imitate | demos [--seeds N] [--stage STAGE] [--teacher MODEL]
+python -m tests.benchmarks.imitation clone|self-imitate|demos [--seeds N] [--stage STAGE] [--teacher MODEL]
 """
 
 import argparse

@@ -59,5 +59,5 @@ def test_a_friends_folder_and_a_file_zipped_again_are_listed():
 
 
 def test_listing_loads_no_numpy():
-    program = "import sys, outlearn.store.recordings_library as l; l.list_recordings(); sys.exit('numpy' in sys.modules)"
+    program = "import sys, outlearn.cli as c; c.main(['demos', 'list']); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -122,7 +122,7 @@ def test_demo_path_chooses_the_recordings_and_refuses_unitys(configure, tmp_path
         Textbook(configure(stage, {"behavioral_cloning": {"demo_path": "Demos/Expert.demo"}}))
 
 
-def test_ppo_first_leaves_the_clone_alone_then_keeps_it_playing(configure):
+def test_ppos_first_updates_keep_the_clone_playing(configure):
     stage = demonstrate("cartpole/classic", "scripted", 8)
     config = configure(
         stage, {"network_settings": {"normalize": True}}, demos=True, cloning={"updates_before_ppo": 1000}

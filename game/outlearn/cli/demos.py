@@ -247,11 +247,12 @@ def _locate(target: str) -> Path | None:
 
 
 def _select(targets: list[str] | None, player: str | None, success: bool | None) -> "Listing":
-    from outlearn.store.recordings_library import Listing, list_recordings
+    from outlearn.store.recordings_library import Entry, Listing, list_recordings
 
     if not targets:
         return list_recordings(None, player, success)
-    entries, damaged = {}, {}
+    entries: dict[str, Entry] = {}
+    damaged: dict[Path, str] = {}
     for target in targets:
         source = _locate(target)
         listing = list_recordings(None if source else target, player, success, source)

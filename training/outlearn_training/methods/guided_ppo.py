@@ -19,7 +19,7 @@ CLONING_ROUNDS = 5
 CLONING_RATE, CLONING_BATCH = 3e-3, 256
 EASING_ROUNDS = 5  # over which the learning rate rises to the config's
 EASING_KL = 0.02  # the most that the policy may change in one of those rounds
-# The noise on continuous actions, relative to the teacher's own spread: with more, practice is not the clone's.
+# Noise on continuous actions, relative to the teacher's spread: with more, practice is not the clone's.
 EXPLORATION, LEAST_STD = 1.5, 0.1
 # With no behavioral_cloning block:
 REMINDER_ROUNDS, REMINDER_STRENGTH, REMINDER_SAMPLES = 10, 0.3, 2048

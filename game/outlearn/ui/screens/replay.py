@@ -1,5 +1,6 @@
 """A recording played back, with pause, step, scrubbing and slow motion."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -85,7 +86,7 @@ class ReplayScreen(Screen):
     def on_key(self, symbol: int, modifiers: int) -> bool:
         binding = self.window.binding
         slower, faster = partial(self.change_speed, -1), partial(self.change_speed, 1)
-        actions = {
+        actions: dict[int, Callable[[], object]] = {
             key.SPACE: self.toggle_pause,
             key.COMMA: partial(self.step, -1),
             key.HOME: self.restart,

@@ -46,8 +46,8 @@ class ActionLanes(Widget):
             middle, reach, used = lane.center[1], max(lane.height / 2 - 2, 0), amount != 0
             painter.box(Rect(lane.x, middle - 0.5, lane.width, 1), theme.RAISED, 0)
             foot = middle + amount * reach * (not self._signed)
-            ends = (np.column_stack((x, y))[used] for y in (foot, middle - amount * reach))
-            painter.lines(*ends, colors[used], BAR_WIDTH)
+            starts, ends = (np.column_stack((x, y))[used] for y in (foot, middle - amount * reach))
+            painter.lines(starts, ends, colors[used], BAR_WIDTH)
         for name, lane in zip(self._names, lanes, strict=True):
             place = self._legend._replace(y=lane.y, height=lane.height)
             painter.text(place, name.replace("_", " "), theme.SMALL, theme.MUTED, "right")
