@@ -11,6 +11,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from rich.progress import BarColumn, Progress, TextColumn
+from rich.table import Column
 
 from outlearn.cli.output import console, note, plain, print_json, say
 from outlearn.errors import UserError
@@ -80,7 +81,7 @@ class _Bar:
             parts += [f"success {point.success_rate:.0%}", f"reward {point.mean_reward:.2f}"]
         parts += self._config.lesson_labels(point.lessons)
         if seconds_left is not None:
-            parts.append(f"up to {seconds_left:.0f} s left")
+            parts.append(f"<{seconds_left:.0f} s left")
         done = self._config.share_done(point.steps, point.train_seconds - self._first_seconds)
         self._bar.update(self._task, total=1, completed=done, description=plain(", ".join(parts)))
         if self._bar.disable and point.train_seconds - self._logged_seconds >= LOG_SECONDS:
@@ -93,7 +94,10 @@ class _Bar:
 
 
 def _bar(disable: bool) -> Progress:
-    columns = BarColumn(bar_width=14), TextColumn("{task.description}", markup=False)
+    columns = (
+        BarColumn(bar_width=10, table_column=Column(min_width=10)),
+        TextColumn("{task.description}", markup=False),
+    )
     return Progress(
         *columns,
         console=console(stderr=True),

@@ -98,11 +98,12 @@ def recipe_names() -> list[str]:
 
 
 def stage_recipes(stage: Stage) -> dict[str, str]:
-    """The default recipe, then those whose `stages` include this one, with descriptions."""
+    """The default recipe, then the described ones whose `stages` include this one."""
     found = {stage.policy: ""}
     for name in recipe_names():
         block = read_document(paths.RECIPES / f"{name}.yaml").get("outlearn") or {}
-        if name == stage.policy or any(fnmatchcase(stage.id, pattern) for pattern in block.get("stages", ())):
+        fits = any(fnmatchcase(stage.id, pattern) for pattern in block.get("stages", ()))
+        if name == stage.policy or (fits and "description" in block):
             found[name] = block.get("description", "")
     return found
 

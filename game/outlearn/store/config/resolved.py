@@ -78,9 +78,9 @@ class TrainingConfig:
         return min(max(steps_share, time_share), 1.0)
 
     def lesson_labels(self, reached: Mapping[str, int]) -> list[str]:
-        """Such as `num_tiles lesson 3 of 10`, for each parameter with a curriculum."""
+        """Such as `lesson 3/10`. With several curricula, each goes by its parameter's name."""
         return [
-            f"{name} lesson {reached[name] + 1} of {len(lessons)}"
+            f"{name if len(reached) > 1 else 'lesson'} {reached[name] + 1}/{len(lessons)}"
             for name, lessons in self.environment_parameters.items()
             if len(lessons) > 1 and name in reached
         ]
