@@ -44,14 +44,23 @@ sys.exit(1)
 """
 
 
-def frame(driver):
-    """One whole frame, up to its being on the display. Returns milliseconds: by the clock, and of CPU."""
+def timed(work):
+    """Milliseconds: by the clock, and of CPU over all threads."""
     began = time.perf_counter(), time.process_time()
-    driver.send("on_update", FRAME_SECONDS)
-    driver.send("on_draw")
-    driver.window.flip()
-    driver.window.ctx.finish()
+    work()
     return 1000 * (time.perf_counter() - began[0]), 1000 * (time.process_time() - began[1])
+
+
+def frame(driver):
+    """Times one whole frame, up to its being on the display."""
+
+    def work():
+        driver.send("on_update", FRAME_SECONDS)
+        driver.send("on_draw")
+        driver.window.flip()
+        driver.window.ctx.finish()
+
+    return timed(work)
 
 
 def live_training(driver):
@@ -103,13 +112,11 @@ def time_restart(driver, options):
         for _ in range(10):
             driver.press(key.ENTER)
             driver.frames(30)
-            began = time.perf_counter()
-            driver.press(key.R)
-            frame(driver)
-            times.append(1000 * (time.perf_counter() - began))
-        rows.append([stage.id, f"{statistics.median(times):.1f}", f"{max(times):.1f}"])
+            times.append(timed(lambda: (driver.press(key.R), frame(driver))))
+        clock, cpu = np.array(times).T
+        rows.append([stage.id, *(f"{figure:.1f}" for figure in (np.median(clock), clock.max(), cpu.max()))])
         driver.window.close_screens()
-    print_table(["key to frame on restart (ms)", "median", "worst (target 100)"], rows)
+    print_table(["key to frame on restart (ms)", "median", "worst (target 100)", "CPU worst"], rows)
 
 
 def megabytes():

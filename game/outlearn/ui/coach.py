@@ -9,13 +9,6 @@ if TYPE_CHECKING:
     from outlearn.ui.window import GameWindow
 
 TIP_SECONDS = 7.0
-# A level without an entry here is introduced by its own blurb.
-LEVEL_TIPS = {
-    "cartpole": "Drive towards the side that the pole leans to. Short taps work best.",
-    "labyrinth": "Follow the painted line, and tilt back early to brake. You can also hold the mouse button.",
-    "fetch": "Find the lit row of the matrix, and run to its biggest number before the stick lands.",
-    "sorter": "Find the smallest number before you move. You can also hold the mouse button.",
-}
 
 
 class Coach:
@@ -29,7 +22,7 @@ class Coach:
             self._waiting[topic] = text
 
     def introduce(self, level: str) -> None:
-        self.offer(level, LEVEL_TIPS.get(level) or find_level(level).blurb)
+        self.offer(level, find_level(level).tip or find_level(level).blurb)
 
     def update(self, seconds: float) -> None:
         self._seconds_left -= seconds
