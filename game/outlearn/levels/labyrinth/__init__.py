@@ -90,6 +90,7 @@ LEVEL = Level(
     name="labyrinth",
     title="Labyrinth",
     blurb="Tilt the board and roll the ball past the holes.",
+    tip="Follow the painted line, and tilt back early to brake. You can also hold the mouse button.",
     env_name="Labyrinth",
     stage_names=(*BOARD_NAMES, RANDOM),
     stage=labyrinth_stage,
