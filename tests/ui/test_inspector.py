@@ -77,7 +77,7 @@ def test_a_player_that_is_no_model_is_shown_without_made_up_outputs(window, word
     for time in (0, 30):
         inspected(stage, model and load_player(model, stage), played(stage, 30), time)
     assert "this player makes no value estimate" in words
-    assert "SENSES" in words
+    assert all(row.is_item or any(line.startswith(row.name) for line in words) for row in rows_of(stage.spec))
     assert "probability of each action" not in words
 
 

@@ -21,7 +21,7 @@ INNER = WIDTH - 2 * PADDING
 COLUMN_GAP = 14
 TEXT_SIZE = 13
 FLASH_TICKS = 15
-SMALLEST_ROW, LARGEST_ROW = 13, 26
+ROOMY_ROW, LARGEST_ROW = 18, 26
 
 
 class Panel:
@@ -82,10 +82,10 @@ class Panel:
         rows = [row for row in rows_of(self._spec) if not row.is_item or values[row.columns.start]]
         self._heading("Senses", ", ".join(usual) if usual else f"{len(values)} numbers")
         room = HEIGHT + self._y - PADDING / 2
-        columns = 2 if usual or len(rows) * SMALLEST_ROW > room else 1
-        rows = rows[: columns * int(room // SMALLEST_ROW)]
-        places, width = self._grid(len(rows), columns, min(room / -(-len(rows) // columns), LARGEST_ROW))
-        size = TEXT_SIZE + 2 if columns == 1 else TEXT_SIZE - 1
+        columns = 2 if usual or len(rows) * ROOMY_ROW > room else 1
+        pitch = min(room / -(-len(rows) // columns), LARGEST_ROW)
+        places, width = self._grid(len(rows), columns, pitch)
+        size = TEXT_SIZE + 2 if columns == 1 else min(TEXT_SIZE - 1, 0.95 * pitch)
         bars = []
         for (x, y), row in zip(places, rows, strict=True):
             parts, right = values[row.columns], x + width
