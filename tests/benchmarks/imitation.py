@@ -26,7 +26,7 @@ CLONES = (
 )
 GUIDED_STAGES = ("sorter/20", "labyrinth/random")
 GUIDED_TEACHERS = ("scripted", "keyboard-script")  # a skilled one, and a late and noisy one
-GUIDED_INTERVAL = 40_960  # steps between evaluations
+GUIDED_INTERVAL = 40_960  # the most steps between evaluations
 GUIDED_EPISODES = 15
 NINETY_PERCENT = Goal(success_rate=0.9, episodes=100)
 
@@ -93,7 +93,9 @@ def steps_to_ninety(stage, seed, teacher, home):
     config = load_config(stage, demos=bool(teacher), seed=seed)
     changes = {"goal": NINETY_PERCENT, "evaluation_interval": GUIDED_INTERVAL}
     result = train(replace(config, outlearn=config.outlearn.model_copy(update=changes)))
-    return result.steps if result.ending == "goal" else np.inf
+    scores = (point.evaluation for point in result.run.history() if point.evaluation)
+    full = (score for score in scores if score.episodes == NINETY_PERCENT.episodes)
+    return next((score.steps for score in full if score.success_rate >= NINETY_PERCENT.success_rate), np.inf)
 
 
 def demos(options, home):

@@ -17,6 +17,7 @@ from outlearn_training.methods.ppo import PPO
 
 CLONING_ROUNDS = 5
 CLONING_RATE, CLONING_BATCH = 3e-3, 256
+LEAST_PPO_ROUNDS = 15  # even where the clone meets the goal already
 EASING_ROUNDS = 5  # over which the learning rate rises to the config's
 EASING_KL = 0.02  # the most that the policy may change in one of those rounds
 # Noise on continuous actions, relative to the teacher's spread: with more, practice is not the clone's.
@@ -53,6 +54,7 @@ class GuidedPPO(PPO):
         progress = super().advance()
         self.agent.requires_grad_(True)
         self._rounds += 1
+        self.warming_up = self._rounds < CLONING_ROUNDS + LEAST_PPO_ROUNDS
         if cloning:
             accuracies, accuracy = self._textbook.examine(self.agent)
             scalars |= accuracies
