@@ -12,7 +12,7 @@ from outlearn.levels import find_level, find_stage
 from outlearn.levels.cartpole.scripted import Gains, script
 from outlearn.sim.seeds import SELECTION_SEEDS
 
-CANDIDATES, SEEDS, KEPT, GENERATIONS = 100, 12, 10, 16
+CANDIDATES, SEEDS, KEPT, GENERATIONS = 60, 10, 8, 14
 FAILURE_COST = 2  # in typical scores
 
 

@@ -27,6 +27,7 @@ class Method(ABC):
 
     agent: Agent  # the network being trained, ready for `export`
     steps: int = 0  # decisions over all arenas
+    warming_up: bool = False  # set while reaching the goal must not end the run yet
     finished: bool = False  # set by a method with nothing left to learn
 
     @abstractmethod
