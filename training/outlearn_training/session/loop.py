@@ -177,10 +177,13 @@ class _Sitting:
         if passed(config.behavior.checkpoint_interval) or now - self.checkpointed_at > CHECKPOINT_SECONDS:
             self._checkpoint()
 
-        if measured and self.judge.meets_goal(measured):
+        if measured and self._is_goal(measured):
             return "goal"
         out_of_time = self.seconds >= (config.outlearn.max_seconds or math.inf)
         return self._limit_reached() or ("max_seconds" if out_of_time else None)
+
+    def _is_goal(self, measured: Measured) -> bool:
+        return self.judge.meets_goal(measured) and not self.method.warming_up
 
     def _limit_reached(self) -> Ending | None:
         if self.method.finished:
@@ -192,7 +195,7 @@ class _Sitting:
         self._summarise()
         if measured := self._evaluate():
             self._add_point(measured)
-            ending = "goal" if self.judge.meets_goal(measured) else ending
+            ending = "goal" if self._is_goal(measured) else ending
         if self.info.best and ending != "stopped":  # whoever stopped it is waiting
             model = recorded_best(self.run, self.info.best)
             self._keep(model, self.judge.settle(model, self.info.best))
