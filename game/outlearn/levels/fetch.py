@@ -372,4 +372,5 @@ LEVEL = Level(
     stage=fetch_stage,
     script=wait_in_the_centre,
     keyboard_script=read_and_run,
+    tip="Find the lit figures of the matrix, and run to the biggest before the stick lands.",
 )

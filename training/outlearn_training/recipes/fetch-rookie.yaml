@@ -4,10 +4,10 @@ behaviors:
     hyperparameters:
       learning_rate: 1.0e-3
       learning_rate_schedule: constant
-    max_steps: 57344
+    max_steps: 65536
 outlearn:
   base: fetch
   stages: [fetch/park]
   seed: 1
-  evaluation_interval: 57344
+  evaluation_interval: 65536
   goal: null
