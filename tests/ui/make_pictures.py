@@ -8,11 +8,11 @@ from outlearn.levels import all_stages
 RACE = "--model champion --model rival --model rookie"
 MANUAL = {
     "clip.gif": f"cartpole/targets {RACE} --start 1 --seconds 6",
-    "labyrinth.png": f"labyrinth/08 {RACE} --size 960x540",
-    "cartpole.png": f"cartpole/targets {RACE} --size 960x540",
-    "sorter.png": f"sorter/20 {RACE} --size 960x540",
+    "cartpole.png": f"cartpole/swingup {RACE} --size 960x540",
+    "sorter.png": f"sorter/20 {RACE} --start 9.3 --size 960x540",
     "fetch.png": f"fetch/park {RACE} --size 960x540",
-    "inspector.png": "sorter/10 --model champion --inspect",
+    "inspector.png": "sorter/10 --model champion --inspect --start 5.5",
+    "labyrinth.png": "labyrinth/08 --model scripted --model rookie --start 9 --size 960x540",
 }
 
 

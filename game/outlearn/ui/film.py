@@ -34,7 +34,7 @@ class Film:
             run.finish(player)
         self.middle = self._runs[0].ticks // 2
         self.last = max(run.ticks for run in self._runs) + ENDING_TICKS
-        options = SceneOptions(flat_view=flat, text_scale=max(size[1] / theme.HEIGHT, 0.8))
+        options = SceneOptions(flat_view=flat, text_scale=max(size[1] / theme.HEIGHT, 1.0))
         self._scene = make_scene(players[0].stage, options)
         self._inspector = Inspector(self._scene, players[0]) if inspect else None
         self._tick = 0

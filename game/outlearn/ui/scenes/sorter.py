@@ -73,7 +73,8 @@ class SorterScene(Scene):
             )
             _paint_robot(painter, x, y, figure.blend("heading"), colour_of(figure), opacity)
             inwards = TAG_RADIUS / max(math.hypot(x, y), TAG_RADIUS)
-            self.tag(painter, x * inwards, y * inwards + ROBOT_SIZE, figure)
+            beside = ROBOT_SIZE if y < TAG_RADIUS - 2 * ROBOT_SIZE else -2 * ROBOT_SIZE
+            self.tag(painter, x * inwards, y * inwards + beside, figure)
         self.particles.draw(painter)
 
     def _paint_tiles(self, painter: Painter, record: np.void) -> None:
