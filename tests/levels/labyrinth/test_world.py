@@ -172,7 +172,12 @@ def test_the_inspector_is_told_what_the_policy_senses():
     assert sensed.wall_points[:, 0].min() == pytest.approx(6, abs=3)
     blind = find_stage("labyrinth/03", sensing="blind").attempt(0)
     assert blind.world.sensed(blind.states[0]) is None
-    assert blind.world.observe(blind.states).shape == (1, 6)
+
+
+def test_blind_sensing_is_the_same_on_every_board():
+    state = find_stage("labyrinth/03").attempt(0).states
+    slalom, tour = (find_stage(f"labyrinth/{name}", sensing="blind").world(1) for name in ("03", "08"))
+    assert np.array_equal(slalom.observe(state), tour.observe(state))
 
 
 def test_training_shares_a_slowly_refreshed_pool_that_evaluation_never_sees():

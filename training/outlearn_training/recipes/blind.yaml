@@ -6,20 +6,20 @@ behaviors:
       learning_rate: 3.0e-3
       beta: 0.002
       epsilon: 0.2
-      lambd: 0.92
+      lambd: 0.9
       num_epoch: 2
     network_settings:
       hidden_units: 64
-      num_layers: 3
+      num_layers: 2
       normalize: true
     reward_signals:
       extrinsic:
-        gamma: 0.98
-        strength: 0.25
+        gamma: 0.97
+        strength: 0.5
     max_steps: 6000000
-    time_horizon: 32
+    time_horizon: 16
 environment_parameters:
-  random_starts: 0.8
+  random_starts: 0.9
   practice_seconds: 12
 outlearn:
   description: Learns one board by heart, sensing only the ball and the tilt.

@@ -19,8 +19,8 @@ FELL = Ending("fell", "The ball dropped into a hole.")
 _EVENTS = (
     ("progress", 0.01, 0.0, "Each millimetre gained along the route; rolling back counts against it."),
     ("time", -0.1, -0.1, "Each second that passes."),
-    ("fell", -5.0, -1.5, "Dropping into a hole."),
-    ("finished", 2.0, 15.0, "Reaching the finish."),
+    ("fell", -5.0, -1.0, "Dropping into a hole."),
+    ("finished", 2.0, 8.0, "Reaching the finish."),
     ("new_cell", 0.0, 0.1, "Entering a 16 mm square for the first time in the episode."),
     ("wall_hit", 0.0, 0.0, "Knocking a wall, by the change of speed in m/s."),
     ("rim", -0.1, 0.0, "Each tick spent grazing a hole, from 0 to 1 by how closely."),

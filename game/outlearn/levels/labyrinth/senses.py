@@ -28,6 +28,8 @@ RAY_DEGREES = (0, 30, -30, 65, -65, 110, -110, 180)  # from ahead; one more ray 
 RAY_SAMPLES = np.array([3, 8, 14, 21, 28, 35, 42, 49, 56, 63], np.float32)  # mm
 RAY_REACH = 70.0  # mm
 IN_A_WALL = -1.5  # mm of gap, which rounding to a cell cannot explain
+# Blind sensing also gives the position as waves: from x and y alone, a small network cannot learn a slalom.
+WAVES_ACROSS = np.array([1, 2, 3])
 
 _RAY_TURNS = np.exp(1j * np.radians(RAY_DEGREES))
 _RAY_NAMES = (*(f"ray {degrees:+}°" for degrees in RAY_DEGREES), "ray along velocity")
@@ -64,6 +66,12 @@ BLIND_READINGS = (
     *_vectors(("position",), "half boards", ("x", "y")),
     *_vectors(("velocity",), _SPEED, ("x", "y")),
     *_vectors(("tilt",), _TILT, ("x", "y")),
+    *(
+        Reading(f"position {axis} wave {n} {part}")
+        for axis in "xy"
+        for n in WAVES_ACROSS
+        for part in ("cos", "sin")
+    ),
 )
 
 
@@ -77,7 +85,11 @@ class Sensed:
 
 
 def blind_observation(state: State, size: tuple[float, float]) -> Array:
-    parts = state["position"] / size * 2 - 1, state["velocity"] / SPEED_UNIT, state["tilt"] / TILT_UNIT
+    position = state["position"] / size * 2 - 1
+    waves = as_pairs(np.exp(1j * np.pi * position[..., None] * WAVES_ACROSS)).reshape(
+        -1, 4 * len(WAVES_ACROSS)
+    )
+    parts = position, state["velocity"] / SPEED_UNIT, state["tilt"] / TILT_UNIT, waves
     return np.concatenate(parts, axis=1, dtype=np.float32)
 
 

@@ -112,7 +112,9 @@ class LabyrinthWorld(World):
         state["position"][rows] = as_pairs(starts)
         state["to_go"][rows] = self.atlas.to_go(self.atlas.cell_at(slots, starts))
         self._rim_pull[rows] = 0
-        self._visited[rows] = False
+        # A start partway counts the board behind it as visited, or going back would pay as well as going on.
+        squares_to_go = self.atlas.to_go(self.atlas.cell_at(slots[:, None], self._visit_grid.points))
+        self._visited[rows] = (squares_to_go > state["to_go"][rows, None]) & (along[:, None] > 0)
         self._visited[rows, self._visit_grid.cell_at(starts)] = True
 
     def _retune(self, rows: Array) -> None:
