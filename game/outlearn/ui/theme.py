@@ -5,9 +5,9 @@ Amber is always the person and cyan is always the AI, in scenes and charts alike
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.metadata import distribution
+from pathlib import Path
 from typing import TypeAlias
-
-from outlearn.paths import ASSETS
 
 Color: TypeAlias = tuple[int, int, int] | tuple[int, int, int, int]
 
@@ -45,9 +45,11 @@ MEDALS: dict[str, Color] = {
     "platinum": (168, 244, 255),
 }
 
-REGULAR_FONT = ASSETS / "fonts" / "Barlow-Medium.ttf"
-BOLD_FONT = ASSETS / "fonts" / "Barlow-Bold.ttf"
-DISPLAY_FONT = ASSETS / "fonts" / "BarlowCondensed-ExtraBoldItalic.ttf"
+# The fonts that come with Arcade, found without importing it.
+_FONTS = Path(str(distribution("arcade").locate_file("arcade/resources/system/fonts/ttf/Liberation")))
+REGULAR_FONT = _FONTS / "Liberation_Sans_Regular.ttf"
+BOLD_FONT = _FONTS / "Liberation_Sans_Bold.ttf"
+DISPLAY_FONT = _FONTS / "Liberation_Sans_BoldItalic.ttf"  # always drawn narrow and heavy
 TEXT_SCALES = {"small": 0.9, "normal": 1.0, "large": 1.2}
 
 
@@ -57,18 +59,17 @@ class Style:
     font: str = str(REGULAR_FONT)
     capitals: bool = False
     tracking: float = 0.0  # extra room after each letter, as a share of the size
-    even_digits: bool = False  # so that a running number does not jitter
 
 
-HERO = Style(104, str(DISPLAY_FONT), capitals=True)
+HERO = Style(98, str(DISPLAY_FONT), capitals=True)
 TITLE = Style(46, str(DISPLAY_FONT), capitals=True, tracking=0.01)
 HEADING = Style(27, str(DISPLAY_FONT), capitals=True, tracking=0.02)
-NUMBER = Style(40, str(DISPLAY_FONT), even_digits=True)
-STRONG = Style(18, str(BOLD_FONT))
-BODY = Style(18)
-FIGURE = Style(17, str(BOLD_FONT), even_digits=True)
-SMALL = Style(15)
-CAPTION = Style(13, str(BOLD_FONT), capitals=True, tracking=0.09)
+NUMBER = Style(40, str(DISPLAY_FONT))
+STRONG = Style(17, str(BOLD_FONT))
+BODY = Style(17)
+FIGURE = Style(16, str(BOLD_FONT))
+SMALL = Style(14)
+CAPTION = Style(12, str(BOLD_FONT), capitals=True, tracking=0.09)
 
 
 def faded(color: Sequence[int], opacity: float) -> tuple[int, int, int, int]:

@@ -1,31 +1,24 @@
 """Measuring, fitting and drawing letters. All sizes here are in pixels."""
 
+import math
 from functools import lru_cache
+from itertools import product
 
-from arcade.resources import resolve
 from PIL import Image, ImageDraw, ImageFont
 
-from outlearn.ui.theme import Style
+from outlearn.ui.theme import DISPLAY_FONT, Style
 
-# It has the Greek, Cyrillic and arrows that the game's own fonts lack.
-SPARE_FONT = ":system:fonts/ttf/Liberation/Liberation_Sans_Regular.ttf"
-NO_SUCH_LETTER = "\uffff"
 CAP_HEIGHT = 0.7  # as a share of the size
 MAX_LETTERS = 2000  # more than any screen can show
+# The display font is drawn large, thickened, and squeezed down to its size.
+DISPLAY_WIDTH = 0.66  # as a share of its natural width
+DISPLAY_THICKENING = 0.024, 0.006  # on each side, across and up, as shares of the size
+DISPLAY_OVERSAMPLING = 3
 
 
 @lru_cache(maxsize=128)
 def _font(path: str, size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
-
-
-@lru_cache(maxsize=4096)
-def _font_with(path: str, letter: str) -> str:
-    font = _font(path, 16)
-    lacks = font.getbbox(letter) == font.getbbox(NO_SUCH_LETTER) and (
-        bytes(font.getmask(letter)) == bytes(font.getmask(NO_SUCH_LETTER))
-    )
-    return str(resolve(SPARE_FONT)) if lacks and letter != " " else path
 
 
 class Face:
@@ -39,8 +32,7 @@ class Face:
 
     def advance(self, letter: str) -> float:
         if letter not in self._advances:
-            like = "0" if self.style.even_digits and letter.isdigit() else letter
-            self._advances[letter] = self._length(like) + round(self.style.tracking * self.size)
+            self._advances[letter] = self._length(letter) + round(self.style.tracking * self.size)
         return self._advances[letter]
 
     def width(self, text: str) -> float:
@@ -49,16 +41,14 @@ class Face:
     def box(self, letter: str) -> tuple[int, int, int, int]:
         """A letter's left, top, width and height, from the pen's place on the baseline."""
         if letter not in self._boxes:
-            left, top, right, bottom = map(int, self._font(letter).getbbox(letter, anchor="ls"))
-            centring = int(self.advance(letter) - self._length(letter)) // 2 * self.style.even_digits
-            self._boxes[letter] = left + centring, top, right - left, bottom - top
+            left, top, right, bottom = self._edges(letter)
+            self._boxes[letter] = left, top, right - left, bottom - top
         return self._boxes[letter]
 
     def draw(self, letter: str) -> Image.Image:
-        font = self._font(letter)
-        left, top, *_ = font.getbbox(letter, anchor="ls")
-        image = Image.new("L", self.box(letter)[2:])
-        ImageDraw.Draw(image).text((-left, -top), letter, 255, font, anchor="ls")
+        left, top, width, height = self.box(letter)
+        image = Image.new("L", (width, height))
+        ImageDraw.Draw(image).text((-left, -top), letter, 255, _font(self.style.font, self.size), anchor="ls")
         return image
 
     def shorten(self, text: str, width: float) -> str:
@@ -86,16 +76,53 @@ class Face:
                 return count
         return len(text)
 
-    def _font(self, letter: str) -> ImageFont.FreeTypeFont:
-        return _font(_font_with(self.style.font, letter), self.size)
+    def _length(self, letter: str) -> float:
+        return _font(self.style.font, self.size).getlength(letter)
+
+    def _edges(self, letter: str) -> tuple[int, ...]:
+        return tuple(map(int, _font(self.style.font, self.size).getbbox(letter, anchor="ls")))
+
+
+class DisplayFace(Face):
+    """Narrow and heavy, for headings."""
+
+    def __init__(self, style: Style, size: int) -> None:
+        super().__init__(style, size)
+        self._large = _font(style.font, size * DISPLAY_OVERSAMPLING)
+        self._across = DISPLAY_OVERSAMPLING / DISPLAY_WIDTH  # large pixels to each final one
+        self._thickening = [round(share * self._large.size) for share in DISPLAY_THICKENING]
+
+    def draw(self, letter: str) -> Image.Image:
+        left, top, width, height = self.box(letter)
+        image = Image.new("L", (round(width * self._across), height * DISPLAY_OVERSAMPLING))
+        mask = Image.new("L", image.size)
+        pen = round(-left * self._across), -top * DISPLAY_OVERSAMPLING
+        ImageDraw.Draw(mask).text(pen, letter, 255, self._large, anchor="ls")
+        across, up = self._thickening
+        for shift in product((0, across, 2 * across), {-up, up}):
+            image.paste(255, shift, mask)
+        return image.resize((width, height), Image.Resampling.BOX)
 
     def _length(self, letter: str) -> float:
-        return self._font(letter).getlength(letter)
+        return round((self._large.getlength(letter) + 2 * self._thickening[0]) / self._across)
+
+    def _edges(self, letter: str) -> tuple[int, ...]:
+        left, top, right, bottom = self._large.getbbox(letter, anchor="ls")
+        if top == bottom:
+            return 0, 0, 0, 0
+        across, up = self._thickening
+        return (
+            math.floor(left / self._across),
+            math.floor((top - up) / DISPLAY_OVERSAMPLING),
+            math.ceil((right + 2 * across) / self._across),
+            math.ceil((bottom + up) / DISPLAY_OVERSAMPLING),
+        )
 
 
 @lru_cache(maxsize=256)
 def face(style: Style, size: int) -> Face:
-    return Face(style, max(size, 2))
+    kind = DisplayFace if style.font == str(DISPLAY_FONT) else Face
+    return kind(style, max(size, 2))
 
 
 def printable(text: str, style: Style) -> str:

@@ -15,7 +15,7 @@ from outlearn.ui.widgets.base import Widget
 Hint: TypeAlias = tuple[int | tuple[int, ...] | str, str]
 ARROWS = {key.RIGHT: (1, 0), key.LEFT: (-1, 0), key.UP: (0, -1), key.DOWN: (0, 1)}
 CAP_HEIGHT = 24
-CAP_STYLE = theme.Style(13, str(theme.BOLD_FONT))
+CAP_STYLE = theme.Style(12, str(theme.BOLD_FONT))
 
 
 def cap_width(painter: Painter, cap: int | str) -> float:
