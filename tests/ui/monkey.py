@@ -30,6 +30,7 @@ ALL_KEYS = [
 ]
 TEXTS = ["a", "7", "-", ".", " ", "é", "漢", "😀", "'\";--", "../", "\r", "[red]", "9" * 30]
 PAD_BUTTONS = ["a", "b", "x", "y", "start", "back", "leftshoulder", "rightshoulder", "guide"]
+RETURN_EVERY = 25  # inputs
 DRAW_EVERY = 20  # inputs; drawing is most of the cost
 
 
@@ -63,6 +64,10 @@ class Monkey:
                 self.window.held.clear()
                 self.window.settings.keys = {}  # the ways in press the usual keys
                 open_screen(self.driver)
+                depth = len(self.window.screens)
+            # Races keep whatever wanders in, so the screen being visited must get its turn again.
+            while number % RETURN_EVERY == 0 and len(self.window.screens) > depth:
+                self.window.pop()
             self.inputs[type(self.window.top).__name__] += 1
             kind()
             self.driver.send("on_update", self.random.choice([0.0, 0.016, 0.016, 0.1]))

@@ -6,6 +6,7 @@ import pytest
 from arcade import key
 from pyglet.math import Vec2
 
+from outlearn.levels import find_level
 from outlearn.racing.campaign import daily_challenge
 from outlearn.store.settings import SettingsFile
 from outlearn.ui.screens.menu import MAIN_CHOICES, OTHER_CHOICES
@@ -89,10 +90,11 @@ def test_a_tip_is_shown_once(driver, menu):
     tips = []
     for _ in range(2):
         driver.choose("Next challenge")
+        driver.press(key.ENTER)
         driver.frames()
         tips.append(driver.window.top.notes.tip)
         driver.window.pop()
-    assert tips[0] and not tips[1]
+    assert tips[0] == find_level("cartpole").tip != tips[1]
 
 
 def test_the_keyboard_works_when_listing_pads_fails(driver, menu, monkeypatch):

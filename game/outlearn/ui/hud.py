@@ -14,7 +14,7 @@ from outlearn.ui.widgets import KeyHints, Widget
 
 EDGE = 24
 STANDING_HEIGHT = 32
-NARROWEST_TIP = 420
+NARROWEST_NOTE, NOTE_TAB = 400, 54
 OUT = "out"
 
 
@@ -142,7 +142,7 @@ class Banner(Widget):
 
 
 class Notes(Widget):
-    """The stage's goal at the left, for before the start, and a tip beside the key hints, clear of play."""
+    """The stage's goal, or else a tip, in the strip at the bottom, which scenes leave free."""
 
     def __init__(self, hint_bar: KeyHints) -> None:
         super().__init__(FULL)
@@ -150,23 +150,22 @@ class Notes(Widget):
         self.goal = self.tip = ""
 
     def paint(self, painter: Painter) -> None:
-        if self.goal:
-            card = Rect(EDGE - 4, 126, 216, painter.wrapped_height(self.goal, 216 - 28) + 46)
-            heading, words = card.inset(14, 12).split_top(16, 6)
-            painter.box(card, theme.GLASS)
-            painter.text(heading, "Goal", theme.CAPTION, theme.MUTED)
-            painter.paragraph(words, self.goal)
-        if self.tip:
-            bar = self._hint_bar.rect
-            room, bottom = bar.width - self._hint_bar.extent(painter) - 20, bar.bottom + 3
-            if room < NARROWEST_TIP:
-                room, bottom = bar.width, bar.y - 10
-            width = min(painter.measure(self.tip) + 2, room - 76)
-            height = painter.wrapped_height(self.tip, width)
-            words = Rect(bar.right - width - 4, bottom - height - 7, width, height)
-            card = Rect(words.x - 62, words.y - 7, width + 76, height + 14)
-            painter.box(card, theme.TEXT)
-            tab = card.inset(5)._replace(width=46)
-            painter.box(tab, theme.ACCENT, 6)
-            painter.text(tab, "Tip", theme.CAPTION, theme.INK, "center")
-            painter.paragraph(words, self.tip, color=theme.INK)
+        text = self.goal or self.tip
+        if not text:
+            return
+        bar = self._hint_bar.rect
+        room, strip = bar.width - self._hint_bar.extent(painter) - 10, bar.inset(-10, -3)
+        if room < NARROWEST_NOTE:
+            room, strip = bar.width, strip.moved(0, -strip.height - 6)
+        room -= NOTE_TAB + 30
+        fits = painter.measure(text) < room
+        width = painter.measure(text) + 2 if fits else room
+        card = strip.split_left(-width - NOTE_TAB - 30, 0)[1]
+        tab, words = card.inset(5, 0).split_left(NOTE_TAB, 10)
+        painter.box(card, theme.TEXT)
+        painter.box(tab.inset(0, 5), theme.AI if self.goal else theme.ACCENT, 6)
+        painter.text(tab, "Goal" if self.goal else "Tip", theme.CAPTION, theme.INK, "center")
+        if fits or painter.wrapped_height(text, words.width, theme.SMALL) < strip.height * 0.7:
+            painter.text(words, text, theme.BODY if fits else theme.SMALL, theme.INK)
+        else:
+            painter.paragraph(words._replace(width=words.width - 8).inset(0, 1), text, theme.SMALL, theme.INK)

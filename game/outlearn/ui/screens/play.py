@@ -160,7 +160,8 @@ class PlayScreen(ArenaScreen):
         if self.dialog:
             return
         self._seconds += seconds
-        self.coach.update(seconds)
+        if not self.notes.goal:
+            self.coach.update(seconds)
         if self.phase is Phase.COUNTDOWN:
             self._count_down()
         elif self.phase is Phase.READY:
@@ -203,7 +204,7 @@ class PlayScreen(ArenaScreen):
     def _enter(self, phase: Phase) -> None:
         self.phase, self._seconds = phase, 0.0
         attempt = self.race.attempt
-        self.notes.goal = self.stage.goal if phase in (Phase.COUNTDOWN, Phase.READY) else ""
+        self.notes.goal = self.stage.goal if phase is Phase.COUNTDOWN else ""
         self.banner.show("")
         if phase is Phase.READY:
             self.clock.gap = "Steer to carry on" if attempt.ticks else "Steer to start"

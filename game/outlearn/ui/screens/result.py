@@ -89,7 +89,10 @@ class ResultScreen(Screen):
             return "Out, but furthest" if result == 1 else "Not this time"
         if self.rival is None or result is None:
             return "Finished"
-        name = "the " * (self.rival.name in MEDAL_FOR) + self.rival.name
+        name = self.rival.name
+        if name in MEDAL_FOR:  # A win is named after the strongest tier that it beat.
+            tiers = {medal: tier for tier, medal in MEDAL_FOR.items()} if result == 1 else {}
+            name = f"the {tiers.get(self.verdict.medal or '', name)}"
         return {1: f"You beat {name}", 0: f"A draw with {name}", -1: f"{name} wins"}[result]
 
     def _then(self, action: Callable[[], object]) -> Callable[[], object]:
@@ -156,7 +159,7 @@ class ResultScreen(Screen):
         body, footer = body.split_top(-24, 0)
         height = min(body.height / len(entries), 42)
         self._paint_line(
-            painter, heading, ("Standings", self.score.name, "Your record"), theme.CAPTION, theme.MUTED
+            painter, heading, ("Standings", self.score.name, "Record"), theme.CAPTION, theme.MUTED
         )
         for entry, row in zip(entries, body.rows(len(entries), 0, height), strict=True):
             if entry is None:

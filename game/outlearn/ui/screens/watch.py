@@ -126,7 +126,8 @@ class WatchScreen(ArenaScreen):
         self.clock, self.standings = self.add(Clock(self.view)), self.add(Standings(self.view))
         self.banner = self.add(Banner(self.view))
         self.add(self._notes).visible = self.view == FULL
-        self.standings.visible = self.clock.visible = not (self.panel_open and self.inspecting)
+        self.standings.visible = not self.inspecting
+        self.clock.visible = not (self.panel_open and self.inspecting)
         if self.view != FULL:
             self.plate.rect = self.plate.rect._replace(width=310)
         binding = self.window.binding
