@@ -41,7 +41,7 @@ def test_a_board_without_a_name_takes_its_file_s(file):
 
 @pytest.mark.parametrize("name", BOARD_NAMES)
 def test_writing_and_reading_back_loses_nothing(tmp_path, name):
-    board = shipped_board(name).model_copy(update={"name": 'Zoë\'s "best" \\ 迷路 🎱'})
+    board = shipped_board(name).model_copy(update={"name": 'Zoë\'s "best" \\ 迷路 👩\u200d💻'})
     write_board(board, tmp_path / "b.toml")
     assert read_board(tmp_path / "b.toml") == board
     assert parse_board(json.loads(json.dumps(board.as_option()))) == board

@@ -47,6 +47,7 @@ _FORMS = {
     "arcs": "five numbers, [x, y, radius, from degrees, to degrees]",
     "holes": "two numbers, [x, y]",
 }
+_JOINERS = dict.fromkeys(map(ord, "\u200c\u200d"))  # unprintable, but part of emoji and of some scripts
 _LISTS = ("walls", "arcs", "holes")
 _DEEP_KEY = re.compile(
     rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DOTS_IN_A_KEY}}}"""
@@ -98,7 +99,7 @@ class Board(BaseModel):
     @classmethod
     def _printable(cls, text: str) -> str:
         text = " ".join(text.split()) or text
-        if not text.isprintable():
+        if not text.translate(_JOINERS).isprintable():
             raise ValueError("not printable")
         return text
 
@@ -169,8 +170,9 @@ def read_board(path: Path) -> Board:
         raise too_deep from error
     except ValueError as error:
         raise UserError(f"{path} is not valid TOML: {error}. Correct it there.") from error
-    name = "".join(filter(str.isprintable, path.stem))[:60] or "Untitled"
-    return parse_board({"name": name, **fields}, str(path))
+    if fields.get("name", "") == "":
+        fields["name"] = "".join(filter(str.isprintable, path.stem))[:60] or "Untitled"
+    return parse_board(fields, str(path))
 
 
 def write_board(board: Board, path: Path) -> None:

@@ -19,7 +19,7 @@ from outlearn.ui import theme
 from outlearn.ui.layout import CONTENT, Rect
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.editor_canvas import Canvas, Plan
-from outlearn.ui.screens.editor_draft import BLANK, Draft
+from outlearn.ui.screens.editor_draft import BLANK, Draft, edited
 from outlearn.ui.screens.editor_tools import ERASE, TOOLS, Tool, resized
 from outlearn.ui.screens.play import PlayScreen
 from outlearn.ui.screens.train import TrainScreen
@@ -61,7 +61,7 @@ class EditorScreen(Screen):
         with window.reporting():
             if self.draft.recover():
                 window.toast("Here is the board that you left unsaved.")
-        self._name.value = self.draft.board.name
+        self._show_name(self.draft.board)
         self.canvas.cancel()
 
     def _add_tools(self, area: Rect) -> None:
@@ -76,7 +76,7 @@ class EditorScreen(Screen):
         settings, rest = area.split_top(4 * theme.ROW_HEIGHT + 24)
         status, actions = rest.split_top(-(3 * theme.ROW_HEIGHT + 16))
         name, size, snap, files = settings.rows(4)
-        self._name = self.add(TextField(name, "", on_change=self._rename, placeholder="Name"))
+        self.name_field = self.add(TextField(name, "", on_change=self._rename, placeholder="Name your board"))
         self._size = self.add(
             Choice(size, "Size", SIZES, STANDARD_SIZE, self._resize, lambda mm: f"{mm[0]:g} × {mm[1]:g}")
         )
@@ -143,6 +143,9 @@ class EditorScreen(Screen):
             self.set_title(self.title, state)
         if not self.canvas.stroke:
             self._find_route()
+
+    def _show_name(self, board: Board) -> None:
+        self.name_field.value = "" if board.name == BLANK.name else board.name
 
     def _find_route(self) -> None:
         board = self.plan.board
@@ -217,7 +220,7 @@ class EditorScreen(Screen):
             then()
 
     def _open(self, board: Board, path: Path | None = None) -> None:
-        self._name.value = board.name
+        self._show_name(board)
         self._change(partial(self.draft.open, board, path))
 
     def _open_file(self, path: Path) -> None:
@@ -235,7 +238,7 @@ class EditorScreen(Screen):
             if isinstance(item, Path):
                 self._open_file(item)
             else:
-                self._settle(partial(self._open, item))
+                self._settle(partial(self._open, edited(item, hint="")))
 
         table, buttons = self.open_dialog("Open a board", 620, 560).split_top(-theme.ROW_HEIGHT)
         assert self.dialog

@@ -56,8 +56,7 @@ class Plan(Widget):
         board, scale = self.board, self.scale
         width, height = board.size
         floor = self.rect.centered(width * scale, height * scale)
-        painter.box(floor.inset(-RIM * scale), WALNUT, fade_to=theme.mixed(WALNUT, INK, 0.35))
-        painter.box(floor, MAPLE, 2, fade_to=theme.mixed(MAPLE, WALNUT, 0.15))
+        painter.box(floor.inset(-2), MAPLE, 0, fade_to=theme.mixed(MAPLE, WALNUT, 0.15))
         columns, rows = np.arange(RULING, width, RULING) + 0j, 1j * np.arange(RULING, height, RULING)
         ruling = np.r_[columns, rows], np.r_[columns + 1j * height, rows + width]
         painter.lines(*map(self.on_screen, ruling), theme.faded(WALNUT, 0.22), 1)
@@ -74,6 +73,9 @@ class Plan(Widget):
             painter.lines(
                 self.on_screen(first + shift), self.on_screen(last + shift), color, thickness * scale
             )
+        painter.box(
+            floor.inset(-RIM * scale), WALNUT, outline=RIM * scale, fade_to=theme.mixed(WALNUT, INK, 0.3)
+        )
 
     def _paint_holes(self, painter: Painter) -> None:
         centres = self.on_screen(as_complex(np.reshape(self.board.holes, (-1, 2))))
@@ -165,6 +167,7 @@ class Canvas(Widget):
         """Drop any drag, and show the draft as it stands."""
         self.stroke = None
         self._plan.board = self._draft.board
+        self.point_at(self.pointer)  # the board may have shrunk
         self._on_change()
 
     def _begin(self, by_mouse: bool) -> None:
