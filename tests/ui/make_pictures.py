@@ -12,7 +12,7 @@ MANUAL = {
     "sorter.png": f"sorter/20 {RACE} --start 9.3 --size 960x540",
     "fetch.png": f"fetch/park {RACE} --size 960x540",
     "inspector.png": "sorter/10 --model champion --inspect --start 5.5",
-    "labyrinth.png": "labyrinth/08 --model scripted --model rookie --start 9 --size 960x540",
+    "labyrinth.png": f"labyrinth/08 {RACE} --start 6.4 --size 960x540",
 }
 
 
