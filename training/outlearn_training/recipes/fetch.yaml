@@ -26,5 +26,5 @@ outlearn:
   clip_value_loss: false
   evaluation_interval: 50000
   goal:
-    success_rate: 0.95
+    success_rate: 0.99
     mean_score: 29  # on park and fog, quicker than a dog that ignores the matrix
