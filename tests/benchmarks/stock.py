@@ -17,6 +17,7 @@ from outlearn_training.curriculum import Curriculum
 from outlearn_training.methods.ppo import LAST_EPSILON
 from outlearn_training.methods.sac import EncoderFeatures
 from outlearn_training.networks import ACTIVATIONS, NORMALISED_LIMIT, Encoder
+from outlearn_training.session.judge import Judge
 
 ZOO_STEPS, ZOO_INTERVAL = 100_000, 1024
 
@@ -104,10 +105,12 @@ class UntilGoal(BaseCallback):
             player, goal = StockPlayer(self.config.stage, self.model), self.config.outlearn.goal
             if self.config.stage.id == "cartpole/classic":
                 success = gymnasium_success(player.decide)
+                self.reached = success == 1
             else:
-                success = evaluate(player, SELECTION_SEEDS[: goal.episodes]).success_rate
+                result = evaluate(player, SELECTION_SEEDS[: goal.episodes])
+                success = result.success_rate
+                self.reached = Judge(self.config).meets_goal(result)
             self.curve.append((self.seconds, steps, float(success)))
-            self.reached = bool(success >= goal.success_rate)
         self.running_since = time.perf_counter()
 
     def _on_step(self):

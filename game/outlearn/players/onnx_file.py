@@ -66,7 +66,7 @@ def _check_file(path: Path) -> None:
 def _why_unreadable(model: Path | str, error: Exception) -> str:
     text = str(error).lower()
     if "external" in text or ".data" in text:
-        return f"{model} has its weights in a .onnx.data file that is missing or damaged. Copy that too."
+        return f"{model} needs its .onnx.data file, which is missing or damaged. Put that beside it."
     if "protobuf" in text or "does not have a graph" in text:
         return f"{model} is cut short or is not an ONNX model. Copy or export it again."
     return f"{model} cannot be loaded ({_gist(error)}). Export it again."

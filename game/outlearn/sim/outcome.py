@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from outlearn.sim.spec import TICK_SECONDS, Score, Spec
+from outlearn.sim.spec import OUT_OF_TIME, TICK_SECONDS, Score, Spec
 
 
 @dataclass(frozen=True)
@@ -33,4 +33,6 @@ class Outcome:
         return True, round(self.score if score.higher_is_better else -self.score, 4)
 
     def sentence(self, spec: Spec) -> str:
+        if self.success and self.cause == OUT_OF_TIME.name:
+            return "Still standing at the end."
         return next((ending.sentence for ending in spec.endings if ending.name == self.cause), self.cause)

@@ -1,14 +1,22 @@
 behaviors:
   CartPole:
     hyperparameters:
+      batch_size: 1024
       learning_rate: 4.0e-3
       learning_rate_schedule: linear
       beta: 0.002
       epsilon: 0.2
       num_epoch: 3
-    max_steps: 1200000
+      lambd: 0.9
+    reward_signals:
+      extrinsic:
+        gamma: 0.97
+        strength: 0.05
+    max_steps: 2400000
 environment_parameters:
-  reward_points: 0.2
+  reward_points: 1
+  reward_upright: 0
+  reward_hit_wall: -20
 outlearn:
   base: cartpole-tutorial
   description: The shipped champion.
@@ -16,5 +24,5 @@ outlearn:
   seed: 0
   layers: [32, 32]
   arenas: 256
-  evaluation_interval: 100000
+  evaluation_interval: 150000
   goal: {episodes: 300}

@@ -33,14 +33,14 @@ class Gains:
 
 # The best that tests/benchmarks/cartpole_script.py finds.
 GAINS: dict[type[CartPole], Gains] = {
-    Classic: Gains(),
-    Tutorial: Gains(),
-    Balance: Gains(),
-    Storm: Gains(),
-    Targets: Gains(),
-    SwingUp: Gains(),
+    Classic: Gains(32.76, 1.48, 1.05, 4.69),
+    Tutorial: Gains(7.46, 0.75, 0.92, 5.84),
+    Balance: Gains(3.5, 3.42, 3.27, 8.76, 1.07),
+    Storm: Gains(2.44, 0.63, 1.28, 11.54, 0.68),
+    Targets: Gains(1.89, 1.21, 0.61, 6.64, 0.44),
+    SwingUp: Gains(2.44, 0.36, 0.51, 3.25, 0.13, 84.72, 0.4, 3.59, 0.56),
 }
-KEYBOARD_GAINS = Gains(pole_rate=3.0, cart_rate=0.9)
+KEYBOARD_GAINS = Gains(cart_rate=0.9, bracing=0.0)  # it does not lean into a gust
 
 
 def script(world: CartPole, gains: Gains | None = None) -> Array:
@@ -58,7 +58,7 @@ def keyboard_script(world: CartPole, seen: State, held: Array) -> Array:
         guess["angle"] += guess["spin"] * TICK_SECONDS
         guess["velocity"] += acceleration * TICK_SECONDS
         guess["spin"] += torque / world.pendulum_length * TICK_SECONDS
-    return _keys(world, guess, KEYBOARD_GAINS)
+    return _keys(world, guess, GAINS[SwingUp] if isinstance(world, SwingUp) else KEYBOARD_GAINS)
 
 
 def _keys(world: CartPole, state: State, gains: Gains, dead_zone: float = 0.5) -> Array:
