@@ -1,7 +1,0 @@
-# Laid on last by --demos. Cloning keeps weights small, so these tiny observations must be scaled up.
-behaviors:
-  CartPole:
-    network_settings:
-      normalize: true
-outlearn:
-  description: Copies the stage's demonstrations, then improves on them.
