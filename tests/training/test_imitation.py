@@ -18,8 +18,9 @@ from outlearn.store.recordings_library import demos_folder
 from outlearn.store.runs import find_run, list_runs
 from outlearn_training.export import Exporter
 from outlearn_training.methods import make_method
-from outlearn_training.methods.guided_ppo import CLONING_ROUNDS
+from outlearn_training.methods.guided_ppo import CLONING_ROUNDS, LEAST_PPO_ROUNDS
 from outlearn_training.methods.imitation import Examples, Textbook
+from outlearn_training.session import train
 from tests.recorded import record
 
 torch.set_num_threads(1)
@@ -124,9 +125,7 @@ def test_demo_path_chooses_the_recordings_and_refuses_unitys(configure, tmp_path
 
 def test_ppos_first_updates_keep_the_clone_playing(configure):
     stage = demonstrate("cartpole/classic", "scripted", 8)
-    config = configure(
-        stage, {"network_settings": {"normalize": True}}, demos=True, cloning={"updates_before_ppo": 1000}
-    )
+    config = configure(stage, demos=True, cloning={"updates_before_ppo": 1000})
     method = make_method(stage, config)
     for _ in range(CLONING_ROUNDS):
         progress = method.advance()
@@ -184,3 +183,10 @@ def test_a_resumed_run_ends_with_the_same_weights(name, configure):
     assert not same_weights(unbroken, again)
     one_lesson(again)
     assert same_weights(unbroken, again) and again.steps == unbroken.steps
+
+
+def test_ppo_gets_its_turn_even_if_the_clone_meets_the_goal(configure):
+    stage = demonstrate("cartpole/classic", "scripted", 1)
+    settings = {"arenas": 4, "cloning": {"updates_before_ppo": 5}, "evaluation_interval": 512}
+    result = train(configure(stage, demos=True, goal={"mean_reward": 1, "episodes": 2}, **settings))
+    assert result.ending == "goal" and result.steps >= 4 * 32 * (CLONING_ROUNDS + LEAST_PPO_ROUNDS)

@@ -33,7 +33,9 @@ class Clone(Method):
         rate = settings.learning_rate
         if settings.learning_rate_schedule == "linear":
             rate *= left / self._last_step
-        loss = self._imitator.fit(textbook.taught, updates, settings.batch_size, rate, textbook.weight_decay)
+        loss = self._imitator.fit(
+            textbook.taught, updates, settings.batch_size, rate, textbook.decay(self.agent)
+        )
         self.steps += updates * settings.batch_size
         self.finished = self.steps >= self._last_step
 

@@ -75,7 +75,7 @@ class GuidedPPO(PPO):
         updates = max(self.config.outlearn.cloning.updates_before_ppo // CLONING_ROUNDS, 1)
         rate = CLONING_RATE * (1 - self._rounds / CLONING_ROUNDS) ** 2
         textbook = self._textbook
-        loss = self._imitator.fit(textbook.taught, updates, CLONING_BATCH, rate, textbook.weight_decay)
+        loss = self._imitator.fit(textbook.taught, updates, CLONING_BATCH, rate, textbook.decay(self.agent))
         return {"Losses/Cloning Loss": loss}
 
     def _remind(self) -> dict[str, float]:

@@ -20,6 +20,7 @@ CLOSE_ENOUGH = 0.5  # for a continuous action to count as the same, in the teach
 CHECKED_EXAMPLES = 5000
 # A few noisy episodes are easily learned by heart, so the fewer the ticks, the more the weights decay.
 DECAY_TICKS, MOST_DECAY = 10_000, 4.0
+NOISY_ERROR = 0.25  # a teacher whom the clone matches better than this is consistent, and needs less decay
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,6 @@ class Textbook:
         episodes = [found.episodes[i] for i in np.random.default_rng(config.outlearn.seed).permutation(count)]
         self.taught = Examples.of(episodes[held:])
         self.held_out = Examples.of(episodes[:held]) if held else None
-        self.weight_decay = min(DECAY_TICKS / len(self.taught), MOST_DECAY)
         players = ", ".join(sorted({episode.recording.summary.player for episode in episodes}))
         self.description = " ".join(
             (
@@ -63,6 +63,10 @@ class Textbook:
                 *(["`outlearn demos verify` names the other skipped files."] if found.skipped[3:] else []),
             )
         )
+
+    def decay(self, agent: Agent) -> float:
+        noise = min((1 - accuracy(agent, self.taught)) / NOISY_ERROR, 1)
+        return noise * min(DECAY_TICKS / len(self.taught), MOST_DECAY)
 
     def examine(self, agent: Agent) -> tuple[dict[str, float], str]:
         """The agent's accuracy, as scalars for the logs and as a sentence."""
