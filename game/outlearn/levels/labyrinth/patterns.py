@@ -53,7 +53,7 @@ def maze(sketch: Sketch, rng: Generator) -> None:
     nudges[0, [0, -1]] = nudges[1, :, [0, -1]] = 0
     x, y = np.indices(nudges.shape[1:]) + nudges
     corners = x * WIDTH / columns + 1j * y * HEIGHT / rows
-    doors = _carve(rng, columns, rows)
+    doors = _carve(rng, int(columns), int(rows))
     rooms = np.zeros((columns, rows), int)
     for number in range(1, rng.integers(1, 2 + columns * rows // 20)):
         left, bottom = rng.integers(columns - 1), rng.integers(rows - 1)

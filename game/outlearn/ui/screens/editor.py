@@ -34,6 +34,8 @@ SNAPS = (1.0, 5.0, 10.0)  # mm
 ROUTING_SHARE = 0.25  # the most of the time that finding routes may take during a drag
 TOOLS_WIDTH, SIDE_WIDTH = 170, 326
 
+Command = tuple[str, Callable[[], object]]
+
 
 class EditorScreen(Screen):
     def __init__(self, window: "GameWindow") -> None:
@@ -48,7 +50,7 @@ class EditorScreen(Screen):
         self.canvas = self.add(Canvas(self.plan, self.draft, self._show_draft))
         self._add_side(side)
         self.ui.focus = self.canvas
-        self._shortcuts: dict[int, tuple[str, Callable[[], object]]] = {
+        self._shortcuts: dict[int, Command] = {
             key.T: ("Next tool", lambda: self._pick(TOOLS[(TOOLS.index(self.canvas.tool) + 1) % len(TOOLS)])),
             key.Z: ("Undo", partial(self._change, self.draft.undo)),
             key.Y: ("Redo", partial(self._change, self.draft.redo)),
@@ -82,7 +84,7 @@ class EditorScreen(Screen):
         )
         self.add(Choice(snap, "Snap to", SNAPS, self.canvas.snap, self._set_snap, "{:g} mm".format))
         new = partial(self._settle, partial(self._open, BLANK))
-        commands = ("New", new), ("Open", self._choose_board), ("Save", self._save)
+        commands: tuple[Command, ...] = ("New", new), ("Open", self._choose_board), ("Save", self._save)
         for place, (text, command) in zip(files.columns(3, 4), commands, strict=True):
             self.add(Button(place, text, command))
         heading, words = self.add(Panel(status)).inner.split_top(30, 6)
@@ -247,7 +249,7 @@ class EditorScreen(Screen):
         boards = self.dialog.add(
             ScrollList(table, items, cells, (Column(), Column(align="right")), None, choose)
         )
-        commands: tuple[tuple[str, Callable[[], object]], ...] = (
+        commands: tuple[Command, ...] = (
             ("Open", lambda: choose(items[boards.index])),
             ("Delete", lambda: self._delete(items[boards.index])),
             ("Cancel", partial(self.press, key.ESCAPE)),

@@ -58,8 +58,8 @@ class Plan(Widget):
         floor = self.rect.centered(width * scale, height * scale)
         painter.box(floor.inset(-2), MAPLE, 0, fade_to=theme.mixed(MAPLE, WALNUT, 0.15))
         columns, rows = np.arange(RULING, width, RULING) + 0j, 1j * np.arange(RULING, height, RULING)
-        ruling = np.r_[columns, rows], np.r_[columns + 1j * height, rows + width]
-        painter.lines(*map(self.on_screen, ruling), theme.faded(WALNUT, 0.22), 1)
+        starts, ends = np.r_[columns, rows], np.r_[columns + 1j * height, rows + width]
+        painter.lines(self.on_screen(starts), self.on_screen(ends), theme.faded(WALNUT, 0.22), 1)
         if self.course:
             painter.path(self.on_screen(as_complex(self.course.route)), ROUTE_RED, 1.2 * scale)
         self._paint_holes(painter)
@@ -113,8 +113,8 @@ class Canvas(Widget):
         if not self.focused:
             return
         x, y = self._plan.on_screen(self.cursor)
-        for color, width in (CHALK, 5), (INK, 2):
-            painter.lines([(x - 9, y), (x, y - 9)], [(x + 9, y), (x, y + 9)], color, width)
+        for color, thickness in (CHALK, 5), (INK, 2):
+            painter.lines([(x - 9, y), (x, y - 9)], [(x + 9, y), (x, y + 9)], color, thickness)
         words = f"{self.cursor.real:g}, {self.cursor.imag:g}"
         if self.stroke and self.stroke.first != self.stroke.last:
             words += f"  ·  {abs(self.stroke.last - self.stroke.first):.0f} mm"
