@@ -1,15 +1,14 @@
-# Laid over self-imitate.yaml on cartpole/classic.
+# Laid over self-imitate.yaml on cartpole/classic. It has no goal to stop at: early generations pass
+# 500 rounds in a row and still drop the pole now and then.
 behaviors:
   SelfImitation:
-    max_steps: 6000000
+    max_steps: 2000000
 outlearn:
   description: Keeps Gymnasium's pole up by copying its own best episodes.
   self_imitation:
     episodes: 1000
     keep: 0.1
     updates: 200
-  evaluation_interval: 50000
+  evaluation_interval: 400000
   goal:
-    success_rate: 1.0
-    mean_score: 450  # a model that merely lasts may still be drifting towards a wall
     episodes: 500
