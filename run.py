@@ -79,7 +79,7 @@ def check(pytest_arguments: list[str]) -> int:
         "lint": [PYTHON, "-m", "ruff", "check"],
         "format": [PYTHON, "-m", "ruff", "format", "--check"],
         "types": [PYTHON, "-m", "mypy"],
-        "imports": [SCRIPTS / "lint-imports"],
+        "imports": [SCRIPTS / "lint-imports", "--no-logo"],
         "tests": [PYTHON, "-m", "pytest", "-n", "2", "--dist", "loadfile", *pytest_arguments],
     }
     environment = {**os.environ, "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}

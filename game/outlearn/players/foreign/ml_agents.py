@@ -59,7 +59,7 @@ class _Scene:
 
 _SCENES = (
     _Scene("the Super Cart Pole tutorial", "cartpole/tutorial", ((4,),), lambda: _tutorial_sensors, SAMPLED),
-    # Unity samples by default, and its Sorter model depends on that: it plays far worse without.
+    # Unity samples by default, and its Sorter model finishes more full rooms that way.
     _Scene(
         "Unity's Sorter, sampling its actions, here in Outlearn's room and not Unity's",
         "sorter",
