@@ -175,10 +175,10 @@ def test_a_failed_save_keeps_the_editor_open(editing, driver, window, home):
 
 
 def test_opening_resizing_and_deleting(editing, driver, home):
-    write_board(shipped_board("05"), home / "boards" / "mine.toml")
+    write_board(shipped_board("07"), home / "boards" / "mine.toml")
     driver.choose("Open")
     driver.press(key.ENTER)
-    assert editing.board == shipped_board("05")
+    assert editing.board == shipped_board("07")
     size = driver.find("Size").rect
     driver.click(size.right - 20, size.center[1])
     assert editing.board.size == (368, 308)

@@ -1,13 +1,11 @@
-environment_parameters:
-  reward_rush: -0.3
-  reward_fell: -4
 behaviors:
   Labyrinth:
-    max_steps: 1500000
+    max_steps: 1000000
+environment_parameters:
+  reward_progress: 0.02
+  reward_rush: -1.2
+  reward_fell: -4
 outlearn:
-  base: labyrinth
-  description: A minute's training in which hurrying costs a little.
+  base: labyrinth-rookie
+  description: Longer training in which hurrying costs less and a fall costs more.
   stages: [labyrinth/random]
-  seed: 0
-  evaluation_interval: 1500000
-  goal: {episodes: 100}
