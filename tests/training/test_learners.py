@@ -67,7 +67,7 @@ def test_sac_learns_to_follow_the_route():
     config = load_config(stage, method="sac")
     before, after = (
         evaluate(load_model("sac", stage, exported(trained(config, steps), stage)), range(4))
-        for steps in (0, 20_000)
+        for steps in (0, 64_000)
     )
     assert after.mean_progress > before.mean_progress + 0.5
 
@@ -122,8 +122,8 @@ def test_our_distributions_agree_with_torchs(stage, configure):
         theirs = torch.distributions.Normal(scores, 0.5)
     for ours in (sampled_chance, chance):
         torch.testing.assert_close(ours, theirs.log_prob(actions).sum(1), atol=1e-4, rtol=0)
-    assert entropy == pytest.approx(theirs.entropy().sum(1).mean(), abs=1e-3)
-    assert -chance.mean() == pytest.approx(entropy, abs=0.03)
+    assert entropy.item() == pytest.approx(theirs.entropy().sum(1).mean().item(), abs=1e-3)
+    assert -chance.mean().item() == pytest.approx(entropy.item(), abs=0.03)
 
 
 def test_the_normaliser_keeps_the_statistics_of_all_its_batches():

@@ -6,9 +6,12 @@ import stable_baselines3
 import torch
 from gymnasium import spaces
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepReturn
 from torch import Tensor, nn
 
 from outlearn.levels import Stage
+from outlearn.sim import Array
 from outlearn.store.config import TrainingConfig
 from outlearn_training.methods.reinforcement import Reinforcement
 from outlearn_training.networks import ACTIVATIONS, Agent, Encoder
@@ -31,8 +34,33 @@ class SquashedAgent(Agent):
     """Its action goes through tanh, and its value is the first critic's opinion of that action."""
 
     def forward(self, observations: Tensor) -> dict[str, Tensor]:
-        features, action = self.encoder(observations), self.actor(observations).tanh()
-        return {"action": action, "value": self.critic_layers(torch.cat((features, action), dim=1))[:, 0]}
+        features = self.encoder(observations)
+        choice = self.actor_layers(features).tanh()
+        return {
+            "action": self.turned(choice, observations).clamp(-1, 1),
+            "value": self.critic_layers(torch.cat((features, choice), dim=1))[:, 0],
+        }
+
+
+class TurnedActions(VecEnvWrapper):
+    """Lets the learner act in the frame in which it observes: its critics read the two together."""
+
+    def __init__(self, env: VecEnv, agent: Agent) -> None:
+        super().__init__(env)
+        self._agent = agent
+
+    def reset(self) -> VecEnvObs:
+        self._observations = self.venv.reset()
+        return self._observations
+
+    def step_async(self, actions: Array) -> None:
+        turned = self._agent.turned(torch.as_tensor(actions), torch.as_tensor(self._observations))
+        self.venv.step_async(turned.clamp(-1, 1).numpy())
+
+    def step_wait(self) -> VecEnvStepReturn:
+        result = self.venv.step_wait()
+        self._observations = result[0]
+        return result
 
 
 class SAC(Reinforcement):
@@ -54,7 +82,7 @@ class SAC(Reinforcement):
         self.round_steps = config.arenas * decisions * max(UPDATES_PER_ROUND // updates, 1)
         self.model = stable_baselines3.SAC(
             "MlpPolicy",
-            self.env,
+            TurnedActions(self.env, self.agent),
             learning_rate=lambda _: self.learning_rate(),
             buffer_size=settings.buffer_size,
             learning_starts=settings.buffer_init_steps,
@@ -77,13 +105,6 @@ class SAC(Reinforcement):
         self.agent.actor_layers = nn.Sequential(*self.model.actor.latent_pi, self.model.actor.mu)
         self.agent.critic_layers = nn.Sequential(*self.model.critic.q_networks[0].children())
         del self.agent.log_std
-        unturned = self.model.actor.get_action_dist_params
-
-        def turned(observations: Any) -> tuple[Tensor, Tensor, dict[str, Tensor]]:
-            mean, log_std, extras = unturned(observations)
-            return self.agent.turned(mean, observations), log_std, extras
-
-        self.model.actor.get_action_dist_params = turned  # type: ignore[method-assign,assignment]
 
     def _after_round(self) -> dict[str, float]:
         assert self.model.replay_buffer
