@@ -25,11 +25,11 @@ def test_classic_follows_gymnasiums_own_cartpole(seed):
     for action in np.random.default_rng(seed).integers(2, size=20):
         observation, reward, terminated, _, _ = theirs.step(action)
         attempt.tick(action)
-        np.testing.assert_allclose(sees(attempt)[[0, 2]], observation[[0, 2]], atol=0.003)
-        np.testing.assert_allclose(sees(attempt)[[1, 3]], observation[[1, 3]], atol=0.05)
+        np.testing.assert_allclose(sees(attempt)[[0, 2]], observation[[0, 2]], atol=0.001)
+        np.testing.assert_allclose(sees(attempt)[[1, 3]], observation[[1, 3]], atol=0.025)
         assert attempt.reward_terms[-1].sum() == reward
         if terminated or attempt.outcome:
-            assert abs(observation[2]) > np.radians(12) - 0.003
+            assert abs(observation[2]) > np.radians(12) - 0.001
             break
 
 

@@ -63,13 +63,13 @@ def test_the_sorter_discovers_the_order_and_ignores_the_order_of_rows():
 
 
 def test_sac_learns_to_follow_the_route():
-    stage = find_stage("labyrinth/01")
+    stage = find_stage("labyrinth/random")
     config = load_config(stage, method="sac")
     before, after = (
-        evaluate(load_model("sac", stage, exported(trained(config, steps), stage)), range(4))
+        evaluate(load_model("sac", stage, exported(trained(config, steps), stage)), range(16))
         for steps in (0, 64_000)
     )
-    assert after.mean_progress > before.mean_progress + 0.5
+    assert after.mean_progress > before.mean_progress + 0.2
 
 
 @pytest.mark.parametrize("stage", ["cartpole/swingup", "sorter/5", "labyrinth/02", "fetch/fog"])

@@ -36,6 +36,8 @@ SITES = np.array([[-4.2, 6.5], [4.0, 6.7], [8.3, 0.2], [4.3, -6.5], [-3.9, -6.7]
 TREES = np.array([[0.0, 4.7], [4.6, -2.3], [-4.7, -2.4], [7.9, 5.3], [-8.1, 5.0], [0.3, -7.4]])
 TRUNK_RADIUS = 0.6
 DOG_RADIUS = 0.4
+DOGS_PER_PARK = 256  # Pymunk pairs up all the dogs that overlap, even though they never collide
+PARK_SPACING = 32.0
 TREE_CLEARANCE = TRUNK_RADIUS + DOG_RADIUS + 0.1
 REACH = 1.0  # m from a site, within which its stick is picked up
 TOP_SPEED = 6.5  # m/s
@@ -181,11 +183,15 @@ class FetchWorld(World):
         space.collision_slop = 0.005
         corners = (HALF_SIZE + 1) * [[-1, -1], [1, -1], [1, 1], [-1, 1]]
         dogs = [pymunk.Body(1.0, float("inf")) for _ in seeds]
-        shapes = [
-            *(pymunk.Circle(space.static_body, TRUNK_RADIUS, tree) for tree in TREES.tolist()),
-            *(pymunk.Segment(space.static_body, (*corners[i - 1],), (*corners[i],), 1.0) for i in range(4)),
-            *(pymunk.Circle(dog, DOG_RADIUS) for dog in dogs),
-        ]
+        self._origins = np.outer(np.arange(self.arenas) // DOGS_PER_PARK, (PARK_SPACING, 0))
+        shapes: list[pymunk.Shape] = []
+        for origin in self._origins[::DOGS_PER_PARK]:
+            posts = (corners + origin).tolist()
+            shapes += (pymunk.Circle(space.static_body, TRUNK_RADIUS, at) for at in (TREES + origin).tolist())
+            shapes += (pymunk.Segment(space.static_body, posts[i - 1], posts[i], 1.0) for i in range(4))
+        for dog, origin in zip(dogs, self._origins.tolist(), strict=True):
+            dog.position = origin
+            shapes.append(pymunk.Circle(dog, DOG_RADIUS))
         for shape in shapes:
             shape.elasticity = BOUNCE**0.5
             shape.filter = pymunk.ShapeFilter(group=int(shape.body is not space.static_body))
@@ -199,7 +205,9 @@ class FetchWorld(World):
         state["matrix"][rows] = peaked_matrices(seeds)
         state["site"][rows] = state["chain"][rows] = uniform(seeds, START) * N
         state["belief"][rows] = np.eye(N)[state["chain"][rows]]
-        self.physics.write(rows, np.zeros((len(rows), 6)))
+        motion = np.zeros((len(rows), 6))
+        motion[:, POSITION] = self._origins[rows]
+        self.physics.write(rows, motion)
         self._rest(rows)
 
     def _advance(self, actions: Array) -> None:
@@ -231,7 +239,7 @@ class FetchWorld(World):
         unhindered = state["velocity"] + push * TICK_SECONDS
         self.physics.step(push)
         motion = self.physics.read()
-        state["position"], state["velocity"] = motion[:, POSITION], motion[:, VELOCITY]
+        state["position"], state["velocity"] = motion[:, POSITION] - self._origins, motion[:, VELOCITY]
         lost = length(state["velocity"] - unhindered)
         self._emit("bump", lost * (lost > 1.0))
 

@@ -51,7 +51,7 @@ def checked_actions(actions: Array, spec: Spec, arenas: int, name: str) -> Array
 def _check_file(path: Path) -> None:
     if path.suffix.lower() in PICKLE_SUFFIXES:
         raise UserError(
-            f"{path} is a {path.suffix} file, which can hold a pickle and is never opened. Export it to .onnx."
+            f"{path} is a {path.suffix} file, which can hold a pickle and is never opened. Export to .onnx."
         )
     try:
         if not path.is_file():

@@ -6,8 +6,8 @@ environment_parameters:
   reward_points: 1
 outlearn:
   base: cartpole-classic
-  description: The shipped rival, stopped at 445 points.
+  description: The shipped rival, stopped at 460 points.
   stages: [cartpole/classic]
   seed: 0
   evaluation_interval: 8192
-  goal: {success_rate: 0.99, mean_score: 445}
+  goal: {success_rate: 0.99, mean_score: 460}

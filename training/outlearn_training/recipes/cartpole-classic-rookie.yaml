@@ -6,6 +6,6 @@ outlearn:
   base: cartpole-classic
   description: The shipped rookie, stopped as soon as it usually lasts.
   stages: [cartpole/classic]
-  seed: 0
+  seed: 1
   evaluation_interval: 4096
   goal: {success_rate: 0.8}

@@ -64,6 +64,13 @@ class Classic(CartPole):
     def _first_pose(self, rows: Array, seeds: Array) -> Array:
         return (uniforms(seeds, 0, 4) * 2 - 1) * 0.05
 
+    def _advance(self, actions: Array) -> None:
+        # Gymnasium takes gravity's torque from before the tick's turn, and Pymunk from after it.
+        length, mass = self._fitted
+        turn = self.state["spin"] * TICK_SECONDS
+        self._loads[self.arenas :, 2] = mass * length * turn * (self.rig.gravity / 2)
+        super()._advance(actions)
+
     def _judge(self) -> None:
         self._emit("tick", 1)
         self._judge_balancing()

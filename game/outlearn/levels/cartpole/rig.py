@@ -57,7 +57,7 @@ class CartPole(World):
         super().__init__(spec, arenas)
         self.rig = rig
         self._pushes = np.array(rig.pushes)
-        self._loads = np.zeros((2 * arenas, 2))  # the carts, then the poles
+        self._loads = np.zeros((2 * arenas, 3))  # the carts, then the poles
         self._kicks = np.zeros(arenas)  # m/s of impulse per kg of pole, due in the next tick
 
     @abstractmethod
