@@ -22,6 +22,10 @@ environment_parameters:
   random_starts: 0.8
   practice_seconds: 15
   board_pool: 32
+  # A small cost on speed makes it safe before it is quick.
+  reward_progress: 0.02
+  reward_rush: -0.7
+  reward_fell: -5
 outlearn:
   description: Learns to follow the line on boards that it has never seen.
   arenas: 256
