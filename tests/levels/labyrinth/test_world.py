@@ -161,7 +161,7 @@ def test_a_turned_board_looks_the_same_but_for_the_heading():
 
     east, north = observed(1), observed(1j)
     assert complex(*north[:2]) == pytest.approx(1j * complex(*east[:2]))
-    assert north[2:] == pytest.approx(east[2:], abs=0.1)
+    assert north[2:] == pytest.approx(east[2:], abs=0.15)  # a cell of the grid
 
 
 def test_the_inspector_is_told_what_the_policy_senses():
