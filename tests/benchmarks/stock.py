@@ -17,7 +17,7 @@ from outlearn_training.curriculum import Curriculum
 from outlearn_training.methods.ppo import LAST_EPSILON
 from outlearn_training.methods.sac import EncoderFeatures
 from outlearn_training.networks import ACTIVATIONS, NORMALISED_LIMIT, Encoder
-from outlearn_training.session.judge import Judge
+from outlearn_training.session.judge import DEFAULT_BAR, SCREENING_EPISODES, Judge
 
 ZOO_STEPS, ZOO_INTERVAL = 100_000, 1024
 
@@ -107,7 +107,9 @@ class UntilGoal(BaseCallback):
                 success = gymnasium_success(player.decide)
                 self.reached = success == 1
             else:
-                result = evaluate(player, SELECTION_SEEDS[: goal.episodes])
+                result = evaluate(player, SELECTION_SEEDS[:SCREENING_EPISODES])
+                if result.success_rate > DEFAULT_BAR:
+                    result = evaluate(player, SELECTION_SEEDS[: goal.episodes])
                 success = result.success_rate
                 self.reached = Judge(self.config).meets_goal(result)
             self.curve.append((self.seconds, steps, float(success)))

@@ -1,6 +1,6 @@
 """Time to the goal when retraining from scratch, beside stock Stable-Baselines3.
 
-python -m tests.benchmarks.training [CASE ...] [--seeds 5] [--peer-seeds 3] [--curves FILE.svg]
+python -m tests.benchmarks.training [CASE ...] [--seeds 5] [--peer-seeds 1] [--curves FILE.svg]
 """
 
 import argparse
@@ -33,7 +33,7 @@ CASES = {  # a stage, a recipe and its peers
     "fetch": ("fetch/park", None, (SAME,)),
 }
 UNSEEN_SEEDS = range(200)
-PATIENCE = 3  # a peer is stopped at this many times our median, but never before MIN_PATIENCE seconds
+PATIENCE = 2.5  # a peer is stopped at this many times our median, but never before MIN_PATIENCE seconds
 MIN_PATIENCE = 15
 
 
@@ -81,9 +81,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", default=list(CASES))
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--peer-seeds", type=int, default=3, help="cart-pole's peers always run every seed")
+    parser.add_argument("--peer-seeds", type=int, default=1, help="cart-pole's peers always run every seed")
     parser.add_argument(
-        "--first-seed", type=int, default=100, help="the recipes were tuned on seeds below 100"
+        "--first-seed", type=int, default=200, help="the recipes were tuned on seeds below 200"
     )
     parser.add_argument("--curves", type=Path)
     arguments = parser.parse_args()

@@ -1,7 +1,8 @@
 """The network that every method trains and that becomes the ONNX file."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
+from math import ceil
 
 import torch
 from torch import Tensor, nn
@@ -11,7 +12,7 @@ from outlearn.store.config import TrainingConfig
 
 ACTIVATIONS: dict[str, type[nn.Module]] = {"silu": nn.SiLU, "relu": nn.ReLU, "tanh": nn.Tanh}
 NORMALISED_LIMIT = 5.0
-ATTENTION_QUERIES = 3
+FEWEST_HEADS = 6
 # Twenty items must be told apart after a few dozen small steps of the optimiser.
 ATTENTION_SHARPNESS = 300.0
 _ABSENT = -1e6
@@ -45,23 +46,27 @@ class Normaliser(nn.Module):
 
 
 class SetAttention(nn.Module):
-    """Learns queries for what an item is. Each has a head for its best matches and one for its worst.
+    """Learns queries for what an item is. Each has a head for every choice of signs for its weights.
 
     The queries start at zero, so every item starts out equal, and the order of the rows never matters.
-    Without the opposite heads, all of them can settle on the wrong extreme, and learning stalls.
+    No sign is favoured, and none can be lost: a lone head can lock onto the wrong extreme, and stall.
+    `paired` keeps only each query's own signs and their opposite, and spends the heads on more queries.
     """
 
-    def __init__(self, items: ItemSet) -> None:
+    def __init__(self, items: ItemSet, paired: bool) -> None:
         super().__init__()
         self.items = items
-        self.queries = nn.Parameter(torch.zeros(ATTENTION_QUERIES, items.key_width - 1))
-        self.width = 2 * ATTENTION_QUERIES * items.width
+        keys = items.key_width - 1
+        signs = list(product((1.0, -1.0), repeat=keys))
+        self._signs = torch.tensor([signs[0], signs[-1]] if paired else signs)[:, None]
+        self.queries = nn.Parameter(torch.zeros(ceil(FEWEST_HEADS / len(self._signs)), keys))
+        self.width = len(self._signs) * len(self.queries) * items.width
 
     def weights(self, rows: Tensor) -> Tensor:
         """[batch, head, item], from rows of [batch, item, column]."""
         columns = rows.transpose(1, 2)
         present, keys = columns[:, :1], columns[:, 1 : self.items.key_width]
-        logits = (torch.cat((self.queries, -self.queries)) * ATTENTION_SHARPNESS) @ keys
+        logits = ((self._signs * self.queries).flatten(0, 1) * ATTENTION_SHARPNESS) @ keys
         return torch.softmax(logits + (1 - present) * _ABSENT, dim=2)
 
     def forward(self, rows: Tensor) -> Tensor:
@@ -71,12 +76,12 @@ class SetAttention(nn.Module):
 class Encoder(nn.Module):
     """From an observation to what the actor and the critic read."""
 
-    def __init__(self, spec: Spec, normalise: bool) -> None:
+    def __init__(self, spec: Spec, normalise: bool, paired: bool = False) -> None:
         super().__init__()
         items = spec.item_set
         self.plain_width = len(spec.observations) - (items.count * items.width if items else 0)
         self.normaliser = Normaliser(self.plain_width) if normalise else None
-        self.attention = SetAttention(items) if items else None
+        self.attention = SetAttention(items, paired) if items else None
         self.width = self.plain_width + (self.attention.width if self.attention else 0)
 
     def rows(self, observations: Tensor) -> Tensor:
@@ -102,7 +107,9 @@ class Agent(nn.Module):
     def __init__(self, config: TrainingConfig) -> None:
         super().__init__()
         self.spec = spec = config.stage.spec
-        self.encoder = Encoder(spec, config.behavior.network_settings.normalize)
+        self.encoder = Encoder(
+            spec, config.behavior.network_settings.normalize, config.outlearn.attention_signs == "paired"
+        )
         widths = self.encoder.width, *config.layers
         activation = ACTIVATIONS[config.outlearn.activation]
         self.actor_layers = _layers(widths, activation, len(spec.action_names), last_gain=0.01)

@@ -8,7 +8,7 @@ environment_parameters:
   reward_tick: -0.002
   reward_wrong_tile: -3
 outlearn:
-  base: sorter
+  base: sorter-paired
   description: The shipped champion.
   stages: [sorter/20]
   seed: 0

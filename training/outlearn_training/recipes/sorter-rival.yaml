@@ -6,7 +6,7 @@ environment_parameters:
   reward_wrong_tile: -3
   reward_tick: -0.001
 outlearn:
-  base: sorter
+  base: sorter-paired
   description: The shipped rival, taught to brake before a tile.
   stages: [sorter/20]
   seed: 0

@@ -4,7 +4,7 @@ behaviors:
 environment_parameters:
   reward_haste: -0.02
 outlearn:
-  base: sorter
+  base: sorter-paired
   description: The shipped rookie, taught to dislike speed.
   stages: [sorter/20]
   seed: 0

@@ -3,8 +3,8 @@ behaviors:
     trainer_type: ppo
     hyperparameters:
       batch_size: 1024
-      learning_rate: 3.0e-3
-      beta: 0.005
+      learning_rate: 2.0e-3
+      beta: 0.01
       epsilon: 0.2
       lambd: 0.9
       num_epoch: 3
@@ -13,22 +13,27 @@ behaviors:
       num_layers: 2
     reward_signals:
       extrinsic:
-        gamma: 0.98
-    max_steps: 6000000
+        gamma: 0.97
+    max_steps: 3500000
     time_horizon: 32
 environment_parameters:
+  reward_tick: -0.001
+  # A mistake is cheap while it explores, and dear once it knows the order.
+  reward_wrong_tile:
+    curriculum:
+      - {name: bold, value: -1, completion_criteria: {measure: progress, threshold: 0.12}}
+      - {name: careful, value: -3}
   num_tiles:
     curriculum:
-      - name: 2 tiles
-        value: 2
+      # Rooms of two teach a short cut, "not the largest", that some seeds never unlearn.
+      - name: 4 tiles
+        value: 4
         completion_criteria: &mostly_solved
           measure: success
           threshold: 0.8
           min_lesson_length: 200
-      - {name: 4 tiles, value: 4, completion_criteria: *mostly_solved}
-      - {name: 6 tiles, value: 6, completion_criteria: *mostly_solved}
-      - {name: 10 tiles, value: 10, completion_criteria: *mostly_solved}
-      - {name: 15 tiles, value: 15, completion_criteria: *mostly_solved}
+      - {name: 7 tiles, value: 7, completion_criteria: *mostly_solved}
+      - {name: 12 tiles, value: 12, completion_criteria: *mostly_solved}
       - {name: 20 tiles, value: 20}
 outlearn:
   description: Discovers the order from the reward alone, in rooms that fill up as it learns.

@@ -165,6 +165,7 @@ class OutlearnSettings(Section):
     max_seconds: Positive | None = None
     layers: Annotated[list[Units], Field(max_length=MAX_LAYERS)] = Field(default_factory=list)
     activation: Literal["silu", "relu", "tanh"] = "silu"
+    attention_signs: Literal["all", "paired"] = "all"
     sensing: Label | None = None
     arenas: Annotated[Count, Field(le=MAX_ARENAS)] | None = None
     clip_value_loss: bool = True
