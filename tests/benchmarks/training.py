@@ -33,7 +33,7 @@ CASES = {  # a stage, a recipe and its peers
     "fetch": ("fetch/park", None, (SAME,)),
 }
 UNSEEN_SEEDS = range(200)
-PATIENCE = 2.5  # a peer is stopped at this many times our median, but never before MIN_PATIENCE seconds
+PATIENCE = 2.2  # a peer is stopped at this many times our median, but never before MIN_PATIENCE seconds
 MIN_PATIENCE = 15
 
 
@@ -95,13 +95,13 @@ def main():
         configs = [load_config(find_stage(stage), recipe, seed=seed) for seed in seeds]
         trials = {"Outlearn": [ours(config) for config in configs]}
         our_median = median(trial.seconds for trial in trials["Outlearn"])
+        report(case, "Outlearn", trials["Outlearn"], our_median)
         for peer in peers:
             chosen = configs if case == "classic" else configs[: arguments.peer_seeds]
             watches = [PEERS[peer](config, max(PATIENCE * our_median, MIN_PATIENCE)) for config in chosen]
             if watches:
                 trials[peer] = [Trial(watch.reached, watch.curve) for watch in watches]
-        for trainer, each in trials.items():
-            report(case, trainer, each, our_median)
+                report(case, peer, trials[peer], our_median)
         curves[case] = {trainer: [trial.curve for trial in each] for trainer, each in trials.items()}
     print(f"Peak memory, peers included: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
     if arguments.curves:

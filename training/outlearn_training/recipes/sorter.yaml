@@ -42,4 +42,4 @@ outlearn:
   clip_value_loss: false
   evaluation_interval: 160000
   goal:
-    success_rate: 0.95
+    success_rate: 0.97  # the first model to pass is a lucky one, and does a little worse on other seeds
