@@ -77,7 +77,7 @@ def load_weights(agent: Agent, stage: Stage, model: str) -> None:
     if not fits:
         raise UserError(
             f"init_path: {model} has another network than this config. "
-            "Use the same method, layers, activation, normalize, attention and sensing as it was trained with."
+            "Use the method, layers, activation, normalize, attention and sensing that it had."
         )
 
 

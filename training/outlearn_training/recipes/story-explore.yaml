@@ -5,5 +5,5 @@ environment_parameters:
   reward_new_cell: 0.15
 outlearn:
   base: story-give-up
-  description: Time and holes cost, but new ground pays. Watch it explore, finish, then hurry.
+  description: Time and holes cost, but new ground pays. On board 02 it explores, finishes, then hurries.
   stages: ["labyrinth/0*", labyrinth/custom]
