@@ -43,12 +43,12 @@ def test_the_choices_are_saved_as_yaml_that_the_command_takes(window, driver):
     driver.press(key.S, key.S)
     first, second = (paths.home() / "configs").iterdir()
     config = load_config(stage, first)
-    assert config.evaluation_parameters["reward_wrong_tile"] == -2
+    assert config.evaluation_parameters["reward_wrong_tile"] == -5
     assert [lesson.sampler.typical for lesson in config.environment_parameters["num_tiles"]] == [20]
     assert (config.outlearn.max_seconds, config.outlearn.goal.is_set) == (30, False)
 
     driver.press(key.D)
-    assert driver.find("Wrong tile").weight == -1
+    assert driver.find("Wrong tile").weight == -3
     assert screen.on_file(second)
     assert driver.find("Wrong tile").weight == -2
 

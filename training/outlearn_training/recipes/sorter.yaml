@@ -17,12 +17,6 @@ behaviors:
     max_steps: 3500000
     time_horizon: 32
 environment_parameters:
-  reward_tick: -0.001
-  # A mistake is cheap while it explores, and dear once it knows the order.
-  reward_wrong_tile:
-    curriculum:
-      - {name: bold, value: -1, completion_criteria: {measure: progress, threshold: 0.12}}
-      - {name: careful, value: -3}
   num_tiles:
     curriculum:
       # Rooms of two teach a short cut, "not the largest", that some seeds never unlearn.
@@ -35,6 +29,12 @@ environment_parameters:
       - {name: 7 tiles, value: 7, completion_criteria: *mostly_solved}
       - {name: 12 tiles, value: 12, completion_criteria: *mostly_solved}
       - {name: 20 tiles, value: 20}
+  reward_tick: -0.001
+  # A mistake is cheap while it explores, and dear once it knows the order.
+  reward_wrong_tile:
+    curriculum:
+      - {name: bold, value: -1, completion_criteria: {measure: progress, threshold: 0.12}}
+      - {name: careful, value: -3}
 outlearn:
   description: Discovers the order from the reward alone, in rooms that fill up as it learns.
   arenas: 256

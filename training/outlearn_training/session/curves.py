@@ -1,5 +1,7 @@
 """A run's learning curves: its history file for the game, and events for TensorBoard."""
 
+import time
+
 from torch.utils.tensorboard import SummaryWriter
 
 from outlearn.files import write_atomically
@@ -15,9 +17,11 @@ class Curves:
         kept = (point for point in run.history() if point.steps <= steps)
         write_atomically(run.history_path, b"".join(map(_line, kept)))
         self._history = run.history_path.open("ab", buffering=0)
-        self._events = SummaryWriter(
-            str(run.folder / "tensorboard"), purge_step=steps + 1, flush_secs=FLUSH_SECONDS
-        )
+        folder = run.folder / "tensorboard"
+        # TensorBoard orders its files by the second in their names, so two must not share one.
+        while any(folder.glob(f"events.out.tfevents.{int(time.time()):010d}.*")):
+            time.sleep(0.05)
+        self._events = SummaryWriter(str(folder), purge_step=steps + 1, flush_secs=FLUSH_SECONDS)
 
     def add_point(self, point: Point) -> None:
         self._history.write(_line(point))
