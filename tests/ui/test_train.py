@@ -50,7 +50,7 @@ def test_the_choices_are_saved_as_yaml_that_the_command_takes(window, driver):
     driver.press(key.D)
     assert driver.find("Wrong tile").weight == -3
     assert screen.on_file(second)
-    assert driver.find("Wrong tile").weight == -2
+    assert driver.find("Wrong tile").weight == -5
 
 
 def test_every_level_and_method_makes_a_config_and_explains_each_control(window, driver):
