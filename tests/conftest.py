@@ -1,5 +1,12 @@
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+from outlearn.cli import main
 
 settings.register_profile(
     "seeded",
@@ -18,3 +25,37 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "données de Zoë"
     monkeypatch.setenv("OUTLEARN_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def released_home(home):
+    """The data folder, holding what release 0.1.0 stored. tests/released/README.md lists it."""
+    shutil.copytree(Path(__file__).parent / "released" / "0.1.0", home)
+    return home
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        """The last value. Every line must be JSON."""
+        assert self.status == 0, self.err
+        return [json.loads(line) for line in self.out.splitlines()][-1]
+
+    def refused(self, cause):
+        return self.status == 2 and not self.out and self.err.count("\n") == 1 and cause in self.err
+
+
+@pytest.fixture
+def outlearn(capfd):
+    """Runs the command in this process."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return Result(status, *capfd.readouterr())
+
+    return run
