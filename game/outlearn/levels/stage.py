@@ -21,6 +21,8 @@ class Stage:
     options: Mapping[str, Any] = field(default_factory=dict)  # fit for JSON, such as a board or a sensing
     human_speed: float = 1.0  # the game speed at which it is offered to people
     extra_opponents: tuple[str, ...] = ()  # shipped models besides the three tiers
+    # Tells apart stages that share an id, such as users' own boards, by what affects play and nothing else.
+    fingerprint: str = ""
 
     @property
     def id(self) -> str:

@@ -17,6 +17,7 @@ class Player(ABC):
         self.stage = stage
         self.description = description  # says honestly what it is: trained, scripted or random
         self.period = stage.spec.decision_period
+        self.physics: dict[str, float] = {}  # what it was trained with, where that is not the stage's own
 
     @abstractmethod
     def act(self, world: World) -> Array:

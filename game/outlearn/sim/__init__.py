@@ -15,6 +15,7 @@ from outlearn.sim.spec import (
     Score,
     Spec,
     State,
+    parameters_text,
 )
 from outlearn.sim.world import Parameters, World
 
@@ -36,4 +37,5 @@ __all__ = [
     "Spec",
     "State",
     "World",
+    "parameters_text",
 ]

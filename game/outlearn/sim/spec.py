@@ -1,5 +1,6 @@
 """Everything about a stage that can be known without running it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -71,6 +72,11 @@ class Parameter:
     def check(self, value: float | Array) -> None:
         if not np.all((self.low <= value) & (value <= self.high)):
             raise UserError(f"{self.name} must be from {self.low:g} to {self.high:g}, not {value}.")
+
+
+def parameters_text(parameters: Mapping[str, float]) -> str:
+    """Such as `pole_length=2, mass_ratio=0.5`: the names and numbers that `--set` takes."""
+    return ", ".join(f"{name}={value:g}" for name, value in parameters.items())
 
 
 @dataclass(frozen=True)
@@ -150,6 +156,14 @@ class Spec:
         if name not in self.parameters:
             raise unknown("environment parameter", name, self.parameters)
         return self.parameters[name]
+
+    def changed_physics(self, parameters: Mapping[str, float]) -> dict[str, float]:
+        """Those of `parameters` that make it another game: no reward weight, practice setting or default."""
+        return {
+            setting.name: parameters[setting.name]
+            for setting in self.settings
+            if not setting.training_only and parameters.get(setting.name, setting.default) != setting.default
+        }
 
     def named_events(self, amounts: Array) -> dict[str, float]:
         """Those of one arena's events that happened."""

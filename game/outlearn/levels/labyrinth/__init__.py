@@ -63,6 +63,7 @@ def labyrinth_stage(name: str, board: BoardOption | None = None, sensing: str = 
         policy="labyrinth",
         options=options,
         extra_opponents=(BLIND,) if name == BLIND_BOARD else (),
+        fingerprint=course.board.fingerprint if course and name == CUSTOM else "",
     )
 
 

@@ -1,5 +1,6 @@
 """A labyrinth board as data, and its TOML file. Lengths are millimetres from the bottom left corner."""
 
+import hashlib
 import json
 import math
 import re
@@ -80,6 +81,12 @@ class Board(BaseModel):
         low, right, top = -WALL_RADIUS, self.size[0] + WALL_RADIUS, self.size[1] + WALL_RADIUS
         corners = np.array([[low, low], [right, low], [right, top], [low, top]])
         return np.hstack([corners, np.roll(corners, -1, axis=0)])
+
+    @property
+    def fingerprint(self) -> str:
+        """Of the geometry alone: the name, the hint and the order of the entries do not count."""
+        geometry = [self.size, self.start, self.finish, *(sorted(getattr(self, key)) for key in _LISTS)]
+        return hashlib.sha256(json.dumps(geometry).encode()).hexdigest()[:16]
 
     def as_option(self) -> dict[str, Any]:
         """The form, fit for JSON, that the stage option `board` takes."""
