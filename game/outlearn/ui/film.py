@@ -1,7 +1,7 @@
 """Finished runs as frames, and frames as a clip."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 
 import numpy as np
@@ -26,10 +26,17 @@ class Film:
     """Finished runs, which can be drawn at any tick, in rising order."""
 
     def __init__(
-        self, players: Sequence[Player], seed: int, size: tuple[int, int], inspect: bool, flat: bool
+        self,
+        players: Sequence[Player],
+        seed: int,
+        size: tuple[int, int],
+        *,
+        parameters: Mapping[str, float] | None = None,
+        inspect: bool = False,
+        flat: bool = False,
     ) -> None:
         self.size, self._players = size, players
-        self._runs = [player.stage.attempt(seed) for player in players]
+        self._runs = [player.stage.attempt(seed, parameters) for player in players]
         for run, player in zip(self._runs, players, strict=True):
             run.finish(player)
         self.middle = self._runs[0].ticks // 2

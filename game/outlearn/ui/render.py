@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,13 +33,14 @@ def render(
     out: Path,
     *,
     seed: int,
+    parameters: Mapping[str, float] | None = None,
     size: Size | None = None,
     start: float | None = None,
     seconds: float | None = None,
     inspect: bool = False,
     flat: bool = False,
 ) -> None:
-    """The first player is the main figure, and the others are ghosts.
+    """The first player is the main figure, and the others are ghosts. All play with `parameters`.
 
     A picture shows the moment `start`, by default the middle of the run. A clip runs from it for `seconds`.
     """
@@ -55,7 +56,7 @@ def render(
     from outlearn.ui.film import Film, save_clip
 
     with studio.using(window):
-        film = Film(players, seed, size, inspect, flat)
+        film = Film(players, seed, size, parameters=parameters, inspect=inspect, flat=flat)
         content = io.BytesIO()
         if kind == "GIF":
             save_clip(film, film.tick_at(start or 0), seconds, content)
