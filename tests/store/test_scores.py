@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from outlearn.errors import UserError
 from outlearn.sim import Outcome
-from outlearn.store.scores import Best, Record, Scores, Tally
+from outlearn.store.scores import VERSION, Best, Record, Scores, Tally
 
 WRITER = """
 from outlearn.sim import Outcome
@@ -65,7 +65,7 @@ def test_a_damaged_file_is_set_aside_with_a_message(home):
 def test_a_newer_file_is_refused_and_left_alone(scores):
     add(scores, 3, {})
     with closing(sqlite3.connect(scores.path)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute(f"PRAGMA user_version = {VERSION + 1}")
     content = scores.path.read_bytes()
     with pytest.raises(UserError, match="newer"):
         add(scores, 2, {})

@@ -8,12 +8,15 @@ from pyglet.math import Vec2
 from outlearn import players
 from outlearn.errors import UserError
 from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels.sorter.world import SLOT_DIRECTIONS, TILE_FACE_RADIUS
 from outlearn.racing.campaign import score_key
 from outlearn.racing.race import YOUR_BEST
 from outlearn.store.recordings import load_recording
 from outlearn.store.recordings_library import list_recordings
+from outlearn.ui.scenes.sorter import VISITED, WRONG
 from outlearn.ui.screens.play import Phase
-from outlearn.ui.screens.result import ResultScreen
+from outlearn.ui.screens.result import TRACE, ResultScreen
+from tests.recorded import record
 from tests.ui.tour import let_script_steer, play_to_the_result, show
 
 
@@ -197,7 +200,54 @@ def test_a_dropped_model_can_be_raced(driver, tmp_path):
     driver.send("on_file_drop", 0, 0, [str(path)])
     driver.choose("Race it")
     assert driver.window.top.stage.level == "sorter"
-    assert [ghost.name for ghost in driver.window.top.race.shown] == ["champion (file)"]
+    assert [ghost.name for ghost in driver.window.top.race.shown] == ["champion.onnx"]
+
+
+def test_a_dropped_recording_is_raced_on_its_seed_until_a_new_one_or_replayed(driver, tmp_path):
+    path, attempt = record("labyrinth/random", seed=7, name="person", path=tmp_path / "Ada.npz")
+    show(driver, "menu", "MenuScreen")
+    driver.send("on_file_drop", 0, 0, [str(path)])
+    driver.choose("Race it")
+    play = driver.window.top
+    assert (play.stage.id, play.race.seed) == ("labyrinth/random", 7)
+    let_script_steer(play, players.load_player("champion", play.stage))
+    result = play_to_the_result(driver)
+    assert result.headline == "You beat Ada"
+    assert result.rival.outcome.score == attempt.outcome.score
+    driver.press(key.N)
+    assert "Racing without Ada, recorded on seed 7." in driver.messages
+    assert play.race.shown and all(ghost.player for ghost in play.race.shown)
+
+    driver.send("on_file_drop", 0, 0, [str(path)])
+    driver.choose("Replay it")
+    assert type(driver.window.top).__name__ == "ReplayScreen"
+
+
+def test_the_results_map_shows_the_persons_round_whoever_the_ghosts_are(driver):
+    def to_the_highest_tile(world, scene, view):
+        state = world.state[0]
+        way = TILE_FACE_RADIUS * SLOT_DIRECTIONS[state["numbers"].argmax()] - (state["x"], state["y"])
+        return world.steer(way[None] / np.abs(way).max(), analog=True)[0]
+
+    play = show(driver, "play", "PlayScreen", find_stage("sorter/3"), [YOUR_BEST])
+    let_script_steer(play)
+    assert play_to_the_result(driver).verdict.is_new_best
+    driver.press(key.R)
+    assert play.verdict is None and play.clock.text == "0.00 s"
+    play.steering.action = to_the_highest_tile
+    assert play_to_the_result(driver).verdict.outcome.cause == "wrong_tile"
+    area, picture = driver.window.area(TRACE), np.asarray(driver.screenshot(), int)[::-1]
+    trace = picture[int(area.bottom) : int(area.top), int(area.left) : int(area.right)]
+    wrong, ticked = ((np.abs(trace - color).max(axis=2) < 12).sum() for color in (WRONG, VISITED))
+    assert wrong > 200 and ticked == 0
+
+
+def test_a_result_compares_with_the_best_on_its_own_seed(driver, released_home):
+    play = show(driver, "play", "PlayScreen", find_stage("sorter/3"), [], seed=2)
+    let_script_steer(play, players.load_player("rookie", play.stage))
+    result = play_to_the_result(driver)
+    # The stored bests are 5.18 s on seed 1 and 95.82 s on seed 2.
+    assert 5.18 < result.best.score == min(result.verdict.outcome.score, 95.82)
 
 
 @pytest.mark.parametrize("name", ["broken.onnx", "model.zip", "round.npz", "board.toml"])

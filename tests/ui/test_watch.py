@@ -41,6 +41,17 @@ def test_a_shove_and_a_slider_reach_every_model(driver, watch):
     assert watch.followed.attempt.world.parameters["pole_length"][0] > slider.low
 
 
+def test_a_round_whose_physics_changed_part_way_is_not_counted(driver, watch):
+    watch.set_parameter(watch.stage.spec.parameters["pole_length"], 4.0)
+    for counted in (0, 1):
+        while not watch.followed.attempt.outcome:
+            watch.step()
+        assert watch.followed.rounds == counted
+        watch.restart()
+    driver.frames()
+    assert watch.plate.physics == "pole_length=4"
+
+
 def test_one_key_shows_the_inspector(driver, watch):
     before = driver.screenshot().getpixel((1275, 400))
     driver.press(key.I)

@@ -1,6 +1,5 @@
 """Medals, the next challenge and the daily one."""
 
-import json
 import secrets
 import zlib
 from collections.abc import Iterable, Mapping
@@ -11,6 +10,7 @@ from outlearn.errors import UserError
 from outlearn.levels import LEVEL_NAMES, Stage, all_stages, find_level, find_stage
 from outlearn.players import TIERS, opponents
 from outlearn.sim.seeds import PLAY_SEEDS
+from outlearn.store.score_keys import score_key as score_key
 from outlearn.store.scores import Record
 
 MEDALS = ("bronze", "silver", "gold", "platinum")  # for finishing, then for beating each tier
@@ -27,13 +27,6 @@ class Medal:
     @property
     def worth(self) -> int:
         return MEDALS.index(self.name) + 1
-
-
-def score_key(stage: Stage) -> str:
-    """What a stage's scores are kept under. Changed rules, or a board of one's own, start afresh."""
-    key = f"{stage.id} v{stage.spec.rules_version}"
-    options = json.dumps(dict(stage.options), sort_keys=True).encode()
-    return f"{key} {zlib.crc32(options):08x}" if stage.options else key
 
 
 def medal_for(success: bool, beaten: Iterable[str]) -> str | None:

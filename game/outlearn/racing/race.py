@@ -1,37 +1,40 @@
 """A person's attempts on one seed, the ghosts that they race, and the keeping of the results."""
 
-import zlib
+import hashlib
+import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
-from outlearn import paths
 from outlearn.errors import UserError
 from outlearn.levels import Stage
-from outlearn.players import BASELINES, TIERS, Player, load_player, opponents
+from outlearn.players import TIERS, Player, load_players, opponents
+from outlearn.players.baselines import RandomPlayer
+from outlearn.players.names import NEXT_TO_BEAT, is_reserved
+from outlearn.players.names import YOUR_BEST as YOUR_BEST
 from outlearn.players.replay import Playback
+from outlearn.racing.best_runs import best_run_path, find_best_run
 from outlearn.racing.campaign import medal_for, next_tier, score_key, worth
 from outlearn.racing.compare import duel
+from outlearn.racing.recorded import RecordedRound, changed_settings, is_recording
 from outlearn.sim import Attempt, Outcome, State
 from outlearn.store.recordings import load_recording, save_recording
-from outlearn.store.recordings_library import SUFFIX
+from outlearn.store.runs import is_run
 from outlearn.store.scores import Record, Scores
 
-# Ghosts that are no model's name.
-NEXT_TO_BEAT, YOUR_BEST = "next to beat", "your best"
 USUAL_GHOSTS = (NEXT_TO_BEAT, YOUR_BEST)
+YOU = "you"  # the person's own label
 
 
 class Ghost:
     """An opponent's run on the race's seed. It is simulated once, and only as far as is asked."""
 
-    def __init__(self, model: str, run: Attempt | Playback, player: Player | None = None) -> None:
-        self.model, self.run, self.player = model, run, player
+    def __init__(self, model: str, name: str, run: Attempt | Playback, player: Player | None = None) -> None:
+        self.model, self.name, self.run, self.player = model, name, run, player
+        self.identity = _identity(model)  # what results against it are kept under
         self.failure = ""
-        self.name = player.name if player else model
-        # A file may be called "champion", but only the shipped one gives its medal.
-        if self.name in TIERS and self.name != model:
-            self.name += " (file)"
 
     @property
     def states(self) -> State:
@@ -48,7 +51,7 @@ class Ghost:
             except UserError as error:
                 self.failure = f"{self.name} has left the race. {error}"
                 # Its run must still end, for whatever waits on it.
-                self.player = BASELINES["random"](self.player.stage)
+                self.player = RandomPlayer(self.player.stage)
 
     def simulate(self) -> Iterator[None]:
         """Run to the end, a tick for each step."""
@@ -79,36 +82,54 @@ class Race:
         self.parameters = dict(parameters or {})
         self.shown: list[Ghost] = []
         self._ghosts: dict[str, Ghost] = {}
+        self._best_run = find_best_run(stage, seed) if self.counts else None
         self.attempt = stage.attempt(seed, self.parameters)
 
     @property
     def counts(self) -> bool:
         """Changed physics earns no medal and no record."""
-        return all(
-            self.parameters.get(each.name, each.default) == each.default for each in self.stage.spec.settings
-        )
+        return not changed_settings(self.stage, self.parameters)
 
     def restart(self) -> None:
         self.attempt = self.stage.attempt(self.seed, self.parameters)
 
     def show(self, model: str, record: Record) -> None:
         """Add a ghost. Asking for a best run that does not exist yet adds none."""
-        if model == YOUR_BEST and not (self.counts and self._best_path.is_file()):
+        if model == YOUR_BEST and not self._best_run:
             return
         ghost = self.ghost(next_tier(self.stage, record) if model == NEXT_TO_BEAT else model)
         if ghost not in self.shown and not ghost.failure:
             self.shown.append(ghost)
 
+    def invite(self, models: Sequence[str]) -> None:
+        """Load models and recordings together, so that their names tell them apart."""
+        new = [model for model in dict.fromkeys(models) if model not in (*self._ghosts, *USUAL_GHOSTS)]
+        playing = [model for model in new if not is_recording(model)]
+        for model, player in zip(playing, load_players(playing, self.stage), strict=True):
+            attempt = player.stage.attempt(self.seed, self.parameters)
+            name = model if player.name == model != YOU else self._free_name(player.name, new)
+            self._ghosts[model] = Ghost(model, name, attempt, player)
+        for model in filter(is_recording, new):
+            recorded = RecordedRound(Path(model))
+            recorded.check(self.stage, self.seed, self.parameters)
+            self._ghosts[model] = Ghost(model, self._free_name(recorded.name, new), recorded.playback)
+
     def ghost(self, model: str) -> Ghost:
-        if model not in self._ghosts:
-            if model == YOUR_BEST:
-                playback = Playback(load_recording(self._best_path))
-                playback.seek(playback.length)
-                self._ghosts[model] = Ghost(model, playback)
-            else:
-                player = load_player(model, self.stage)
-                self._ghosts[model] = Ghost(model, player.stage.attempt(self.seed, self.parameters), player)
+        if model == YOUR_BEST and model not in self._ghosts:
+            playback = Playback(load_recording(self._best_run or best_run_path(self.stage, self.seed)))
+            playback.seek(playback.length)
+            self._ghosts[model] = Ghost(model, model, playback)
+        self.invite([model])
         return self._ghosts[model]
+
+    @contextmanager
+    def distrusted(self) -> Iterator[None]:
+        """For drawing the ghosts, since an edited recording may hold states that no rule could produce."""
+        with ExitStack() as stack:
+            for ghost in self.shown:
+                if isinstance(ghost.run, Playback) and ghost.model != YOUR_BEST:
+                    stack.enter_context(ghost.run.distrusted())
+            yield
 
     def simulate(self) -> Iterator[None]:
         """Run ahead with every ghost that a verdict will need, in small steps."""
@@ -138,9 +159,9 @@ class Race:
             assert ghost.outcome
             verdict.results[ghost] = duel(self.stage.spec.score, outcome, ghost.outcome)
         results = {
-            ghost.name: result
+            ghost.identity: result
             for ghost, result in verdict.results.items()
-            if ghost.player and not ghost.failure
+            if ghost.model != YOUR_BEST and not ghost.failure
         }
         if self.counts:
             verdict.medal = medal_for(outcome.success, (name for name, won in results.items() if won > 0))
@@ -159,7 +180,10 @@ class Race:
         standing = verdict.game_speed >= 1, merit
         verdict.is_new_best = success and (best is None or standing > (not best.slowed, best.merit))
         if verdict.is_new_best:
-            save_recording(self.stage, verdict.attempt, game_speed=verdict.game_speed, path=self._best_path)
+            path = best_run_path(self.stage, self.seed)
+            self._best_run = save_recording(
+                self.stage, verdict.attempt, game_speed=verdict.game_speed, path=path
+            )
             self._ghosts.pop(YOUR_BEST, None)
         return round_id
 
@@ -167,7 +191,20 @@ class Race:
     def _tiers(self) -> Sequence[str]:
         return [tier for tier in TIERS if tier in opponents(self.stage)] if self.counts else []
 
-    @property
-    def _best_path(self) -> Path:
-        stage = f"{self.stage.level}-{zlib.crc32(score_key(self.stage).encode()):08x}"
-        return paths.home() / "ghosts" / f"{stage}-{self.seed}{SUFFIX}"
+    def _free_name(self, name: str, invited: Sequence[str]) -> str:
+        """A label for a file, which may be called anything."""
+        taken = {YOU, *invited, *(ghost.name for ghost in self._ghosts.values())}
+        first = f"{name} (file)" if is_reserved(name) else name
+        names = (first if number == 1 else f"{name} ({number})" for number in count(1))
+        return next(candidate for candidate in names if candidate not in taken)
+
+
+def _identity(model: str) -> str:
+    """A built-in player or a run goes by its name. A file's name may be anyone's, so it goes by a digest."""
+    if is_reserved(model) or is_run(model):
+        return model
+    path = Path(model).resolve()
+    try:
+        return "file:" + hashlib.sha256(os.fsencode(path) + path.read_bytes()).hexdigest()[:16]
+    except OSError as error:
+        raise UserError(f"Cannot read {model}: {error.strerror}. Check the path.") from error

@@ -12,13 +12,15 @@ from typing import TypeVar
 
 from outlearn import paths
 from outlearn.errors import UserError
+from outlearn.levels import Stage
 from outlearn.sim import Outcome
 from outlearn.store.damage import set_aside
+from outlearn.store.score_keys import VERSION_1_BOARD_KEYS, score_key, version_1_key, version_2_keys
 
 T = TypeVar("T")
-VERSION = 1
+VERSION = 2
 WAIT_SECONDS = 3.0  # for another copy's transaction
-SCHEMA = f"""
+SCHEMA = """
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS rounds (
     id INTEGER PRIMARY KEY,
@@ -38,9 +40,9 @@ CREATE TABLE IF NOT EXISTS duels (
     PRIMARY KEY (round, opponent)
 );
 CREATE INDEX IF NOT EXISTS rounds_by_stage ON rounds (stage, seed);
-PRAGMA user_version = {VERSION};
 COMMIT;
 """
+REKEY = "UPDATE rounds SET stage = ? WHERE stage = ?"
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
@@ -87,7 +89,7 @@ class Scores:
         self._use(lambda database: database.executemany(insert, rows), writing=True)
 
     def record(self, stage: str, seed: int | None = None) -> Record:
-        """The player's record on a stage: on one seed, or on all."""
+        """The player's record on a stage. Medals take all seeds. A best to show or to beat takes one."""
         where = "stage = ?" if seed is None else "stage = ? AND seed = ?"
         values = (stage,) if seed is None else (stage, str(seed))
         best = f"""SELECT score + 0.0, merit + 0.0, game_speed < 1 AS slowed FROM rounds
@@ -103,19 +105,32 @@ class Scores:
 
         return self._use(read, writing=False)
 
+    def claim(self, stage: Stage) -> None:
+        """Take in a board's version 1 rounds, which the upgrade leaves if it finds the board nowhere."""
+        old, new = version_1_key(stage), score_key(stage)
+        count = "SELECT count(*) FROM rounds WHERE stage = ?"
+        if old != new and self._use(
+            lambda database: database.execute(count, (old,)).fetchone()[0], writing=False
+        ):
+            self._use(lambda database: database.execute(REKEY, (new, old)), writing=True)
+
     def _use(self, work: Callable[[sqlite3.Connection], T], writing: bool, may_retry: bool = True) -> T:
         try:
             if writing:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
             file = self.path if writing or self.path.exists() else ":memory:"
-            with closing(sqlite3.connect(file, WAIT_SECONDS)) as database, database:
+            with closing(sqlite3.connect(file, timeout=WAIT_SECONDS)) as database, database:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
                 if version > VERSION:
                     raise UserError(
                         f"{self.path} comes from a newer Outlearn. Upgrade, or move the file away."
                     )
-                if version < VERSION:
-                    database.executescript(SCHEMA)
+                try:
+                    _upgrade(database, version)
+                except sqlite3.OperationalError as error:
+                    if writing or error.sqlite_errorcode & 0xFF in DAMAGE:
+                        raise
+                    return _read_upgraded_copy(database, version, work)
                 return work(database)
         except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             # Text that cannot be decoded is damage too, and has no code.
@@ -127,3 +142,26 @@ class Scores:
                 ) from error
             self._report(set_aside(self.path, str(error)))
             return self._use(work, writing, may_retry=False)
+
+
+def _upgrade(database: sqlite3.Connection, version: int) -> None:
+    """Each step is one transaction, and harmless if another copy of the game has just made it too."""
+    if version < 1:
+        database.executescript(SCHEMA)
+    if version < 2:
+        boards = "SELECT DISTINCT CAST(stage AS TEXT) FROM rounds WHERE stage GLOB ?"
+        keys = version_2_keys(key for (key,) in database.execute(boards, (VERSION_1_BOARD_KEYS,)))
+        with database:
+            database.execute("BEGIN IMMEDIATE")
+            database.executemany(REKEY, [(new, old) for old, new in keys.items()])
+            database.execute("PRAGMA user_version = 2")
+
+
+def _read_upgraded_copy(
+    database: sqlite3.Connection, version: int, work: Callable[[sqlite3.Connection], T]
+) -> T:
+    """An older file still shows its scores where it cannot be written."""
+    with closing(sqlite3.connect(":memory:")) as copy:
+        database.backup(copy)
+        _upgrade(copy, version)
+        return work(copy)

@@ -1,14 +1,18 @@
-"""A file dropped on the window: a model to race or watch, a recording to replay, or a board to play."""
+"""A file dropped on the window: a model or a recording to race or watch, or a board to play."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from outlearn.errors import UserError
 from outlearn.levels import LEVEL_NAMES, Stage, all_stages, find_level, find_stage, full_title
 from outlearn.players import Player, load_player
+from outlearn.racing.recorded import RecordedRound
+from outlearn.sim import parameters_text
 from outlearn.store.recordings_library import SUFFIX
 from outlearn.ui import theme
 from outlearn.ui.app import screen
+from outlearn.ui.starting import race, watch
 from outlearn.ui.widgets import Button, Choice, Label
 
 if TYPE_CHECKING:
@@ -18,12 +22,33 @@ if TYPE_CHECKING:
 def open_file(window: "GameWindow", path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix == SUFFIX:
-        window.push(screen("replay", "ReplayScreen", path)(window))
+        _offer_recording(window, path.absolute())
     elif suffix == ".toml":
         level = next(name for name in LEVEL_NAMES if "board" in find_level(name).option_names)
         window.push(screen("play", "PlayScreen", find_stage(level, board=path))(window))
     else:
         _offer_model(window, path.absolute())
+
+
+def _offer_recording(window: "GameWindow", path: Path) -> None:
+    recorded, ghosts = RecordedRound(path), [str(path)]
+    summary = recorded.summary
+    about = (
+        f"{recorded.name} played {full_title(recorded.stage)} on seed {recorded.seed}: "
+        f"{summary.score_text}, {summary.result}."
+    )
+    if recorded.parameters:
+        about += f" It was played with {parameters_text(recorded.parameters)}."
+    answers: list[tuple[str, Callable[[], object] | None]] = [
+        ("Replay it", lambda: window.push(screen("replay", "ReplayScreen", path)(window))),
+        ("Cancel", None),
+    ]
+    if recorded.obstacle:
+        about += f" It {recorded.obstacle}, so it cannot be raced."
+    else:
+        answers.insert(0, ("Race it", lambda: race(window, recorded.stage, ghosts)))
+    window.top.on_interrupt()
+    window.top.ask("A recording", about, answers)
 
 
 def _fitting_stages(path: Path, likely: Stage | None) -> dict[Stage, Player]:
@@ -56,7 +81,10 @@ def _offer_model(window: "GameWindow", path: Path) -> None:
     about = top.dialog.add(Label(words, "", color=theme.MUTED, wrap=True))
 
     def describe(stage: Stage) -> None:
-        about.text = f"{path.stem}: {fits[stage].description}."
+        player = fits[stage]
+        about.text = f"{player.name}: {player.description}."
+        if player.physics:
+            about.text += f" It brings its physics, {parameters_text(player.physics)}."
 
     describe(first)
 
@@ -71,8 +99,8 @@ def _offer_model(window: "GameWindow", path: Path) -> None:
         )
     )
     actions = {
-        "Race it": lambda: window.push(screen("play", "PlayScreen", choice.value, [str(path)])(window)),
-        "Watch it": lambda: window.push(screen("watch", "WatchScreen", choice.value, [str(path)])(window)),
+        "Race it": lambda: race(window, choice.value, [str(path)]),
+        "Watch it": lambda: watch(window, choice.value, [str(path)]),
         "Cancel": None,
     }
     for place, (text, action) in zip(buttons.columns(3, 8), actions.items(), strict=True):

@@ -23,11 +23,11 @@ def paint_plate(painter: Painter, rect: Rect, color: theme.Color = theme.GLASS) 
 
 
 class Plate(Widget):
-    """A heading over a line of small print, at the top left."""
+    """A heading over a line of small print, at the top left. Changed physics is named beneath."""
 
     def __init__(self, heading: str, detail: str = "") -> None:
         super().__init__(Rect(EDGE, 16, 400, 62))
-        self.heading, self.detail = heading, detail
+        self.heading, self.detail, self.physics = heading, detail, ""
 
     def paint(self, painter: Painter) -> None:
         widest = max(painter.measure(self.heading, theme.HEADING), painter.measure(self.detail, theme.SMALL))
@@ -36,13 +36,18 @@ class Plate(Widget):
         upper, lower = plate.inset(18, 6).split_top(30, 0)
         painter.text(upper, self.heading, theme.HEADING)
         painter.text(lower, self.detail, theme.SMALL, theme.MUTED)
+        if self.physics:
+            width = min(painter.measure(self.physics, theme.SMALL) + 30, self.rect.width)
+            strip = Rect(plate.x - 6, plate.bottom + 4, width, STANDING_HEIGHT)
+            paint_plate(painter, strip)
+            painter.text(strip.inset(14, 0), self.physics, theme.SMALL, theme.ACCENT)
 
 
 class SavedCounter(Widget):
     """How many rounds have been recorded. Call `refresh` when `saved` changes."""
 
-    def __init__(self, saved: Sized) -> None:
-        super().__init__(Rect(EDGE - 6, 82, 210, 32))
+    def __init__(self, saved: Sized, row: int = 0) -> None:
+        super().__init__(Rect(EDGE - 6, 82 + row * (STANDING_HEIGHT + 4), 210, STANDING_HEIGHT))
         self._saved = saved
 
     def paint(self, painter: Painter) -> None:

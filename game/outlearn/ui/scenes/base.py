@@ -65,7 +65,10 @@ class Scene(ABC):
 
     @abstractmethod
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
-        """Whole runs side by side, as paths or curves, in the figures' colours."""
+        """Whole runs side by side, as paths or curves, in the figures' colours.
+
+        The first is the main figure. It goes on top, and whatever shows one run's state shows its state.
+        """
 
     def paint_senses(self, painter: Painter, main: Figure, senses: Senses) -> None:  # noqa: B027
         """What the policy senses, on top of `paint` and with the `look` that it left."""

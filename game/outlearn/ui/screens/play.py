@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
@@ -10,7 +11,9 @@ from arcade import key
 from outlearn.errors import UserError
 from outlearn.levels import Stage, full_title
 from outlearn.racing.campaign import CAMPAIGN_SEED, fresh_seed, score_key
-from outlearn.racing.race import USUAL_GHOSTS, Ghost, Race, Verdict
+from outlearn.racing.race import USUAL_GHOSTS, YOUR_BEST, Ghost, Race, Verdict
+from outlearn.racing.recorded import changed_settings, is_recording
+from outlearn.sim import parameters_text
 from outlearn.store.recordings import save_recording
 from outlearn.store.recordings_library import delete_recording
 from outlearn.store.settings import MAX_GHOSTS
@@ -68,23 +71,25 @@ class PlayScreen(ArenaScreen):
             seed = fresh_seed() if record else CAMPAIGN_SEED
         self.race = Race(stage, seed, parameters)
         super().__init__(window, stage, self.race.attempt.world)
-        for model in ghosts or ():
-            if model not in USUAL_GHOSTS:
-                self.race.ghost(model)  # One that was asked for by name must load.
-        usual = [] if record else window.settings.ghosts.get(stage.id, USUAL_GHOSTS)
-        self.models = list(usual if ghosts is None else ghosts)
+        self.race.invite(ghosts or ())  # One that was asked for by name must load.
+        self._usual = [] if record else window.settings.ghosts.get(stage.id, USUAL_GHOSTS)
+        self.models = list(self._usual if ghosts is None else ghosts)
+        with window.reporting():
+            window.scores.claim(stage)
         self.record = record
         self.saved: list[Path] = []
         self.verdict: Verdict | None = None
         self.plate = self.add(Plate(full_title(stage)))
         self.clock, self.standings, self.banner = self.add(Clock()), self.add(Standings()), self.add(Banner())
-        self.counter = self.add(SavedCounter(self.saved))
+        self.plate.physics = parameters_text(changed_settings(stage, self.race.parameters))
+        self.counter = self.add(SavedCounter(self.saved, row=1 if self.plate.physics else 0))
         self.counter.visible = record
         self.notes = self.add(Notes(self.hint_bar))
         self.coach = Coach(window, self.notes)
         self.coach.introduce(stage.level)
         self._lookahead = Chores()
         self._begin(Phase.COUNTDOWN)
+        self._name_other_physics()
 
     @property
     def speed(self) -> float:
@@ -96,7 +101,13 @@ class PlayScreen(ArenaScreen):
 
     def new_round(self) -> None:
         self.window.excuse_stall()
+        if recorded := [ghost.name for ghost in self.race.shown if is_recording(ghost.model)]:
+            names = " and ".join(recorded)
+            self.window.toast(f"Racing without {names}, recorded on seed {self.race.seed}.")
+            self.models = [model for model in self.models if not is_recording(model)] or list(self._usual)
         self.race = Race(self.stage, fresh_seed(), self.race.parameters)
+        with suppress(UserError):  # `_begin` names the one that fails
+            self.race.invite(self.models)
         self._begin(Phase.READY if self.record else Phase.COUNTDOWN)
 
     def drop_last(self) -> None:
@@ -171,13 +182,14 @@ class PlayScreen(ArenaScreen):
         elif self._seconds > ENDING_SECONDS:
             self._move_on()
         self.scene.update(seconds * (self.speed if self.phase is Phase.RUNNING else 1))
-        self.clock.text = self.stage.spec.score.format(self.race.attempt.states["score"][-1])
+        self._show_score()
 
     def draw_under(self) -> None:
         attempt = self.race.attempt
         now = attempt.ticks if attempt.outcome else attempt.ticks - 1 + self.ticker.between
         ghosts = [Figure(ghost.states, now, ghost.name, color) for ghost, color in self._colored_ghosts]
-        self.scene.draw(self.window.area(self.view), Figure.of(attempt, self.ticker.between), ghosts)
+        with self.race.distrusted():
+            self.scene.draw(self.window.area(self.view), Figure.of(attempt, self.ticker.between), ghosts)
 
     @property
     def _colored_ghosts(self) -> list[tuple[Ghost, theme.Color]]:
@@ -190,12 +202,14 @@ class PlayScreen(ArenaScreen):
             try:
                 self.race.show(model, record)
             except UserError as error:
-                self.models.remove(model)
+                if model != YOUR_BEST:  # that one is another file on each seed, and after each new best
+                    self.models.remove(model)
                 self.window.toast(f"Racing without {model}. {error}", theme.BAD)
         self._lookahead.clear()
         self._lookahead.add(self.race.simulate())
-        self._slowest = 1.0
+        self._slowest, self.verdict, self.ticker.between = 1.0, None, 0.0
         self.scene.reset()
+        self._show_score()
         self.steering.forget_taps()
         self._compare()
         self._enter(phase)
@@ -211,6 +225,16 @@ class PlayScreen(ArenaScreen):
             self.clock.gap_color = theme.ACCENT
         else:
             self._compare()
+
+    def _show_score(self) -> None:
+        self.clock.text = self.stage.spec.score.format(self.race.attempt.states["score"][-1])
+
+    def _name_other_physics(self) -> None:
+        played = self.stage.spec.changed_physics(self.race.parameters)
+        for ghost in self.race.shown:
+            if ghost.player and ghost.player.physics and ghost.player.physics != played:
+                own = parameters_text(ghost.player.physics)
+                self.window.toast(f"{ghost.name} was trained with other physics: {own}.")
 
     def _describe(self) -> None:
         notes = [f"Seed {self.race.seed}"]

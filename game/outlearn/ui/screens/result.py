@@ -70,7 +70,8 @@ class ResultScreen(Screen):
             Figure(ghost.states, label=ghost.name, colour=color) for ghost, color in self.colors.items()
         ]
         mine = Figure(self.verdict.attempt.states, label="you", colour=theme.YOU)
-        self.play.scene.draw_trace(self.window.area(TRACE.inset(8)), [*figures, mine])
+        with self.play.race.distrusted():
+            self.play.scene.draw_trace(self.window.area(TRACE.inset(8)), [mine, *figures])
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         for name, action in (("restart", self.play.restart), ("new_round", self.play.new_round)):
@@ -118,6 +119,8 @@ class ResultScreen(Screen):
         verdict = self.verdict
         self._was_settled = verdict.settled
         self.record = self.window.record(score_key(self.stage))
+        course = self.window.record(score_key(self.stage), verdict.attempt.seed)
+        self.best = course.best if self.play.race.counts else None
         self.set_title(self.headline, f"{full_title(self.stage)} · seed {verdict.attempt.seed}")
         if verdict.settled and self.rival:
             self.splits = splits(self.score, verdict.attempt.states, self.rival.states)
@@ -166,7 +169,7 @@ class ResultScreen(Screen):
                 painter.box(row, theme.RAISED, 7)
                 cells, color = ("you", outcome_text(self.score, verdict.outcome), ""), theme.YOU
             else:
-                tally = self.record.against.get(entry.name)
+                tally = self.record.against.get(entry.identity) if self.play.race.counts else None
                 history = f"{tally.wins} – {tally.losses}" if tally else ""
                 cells = entry.name, outcome_text(self.score, entry.outcome), history
                 color = self.colors.get(entry, theme.TEXT)
@@ -176,8 +179,8 @@ class ResultScreen(Screen):
                         painter, row.x + 160, row.center[1], 10, MEDAL_FOR[entry.name] if won else None
                     )
             self._paint_line(painter, row, cells, theme.STRONG, color)
-        best = f"Your best on this stage: {best_text(self.score, self.record.best)}"
-        painter.text(footer.inset(10, 0), best if self.record.best else "", theme.SMALL, theme.MUTED)
+        best = f"Your best on seed {verdict.attempt.seed}: {best_text(self.score, self.best)}"
+        painter.text(footer.inset(10, 0), best if self.best else "", theme.SMALL, theme.MUTED)
 
     def _paint_line(
         self, painter: Painter, row: Rect, cells: tuple[str, str, str], style: theme.Style, color: theme.Color

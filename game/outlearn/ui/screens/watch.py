@@ -7,9 +7,10 @@ from arcade import LBWH, key
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage, full_title
-from outlearn.players import load_player
+from outlearn.players import load_players
 from outlearn.racing.campaign import fresh_seed
-from outlearn.sim import Parameter
+from outlearn.racing.recorded import changed_settings
+from outlearn.sim import Parameter, parameters_text
 from outlearn.ui import theme
 from outlearn.ui.coach import Coach
 from outlearn.ui.hud import Banner, Clock, Notes, Plate, Standing, Standings
@@ -40,12 +41,12 @@ class WatchScreen(ArenaScreen):
         seed: int | None = None,
         parameters: Mapping[str, float] | None = None,
     ) -> None:
-        models = models or [strongest(stage)]
+        models = list(dict.fromkeys(models or [strongest(stage)]))
         if len(models) > MAX_MODELS:
             raise UserError(f"There is room to watch {MAX_MODELS} models, not {len(models)}. Leave some out.")
         self.seed = fresh_seed() if seed is None else seed
         self.parameters = dict(parameters or {})
-        players = [load_player(model, stage) for model in models]
+        players = load_players(models, stage)
         self.runners = [
             Runner(model, player, color, player.stage.attempt(self.seed, self.parameters))
             for model, player, color in zip(models, players, theme.GHOSTS, strict=False)
@@ -233,6 +234,7 @@ class WatchScreen(ArenaScreen):
     def _begin(self, seed: int) -> None:
         self.window.excuse_stall()
         self.seed, self._ticks, self._lingered = seed, 0, 0.0
+        self.steering.forget_taps()
         for runner in self.runners:
             runner.attempt, runner.in_control = runner.player.stage.attempt(seed, self.parameters), []
         self.scene.reset()
@@ -251,14 +253,19 @@ class WatchScreen(ArenaScreen):
             runner.in_control.append(steered)
             if runner is self.followed:
                 self.scene.react(events, attempt.states[-1])
-            if attempt.outcome and not any(runner.in_control):
+            # A round counts for the model only if it played all of it, under the physics on show.
+            if attempt.outcome and not (
+                any(runner.in_control) or any(each.parameters for each in attempt.interventions)
+            ):
                 runner.rounds += 1
                 runner.successes += attempt.outcome.success
         self.steering.forget_taps()
 
     def _report(self) -> None:
         spec, attempt = self.stage.spec, self.followed.attempt
-        self.plate.detail = f"Seed {self.seed} · {self.speed:g}× speed" + " · paused" * self.paused
+        detail = f"Seed {self.seed} · {self.speed:g}× speed"
+        self.plate.detail = f"{detail} · paused" if self.paused else detail
+        self.plate.physics = parameters_text(changed_settings(self.stage, self.parameters))
         self.clock.text = spec.score.format(attempt.states["score"][-1])
         rows = []
         for runner in self.runners:

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
-from outlearn.sim.spec import REWARD_PREFIX
+from outlearn.racing.plan import model_of
 from outlearn.store.config import TrainingConfig
 from outlearn.store.runs import Run
-from outlearn.ui.app import screen
+from outlearn.ui import starting
 
 if TYPE_CHECKING:
     from outlearn.ui.window import GameWindow
@@ -19,24 +19,20 @@ def as_played(stage: Stage) -> Stage:
 
 
 def changed_physics(config: TrainingConfig) -> dict[str, float]:
-    return {
-        name: value
-        for name, value in config.evaluation_parameters.items()
-        if not name.startswith(REWARD_PREFIX) and value != config.stage.spec.parameters[name].default
-    }
+    return config.stage.spec.changed_physics(config.evaluation_parameters)
 
 
 def race(window: "GameWindow", run: Run) -> None:
-    _open(window, run, "play", "PlayScreen")
+    models = [_best_model(run)]
+    starting.race(window, as_played(run.stage()), models)
 
 
 def watch(window: "GameWindow", run: Run) -> None:
-    _open(window, run, "watch", "WatchScreen")
+    models = [_best_model(run)]
+    starting.watch(window, as_played(run.stage()), models)
 
 
-def _open(window: "GameWindow", run: Run, module: str, name: str) -> None:
+def _best_model(run: Run) -> str:
     if not run.best_model.is_file():
         raise UserError(f"{run.id} has no model yet. Train it first.")
-    config = run.config()
-    make = screen(module, name, as_played(config.stage), [run.id], parameters=changed_physics(config))
-    window.push(make(window))
+    return model_of(run)

@@ -1,0 +1,79 @@
+"""The keys that scores are kept under.
+
+In version 1 of the scores file, the key of a person's own board ended with a checksum of the whole board,
+its name and hint included. From version 2 it ends with the fingerprint of its geometry.
+"""
+
+import json
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from outlearn import paths
+from outlearn.errors import UserError
+from outlearn.levels import Stage
+from outlearn.store.recordings import load_recording
+from outlearn.store.recordings_library import list_recordings
+
+OWN_BOARDS = "labyrinth/custom"
+VERSION_1_BOARD_KEYS = f"{OWN_BOARDS} v* ????????"  # a GLOB pattern
+
+
+def score_key(stage: Stage) -> str:
+    """Changed rules, or a board of another geometry, start afresh."""
+    if stage.fingerprint:
+        return f"{stage.id} v{stage.spec.rules_version} {stage.fingerprint}"
+    return version_1_key(stage)
+
+
+def version_1_key(stage: Stage) -> str:
+    key = f"{stage.id} v{stage.spec.rules_version}"
+    return f"{key} {_checksum(stage.options)}" if stage.options else key
+
+
+def ghosts_folder() -> Path:
+    return paths.home() / "ghosts"
+
+
+def board_fingerprint(options: Mapping[str, Any]) -> str:
+    """Of the board among a stage's options, without the search for a route that making the stage costs."""
+    from outlearn.levels.labyrinth.board import parse_board
+
+    board = options.get("board")
+    return parse_board(board).fingerprint if isinstance(board, Mapping) else ""
+
+
+def version_2_keys(version_1_keys: Iterable[str]) -> dict[str, str]:
+    """The new key for each old one whose board the data folder still holds."""
+    waiting, found = set(version_1_keys), {}
+    stored = _stored_options()
+    while waiting and (options := next(stored, None)) is not None:
+        checksum = _checksum(options)
+        for key in [key for key in waiting if key.endswith(checksum)]:
+            with suppress(UserError):
+                found[key] = key.removesuffix(checksum) + board_fingerprint(options)
+                waiting.remove(key)
+    return found
+
+
+def _checksum(options: Mapping[str, Any]) -> str:
+    return f"{zlib.crc32(json.dumps(dict(options), sort_keys=True).encode()):08x}"
+
+
+def _stored_options() -> Iterator[Mapping[str, Any]]:
+    """Every finish left a ghost that holds its board. A board that was never finished may be elsewhere."""
+    from outlearn.levels.labyrinth.board import read_board, user_board_files
+
+    yield from _recorded_options(ghosts_folder())
+    for path in user_board_files():
+        with suppress(UserError):
+            yield {"board": read_board(path).as_option()}
+    yield from _recorded_options(None)
+
+
+def _recorded_options(folder: Path | None) -> Iterator[Mapping[str, Any]]:
+    for entry in list_recordings(OWN_BOARDS, source=folder).entries:
+        with suppress(UserError):
+            yield load_recording(entry.path).setup.options
