@@ -6,7 +6,7 @@ import pytest
 from arcade import key
 from pyglet.math import Vec2
 
-from outlearn.levels import find_level
+from outlearn.levels import find_level, find_stage
 from outlearn.racing.campaign import daily_challenge
 from outlearn.store.settings import SettingsFile
 from outlearn.ui.screens.menu import MAIN_CHOICES, OTHER_CHOICES
@@ -56,6 +56,28 @@ def test_a_typed_seed_and_chosen_ghosts_are_raced_and_the_ghosts_remembered(driv
     race = driver.window.top.race
     assert race.seed == 1234
     assert race.shown[-1].name == SettingsFile().settings.ghosts["cartpole/balance"][-1] == "random"
+
+
+def test_the_dailys_time_is_not_the_campaigns_best(driver, released_home):
+    stages = show(driver, "stages", "StagesScreen")
+    stages.show_level("fetch")
+    assert next(card.summary for card in stages.cards if card.stage.name == "steady") == "18.56 s"
+    briefing = show(driver, "briefing", "BriefingScreen", find_stage("fetch/steady"))
+    assert briefing.best.score == pytest.approx(18.56)
+    briefing.ui.focus = briefing.seed
+    driver.type("2026123")
+    assert briefing.best is None and briefing.record.best
+    driver.type("1")
+    assert briefing.best.score == pytest.approx(18.48)
+
+
+def test_a_picked_run_shows_its_physics_and_races_with_the_stages(driver, released_home):
+    driver.window.settings.ghosts["cartpole/balance"] = ["short pole"]
+    briefing = show(driver, "briefing", "BriefingScreen", find_stage("cartpole/balance"))
+    assert briefing.ghosts[0].describe("short pole") == "short pole · other physics"
+    assert "pole_length=2" in briefing.note.text
+    driver.choose("Race")
+    assert driver.window.top.race.counts
 
 
 def test_the_daily_challenge_and_recording_start_from_the_menu(driver, menu):

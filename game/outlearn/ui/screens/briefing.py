@@ -1,18 +1,22 @@
 """One stage before you play it: its goal, your record, your ghosts and the seed."""
 
 import string
+from contextlib import suppress
 from functools import partial
 from itertools import repeat
 from typing import Literal, TypeAlias
 
 from arcade import key
 
+from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level
-from outlearn.players import BASELINES, opponents
+from outlearn.players import BASELINES, load_player, opponents
 from outlearn.racing.campaign import CAMPAIGN_SEED, MEDAL_FOR, MEDALS, medal_held, parse_seed, score_key
+from outlearn.racing.plan import model_of
 from outlearn.racing.race import USUAL_GHOSTS
+from outlearn.sim import parameters_text
 from outlearn.store.runs import runs_for
-from outlearn.store.scores import Tally
+from outlearn.store.scores import Best, Tally
 from outlearn.store.settings import MAX_GHOSTS
 from outlearn.ui import theme
 from outlearn.ui.app import screen
@@ -27,6 +31,7 @@ from outlearn.ui.window import GameWindow
 Mode: TypeAlias = Literal["play", "watch", "record"]
 NOBODY = "nobody"
 VERBS: dict[Mode, str] = {"play": "Race", "watch": "Watch", "record": "Record"}
+ADVICE = "The same seed gives everyone the same round. To race a model or a recording, drop its file here."
 LEFT, RIGHT = CONTENT.split_left(-440)
 PREVIEW, LADDER = LEFT.split_top(-130)
 
@@ -35,6 +40,8 @@ class BriefingScreen(Screen):
     def __init__(self, window: GameWindow, stage: Stage, mode: Mode = "play") -> None:
         super().__init__(window, stage.title, find_level(stage.level).title)
         self.stage, self.mode = stage, mode
+        self._run_ids: dict[str, str] = {}  # by the model's name
+        self._physics: dict[str, str] = {}
         self.showreel = Showreel(window, PREVIEW, repeat(stage), CAMPAIGN_SEED)
         self.add(Panel(LADDER))
         self.ladder = self.add(Drawing(LADDER, self._paint_ladder))
@@ -53,7 +60,9 @@ class BriefingScreen(Screen):
         chosen = [*usual[mode], *[NOBODY] * MAX_GHOSTS]
         noun = "Model" if mode == "watch" else "Ghost"
         self.ghosts = [
-            self.add(Choice(row, f"{noun} {index + 1}", [NOBODY], chosen[index], self._remember))
+            self.add(
+                Choice(row, f"{noun} {index + 1}", [NOBODY], chosen[index], self._remember, self._describe)
+            )
             for index, row in enumerate(ghost_rows)
         ]
         blank = f"{CAMPAIGN_SEED}, the campaign's" if mode == "play" else "a new one each round"
@@ -61,8 +70,8 @@ class BriefingScreen(Screen):
             TextField(seed_row, "Seed", placeholder=blank, allowed=string.digits, max_length=10)
         )
         self.seed.on_submit = lambda _: self._start(mode)
-        words = "The same seed gives everyone the same round. To race a model file, drop it on the window."
-        self.add(Label(note._replace(height=60).inset(4, 0), words, theme.SMALL, theme.MUTED, wrap=True))
+        self.seed.on_change = lambda _: self._read_record()
+        self.note = self.add(Label(note._replace(height=60).inset(4, 0), "", theme.SMALL, wrap=True))
 
         actions = {VERBS[other]: partial(self._start, other) for other in VERBS if other != mode}
         actions["Train"] = partial(self._train, "clone" if mode == "record" else None)
@@ -73,15 +82,18 @@ class BriefingScreen(Screen):
 
     def on_show(self) -> None:
         special = [] if self.mode == "watch" else USUAL_GHOSTS
-        runs = [run.id for run in runs_for(self.stage)]
+        self._run_ids = {model_of(run): run.id for run in runs_for(self.stage)}
+        self._physics = {}
         for choice in self.ghosts:
-            choice.options = [NOBODY, *special, *opponents(self.stage), *runs, *BASELINES]
+            choice.options = [NOBODY, *special, *opponents(self.stage), *self._run_ids, *BASELINES]
             if choice.value not in choice.options:
                 choice.value = NOBODY
-        self.record = self.window.record(score_key(self.stage))
-        self.ladder.refresh()
+        self._show_note()
+        self._read_record()
 
     def update(self, seconds: float) -> None:
+        if self._awaits_results and not self.window.chores:
+            self._read_record()
         self.showreel.update(seconds)
 
     def draw_under(self) -> None:
@@ -91,7 +103,40 @@ class BriefingScreen(Screen):
     def chosen(self) -> list[str]:
         return list(dict.fromkeys(choice.value for choice in self.ghosts if choice.value != NOBODY))
 
+    def _read_record(self) -> None:
+        """Medals are the stage's. The best is that of the seed in the field."""
+        self._awaits_results = bool(self.window.chores)  # the last round's duels may still be running
+        key = score_key(self.stage)
+        self.record = self.window.record(key)
+        self.best_seed = int(self.seed.value or CAMPAIGN_SEED)
+        self.best: Best | None = self.window.record(key, self.best_seed).best
+        self.ladder.refresh()
+
+    def _trained_with(self, model: str) -> str:
+        """A run's changed physics. Its model is opened only once it is picked."""
+        if model in self._run_ids and model not in self._physics:
+            self._physics[model] = ""
+            with suppress(UserError):  # starting the race says why
+                self._physics[model] = parameters_text(load_player(model, self.stage).physics)
+        return self._physics.get(model, "")
+
+    def _describe(self, model: str) -> str:
+        name = self._run_ids.get(model, model)
+        if name != model:
+            name += " (yours)"
+        return f"{name} · other physics" if self._trained_with(model) else name
+
+    def _show_note(self) -> None:
+        trained = [
+            f"{self._run_ids[model]} was trained with {physics}."
+            for model in self.chosen
+            if (physics := self._trained_with(model))
+        ]
+        self.note.text = " ".join([*trained, "Here the stage's own physics holds."]) if trained else ADVICE
+        self.note.color = theme.ACCENT if trained else theme.MUTED
+
     def _remember(self, _: str) -> None:
+        self._show_note()
         if self.mode == "play":
             self.window.settings.ghosts[self.stage.id] = self.chosen
             self.window.apply_settings()
@@ -118,12 +163,11 @@ class BriefingScreen(Screen):
             if medal in tiers:
                 tally = self.record.against.get(tiers[medal], Tally())
                 task, history = f"Beat the {tiers[medal]}", f"won {tally.wins}, lost {tally.losses}"
-                history += f", drew {tally.draws}" * bool(tally.draws)
+                if tally.draws:
+                    history += f", drew {tally.draws}"
             else:
-                task, history = (
-                    "Finish",
-                    f"best {best_text(self.stage.spec.score, self.record.best)}" if held else "not yet",
-                )
+                best = best_text(self.stage.spec.score, self.best) if self.best else "not yet"
+                task, history = "Finish", f"seed {self.best_seed}: {best}"
             if held and held.slowed and held.name == medal and medal in tiers:
                 history += " (slowed)"
             upper, lower = words.rows(2, 0)

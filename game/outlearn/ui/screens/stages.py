@@ -7,8 +7,16 @@ from functools import partial
 from arcade import key
 
 from outlearn.levels import LEVEL_NAMES, Stage, find_level
-from outlearn.racing.campaign import MEDALS, medal_held, next_challenge, next_medal_task, worth
-from outlearn.store.scores import Record
+from outlearn.racing.campaign import (
+    CAMPAIGN_SEED,
+    MEDALS,
+    medal_held,
+    next_challenge,
+    next_medal_task,
+    score_key,
+    worth,
+)
+from outlearn.store.scores import Best, Record
 from outlearn.ui import theme
 from outlearn.ui.hud import paint_plate
 from outlearn.ui.layout import CONTENT, Rect
@@ -66,10 +74,25 @@ class Tabs(Widget):
 
 class StageCard(Button):
     def __init__(
-        self, rect: Rect, stage: Stage, record: Record, is_next: bool, on_press: Callable[[], object]
+        self,
+        rect: Rect,
+        stage: Stage,
+        record: Record,
+        best: Best | None,
+        is_next: bool,
+        on_press: Callable[[], object],
     ) -> None:
+        """`record` is over all seeds, and `best` is on the campaign's."""
         super().__init__(rect, stage.title, on_press)
-        self.stage, self.record, self.is_next = stage, record, is_next
+        self.stage, self.record, self.best, self.is_next = stage, record, best, is_next
+
+    @property
+    def summary(self) -> str:
+        medal, best = medal_held(self.record), self.best
+        if not medal:
+            return "not finished"
+        words = best_text(self.stage.spec.score, best) if best else f"no best on seed {CAMPAIGN_SEED}"
+        return f"{words} · slowed medal" if medal.slowed and not (best and best.slowed) else words
 
     def paint(self, painter: Painter) -> None:
         painter.box(self.rect, theme.RAISED if self.focused else theme.PANEL)
@@ -88,13 +111,8 @@ class StageCard(Button):
             title.moved(0, 2), self.text, theme.HEADING, theme.ACCENT if self.focused else theme.TEXT
         )
         paint_medal_row(painter, facts.x, facts.center[1], 8, worth(self.record))
-        medal, best = medal_held(self.record), self.record.best
-        words = best_text(self.stage.spec.score, best) if best else "not finished"
-        if medal and best and medal.slowed and not best.slowed:
-            words += " · slowed medal"
-        painter.text(
-            facts.split_left(74, 4)[1], words, theme.SMALL, theme.TEXT if best else theme.FAINT, "right"
-        )
+        ink = theme.TEXT if self.best else theme.FAINT
+        painter.text(facts.split_left(74, 4)[1], self.summary, theme.SMALL, ink, "right")
         if self.focused:
             painter.box(self.rect, theme.ACCENT, outline=3)
 
@@ -112,6 +130,7 @@ class StagesScreen(Screen):
         self.set_hints((arrows, "Move"), (key.ENTER, "Choose"), (key.TAB, "Next level"), (key.ESCAPE, "Back"))
 
     def on_show(self) -> None:
+        self._awaits_results = bool(self.window.chores)  # the last round's duels may still be running
         self.records = self.window.records()
         for name in LEVEL_NAMES:
             won = [
@@ -134,14 +153,20 @@ class StagesScreen(Screen):
         self.cards = []
         for stage, place in zip(map(level.stage, level.stage_names), places, strict=False):
             is_next = stage.id == suggested.id and self.mode == "play"
-            card = StageCard(place, stage, self.records[stage.id], is_next, partial(self._choose, stage))
+            best = self.window.record(score_key(stage), CAMPAIGN_SEED).best
+            card = StageCard(
+                place, stage, self.records[stage.id], best, is_next, partial(self._choose, stage)
+            )
             self.cards.append(self.add(card))
 
     def update(self, seconds: float) -> None:
+        if self._awaits_results and not self.window.chores:
+            self.on_show()
         focus = self.ui.focus
         if isinstance(focus, StageCard):
             self.stage = focus.stage
-            self.goal.text = focus.stage.goal + f"  {next_medal_task(focus.record)}." * (self.mode == "play")
+            task = f"  {next_medal_task(focus.record)}." if self.mode == "play" else ""
+            self.goal.text = focus.stage.goal + task
         else:
             self.stage, self.goal.text = self.cards[0].stage, find_level(self.tabs.level).blurb
 
