@@ -8,7 +8,8 @@ from outlearn.evaluation import Evaluation, evaluate
 from outlearn.levels import find_stage
 from outlearn.players import load_player
 from outlearn.sim import TIME_TAKEN, Outcome
-from outlearn.tournament import Entry, find_models, play_all, ranked, write_csv
+from outlearn.standings import Entry, ranked, write_csv
+from outlearn.tournament import find_entrants, play_all
 from tests.foreign_models import CLASSIC_GAINS, left_right_scores, linear, never_returning, save
 
 STAGE = find_stage("cartpole/classic")
@@ -28,7 +29,7 @@ def test_no_bad_model_stops_the_rest(tmp_path):
     linear(tmp_path / "e poor.onnx", -scores)
     good = linear(tmp_path / "f good.onnx", scores)
 
-    models = {path.name[2:-5]: path for path in find_models(tmp_path)}
+    models = {path.name[2:-5]: path for path in find_entrants(tmp_path)[0]}
     entries = ranked(play_all(STAGE, models, SEEDS, {}, seconds_each=3), STAGE.spec.score)
 
     assert [(entry.rank, entry.name) for entry in entries[:2]] == [(1, "good"), (2, "poor")]
@@ -46,25 +47,39 @@ def entry(name, *times, progress=0.5):
     return Entry(name, "", Evaluation(tuple(outcomes), (0.0,) * len(times)))
 
 
-def test_success_outranks_speed_and_equals_share_a_rank():
+def test_places_go_by_duels_won_and_equals_share_one():
     entries = [
         Entry("broken", "why"),
-        entry("lost early", None, None, progress=0.1),
-        entry("lost late", None, None, progress=0.9),
-        entry("reckless", 1, None),
-        entry("slow", 9, 9),
-        entry("quick", 4, 6),
-        entry("as quick", 5, 5),
+        entry("lost early", None, None, None, None, None, progress=0.1),
+        entry("lost late", None, None, None, None, None, progress=0.4),
+        entry("safe but slow", 9, 9, 9, 9, 9),
+        entry("quick", 4, 6, 4, 6, None),
+        entry("as quick", 5, 5, 5, 5, None),
     ]
-    assert [(e.rank, e.name) for e in ranked(entries, TIME_TAKEN)] == [
-        (1, "quick"),
-        (1, "as quick"),
-        (3, "slow"),
-        (4, "reckless"),
-        (5, "lost late"),
-        (6, "lost early"),
-        (None, "broken"),
+    assert [(e.rank, e.name, e.duels_won) for e in ranked(entries, TIME_TAKEN)] == [
+        (1, "quick", pytest.approx(16.5 / 20)),
+        (1, "as quick", pytest.approx(16.5 / 20)),
+        (3, "safe but slow", pytest.approx(12 / 20)),
+        (4, "lost late", pytest.approx(5 / 20)),
+        (5, "lost early", 0),
+        (None, "broken", None),
     ]
+
+
+def test_places_that_the_seeds_cannot_tell_apart_are_marked():
+    entries = [entry("a", *[4, 4, 6] * 4), entry("b", *[5] * 12), entry("c", *[9] * 12)]
+    assert [(e.name, e.rank_range) for e in ranked(entries, TIME_TAKEN)] == [
+        ("a", (1, 2)),
+        ("b", (1, 2)),
+        ("c", (3, 3)),
+    ]
+    few = [entry("quick", 1, 1, 1), entry("slow", 9, 9, 9)]
+    assert [e.rank_range for e in ranked(few, TIME_TAKEN)] == [(1, 2), (1, 2)]
+
+
+def test_a_lone_model_has_no_duels():
+    (alone,) = ranked([entry("alone", 4)], TIME_TAKEN)
+    assert (alone.rank, alone.duels_won) == (1, None)
 
 
 def test_names_stay_text_in_the_csv(tmp_path):
@@ -81,10 +96,10 @@ def test_models_are_found_in_subfolders_but_not_hidden_ones(tmp_path):
     for name in ("b/model.onnx", "a/model.ONNX", "a/._model.onnx", ".git/x.onnx", "a/model.onnx.data"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    assert find_models(tmp_path) == [tmp_path / "a/model.ONNX", tmp_path / "b/model.onnx"]
+    assert find_entrants(tmp_path) == ([tmp_path / "a/model.ONNX", tmp_path / "b/model.onnx"], [])
 
 
 @pytest.mark.parametrize(("name", "cause"), [("", "no .onnx files"), ("missing", "no folder")])
 def test_a_folder_without_models_is_refused(name, cause, tmp_path):
     with pytest.raises(UserError, match=cause):
-        find_models(tmp_path / name)
+        find_entrants(tmp_path / name)

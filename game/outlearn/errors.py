@@ -1,11 +1,13 @@
 """The one exception that users are meant to read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
+
+MOST_NAMES_SHOWN = 40
 
 
 class UserError(ValueError):
@@ -18,6 +20,20 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> UserError:
     nearest = get_close_matches(str(name), choices, n=1)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return UserError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(choices)}.")
+
+
+def unknown_names(kind: str, names: Sequence[str], known: Iterable[str]) -> UserError:
+    """As `unknown`, for any number of names, with the choices given once."""
+    choices = list(known)
+    if len(names) == 1:
+        return unknown(kind, names[0], choices)
+    shown = []
+    for name in names[:MOST_NAMES_SHOWN]:
+        nearest = get_close_matches(name, choices, n=1)
+        shown.append(f"{name!r} (did you mean {nearest[0]!r}?)" if nearest else repr(name))
+    if hidden := len(names) - len(shown):
+        shown.append(f"and {hidden:,} more")
+    return UserError(f"Unknown {kind}s {', '.join(shown)}. Choose from: {', '.join(choices)}.")
 
 
 def first_problem(error: "ValidationError") -> str:

@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -24,6 +25,15 @@ def read_text(path: Path, limit_bytes: int) -> str:
         return read_bytes(path, limit_bytes).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise UserError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+
+
+def check_not_an_input(output: Path, inputs: Iterable[Path | None]) -> None:
+    for path in inputs:
+        with suppress(OSError):  # a file that does not exist is in no danger
+            if path and output.samefile(path):
+                raise UserError(
+                    f"Saving {output} would replace {path}, which is an input. Choose another name."
+                )
 
 
 def write_atomically(path: Path, content: bytes) -> None:

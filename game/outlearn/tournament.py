@@ -1,71 +1,47 @@
-"""Ranks a folder of models on the same seeds. They play in a child process, so none can stop the rest."""
+"""Plays a folder of models on the same seeds, in a child process, so that none can stop the rest."""
 
-import csv
-import io
+import hashlib
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
 from outlearn.errors import UserError
-from outlearn.evaluation import Evaluation, evaluate
-from outlearn.files import write_atomically
+from outlearn.evaluation import evaluate
 from outlearn.levels import Stage, find_stage
-from outlearn.players import load_model
-from outlearn.sim import Score
+from outlearn.players import load_file
+from outlearn.players.onnx_file import PICKLE_SUFFIXES
+from outlearn.players.policy import PolicyPlayer
+from outlearn.standings import Entry
 
 MEMORY_LIMIT_BYTES = 4 * 2**30
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+FEWEST_TELLING_SUCCESSES = 10
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A model's result, or with no `evaluation` the reason that it has none."""
+def find_entrants(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The files in a folder and below it that were handed in as models, and the other files there.
 
-    name: str  # its path within the folder
-    note: str
-    evaluation: Evaluation | None = None
-    rank: int | None = None
-
-    def row(self) -> dict[str, Any]:
-        """Flat, and fit for JSON and CSV."""
-        played = self.evaluation
-        success_low, success_high = played.success_interval if played else (None, None)
-        score_low, score_high = (played.score_interval if played else None) or (None, None)
-        return {
-            "rank": self.rank,
-            "model": self.name,
-            "episodes": played.episodes if played else 0,
-            "success_rate": played and played.success_rate,
-            "success_low": success_low,
-            "success_high": success_high,
-            "mean_score": played and played.mean_score,
-            "score_low": score_low,
-            "score_high": score_high,
-            "mean_progress": played and played.mean_progress,
-            "note": self.note,
-        }
-
-
-def find_models(folder: Path) -> list[Path]:
-    """The .onnx files in a folder and below it, but for hidden ones such as macOS's `._` companions."""
+    Hidden ones, such as macOS's `._` companions, are in neither list, and nor are the models' data files.
+    """
     if not folder.is_dir():
         raise UserError(f"There is no folder at {folder}. Give the folder that holds the .onnx files.")
-    models = [
+    files = [
         path
-        for path in folder.rglob("*.[oO][nN][nN][xX]")
-        if not any(part.startswith(".") for part in path.relative_to(folder).parts) and not path.is_dir()
+        for path in sorted(folder.rglob("*"))
+        if not (path.is_dir() or any(part.startswith(".") for part in path.relative_to(folder).parts))
     ]
-    if not models:
-        raise UserError(f"There are no .onnx files in {folder}. Put the models there.")
-    return sorted(models)
+    if not any(path.suffix.lower() == ".onnx" for path in files):
+        found = f", only others such as {files[0].name}" if files else ""
+        raise UserError(f"There are no .onnx files in {folder}{found}. Put the models there.")
+    entrants = [path for path in files if path.suffix.lower() in (".onnx", *PICKLE_SUFFIXES)]
+    others = [path for path in files if path.suffix.lower() not in (".onnx", ".data", *PICKLE_SUFFIXES)]
+    return entrants, others
 
 
 def play_all(
@@ -106,45 +82,6 @@ def play_all(
             ours.close()
 
 
-def ranked(entries: Iterable[Entry], score: Score) -> list[Entry]:
-    """Best first: by success rate, then mean score, then how far they got. Equals share a rank."""
-
-    def merit(entry: Entry) -> tuple[float, ...]:
-        played = entry.evaluation
-        if played is None:
-            return ()
-        direction = 1 if score.higher_is_better else -1
-        return (
-            played.success_rate,
-            round(direction * (played.mean_score or 0), 4),
-            round(played.mean_progress, 4),
-        )
-
-    order = sorted(entries, key=merit, reverse=True)
-    merits = list(map(merit, order))
-    return [
-        replace(entry, rank=merits.index(own) + 1 if own else None)
-        for entry, own in zip(order, merits, strict=True)
-    ]
-
-
-def write_csv(entries: Sequence[Entry], path: Path) -> None:
-    """A spreadsheet reads no name as a formula, and by the byte-order mark gets accents right."""
-
-    def cell(value: object) -> object:
-        if isinstance(value, str) and (
-            value.startswith(FORMULA_STARTS) or value.lstrip().startswith(FORMULA_STARTS)
-        ):
-            return f"'{value}"
-        return round(value, 4) if isinstance(value, float) else value
-
-    text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(entries[0].row())
-    writer.writerows(map(cell, entry.row().values()) for entry in entries)
-    write_atomically(path, text.getvalue().encode("utf-8-sig", "backslashreplace"))
-
-
 def _serve(
     parent: Connection,
     stage_id: str,
@@ -161,13 +98,31 @@ def _serve(
         while True:
             name, path = parent.recv()
             try:
-                player = load_model(name, stage, path)
-                entry = Entry(name, player.description, evaluate(player, seeds, parameters))
+                entry = _play(name, path, stage, seeds, parameters)
             except UserError as error:
                 entry = Entry(name, str(error))
             except MemoryError:
                 entry = Entry(name, "It ran out of memory. Use a smaller model.")
             parent.send(entry)
+
+
+def _play(
+    name: str, path: Path, stage: Stage, seeds: Sequence[int], parameters: Mapping[str, float]
+) -> Entry:
+    player = load_file(name, stage, path)
+    played = evaluate(player, seeds, parameters)
+    fingerprints = set()
+    # Unrelated models can fail in just the same way, but they do not succeed so, round after round.
+    if len(played.successes) >= FEWEST_TELLING_SUCCESSES:
+        fingerprints.add(hashlib.sha256(repr(played).encode()).hexdigest())
+    card = None
+    if isinstance(player, PolicyPlayer):
+        card = player.card
+        fingerprints.add(player.fingerprint())
+    else:
+        # The weights may lie in a data file, so the same file must also have played the same.
+        fingerprints.add(hashlib.sha256(path.read_bytes() + repr(played).encode()).hexdigest())
+    return Entry(name, player.description, played, card, frozenset(fingerprints))
 
 
 def _limit_memory() -> None:

@@ -66,10 +66,10 @@ def test_tournament_ranks_and_saves(outlearn, tmp_path):
     linear(tmp_path / "good.onnx", scores)
     (tmp_path / "empty.onnx").touch()
     result = outlearn(
-        "tournament", "cartpole/classic", tmp_path, "--episodes", 3, "--csv", tmp_path / "t.csv"
+        "tournament", "cartpole/classic", tmp_path, "--episodes", 8, "--csv", tmp_path / "t.csv"
     )
     assert result.status == 0
-    rows = [line.split()[:3] for line in result.out.splitlines()[2:]]
+    rows = [line.split()[:3] for line in result.out.splitlines()[2:5]]
     assert rows == [["1", "good.onnx", "100.0%"], ["2", "[red]poor.onnx", "0.0%"], ["-", "empty.onnx", "-"]]
     assert len((tmp_path / "t.csv").read_text("utf-8-sig").splitlines()) == 4
 
@@ -144,3 +144,17 @@ def test_doctor_names_each_problem_and_still_checks_the_rest(home):
     }
     assert "OUTLEARN_HOME" in findings["data folder"]["detail"]
     assert findings["models"]["status"] == findings["training"]["status"] == "ok"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("evaluate cartpole --model champion --model rookie", "--model is given 2 times"),
+        ("evaluate cartpole --seed 1 --seed=2", "--seed is given 2 times"),
+        ("evaluate cartpole --set pole_length=1 --set pole_length=2", "pole_length twice"),
+        ("train cartpole --run-id a --run-id b", "--run-id is given 2 times"),
+        ("demos list --successful --failed", "--successful/--failed is given 2 times"),
+    ],
+)
+def test_an_option_given_twice_is_refused(outlearn, arguments, cause):
+    assert outlearn(*arguments.split()).refused(cause)

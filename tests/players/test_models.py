@@ -87,10 +87,10 @@ def test_wrong_files_are_refused_by_name_and_cause(tmp_path):
 @pytest.mark.parametrize(
     ("metadata", "cause"),
     [
-        (json.dumps(CARD | {"version": 2}), "newer Outlearn"),
+        (json.dumps(CARD | {"version": 3}), "newer Outlearn"),
         (json.dumps(CARD | {"seed": "x"}), "damaged .seed"),
         ("[" * 5000, "damaged"),
-        (" " * (MAX_CARD_CHARACTERS + 1), "over 100,000"),
+        (" " * (MAX_CARD_CHARACTERS + 1), "over 400,000"),
     ],
     ids=["newer", "mistyped", "nested", "huge"],
 )

@@ -150,7 +150,7 @@ def lesson(value, **criteria):
         (PLAIN + "    reward_signals: {gail: {strength: 1}}", "gail changes.*--demos"),
         (PLAIN + "    max_steps: 3", "Line 14 sets 'max_steps' a second time"),
         (PLAIN.replace("    max_steps", "\tmax_steps"), "Line 12.*not tabs"),
-        (PLAIN + "outlearn: {version: 2, novelty: 1}", "format version 2"),
+        (PLAIN + "outlearn: {version: 3, novelty: 1}", "format version 3"),
         (PLAIN + "outlearn: {base: config.yaml}", "circular"),
         (PLAIN + "outlearn: {base: sortr}", "Unknown recipe 'sortr'"),
         (PLAIN + "outlearn: {sensing: blind}", "takes no sensing"),

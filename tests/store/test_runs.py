@@ -93,7 +93,7 @@ def test_any_value_in_a_record_lists_or_is_named_as_damaged(field, value):
     assert main(["runs", "any"]) == 2  # it has no config
 
 
-@pytest.mark.parametrize(("content", "complaint"), [('{"version": 2}', "newer Outlearn"), ("{", "damaged")])
+@pytest.mark.parametrize(("content", "complaint"), [('{"version": 3}', "newer Outlearn"), ("{", "damaged")])
 def test_a_newer_or_damaged_record_is_refused(content, complaint):
     run = saved("odd")
     (run.folder / "run.json").write_text(content)

@@ -11,8 +11,9 @@ from outlearn.levels import find_stage
 from outlearn.players import load_model
 from outlearn.players.card import ModelCard
 from outlearn.store.config import load_config
+from outlearn.store.training_start import inheriting
 from outlearn_training import distributions
-from outlearn_training.export import Exporter, real_observations
+from outlearn_training.export import Exporter, real_observations, stored_network
 from outlearn_training.methods import make_method
 from outlearn_training.networks import Agent, Normaliser
 from outlearn_training.vec_env import WorldVecEnv
@@ -87,8 +88,10 @@ def test_an_export_holds_the_scaling_and_can_start_another_run(stage, configure,
         value = agent(torch.from_numpy(observations))["value"].detach()
         np.testing.assert_allclose(outputs["value"], value, atol=1e-4)
     for other in ({"layers": [8]}, {"activation": "relu"}):
-        with pytest.raises(UserError, match="another network"):
-            trained(configure(stage, behavior | {"init_path": str(path)}, **other), 0)
+        misfit = configure(stage, behavior | {"init_path": str(path)}, **other)
+        with pytest.raises(UserError, match="cannot start from it"):
+            trained(misfit, 0)
+        assert inheriting(misfit, stored_network(str(path), config.stage)).network == config.network
 
 
 @pytest.mark.parametrize(("stage", "trainer"), [("cartpole/balance", "ppo"), ("labyrinth/01", "sac")])

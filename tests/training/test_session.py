@@ -7,12 +7,13 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from outlearn.errors import UserError
 from outlearn.evaluation import evaluate
 from outlearn.levels import find_stage
-from outlearn.players import load_player
+from outlearn.players import load_player, opponents
 from outlearn.sim.seeds import SELECTION_SEEDS
 from outlearn.store.config import load_config
 from outlearn.store.runs import Measured, Run, list_runs
-from outlearn.store.training_plan import continuing_config, resumed_config
-from outlearn_training.session import Observer, loop, train
+from outlearn.store.training_plan import resumed_config
+from outlearn.store.training_start import continuing_config
+from outlearn_training.session import Observer, long_rounds, loop, train
 from outlearn_training.session.judge import Judge, _Quitter
 from outlearn_training.session.milestones import MAX_MILESTONES
 from tests.benchmarks.kill_trainer import kill_repeatedly
@@ -175,6 +176,34 @@ def test_stuck_rounds_are_cut_short_in_training_but_not_in_the_final_figures(tmp
 def test_a_round_that_goes_on_after_its_success_is_not_taken_for_stuck():
     script = load_player("scripted", find_stage("cartpole/storm"))
     assert evaluate(_Quitter(script), range(2)) == evaluate(script, range(2))
+
+
+def test_a_test_draws_from_the_whole_range_of_a_parameter(tmp_path):
+    def measured(pole_length):
+        (tmp_path / "pole.yaml").write_text(f"environment_parameters: {{pole_length: {pole_length}}}")
+        config = load_config(find_stage("cartpole/balance"), tmp_path / "pole.yaml")
+        model = opponents(config.stage)["rookie"].read_bytes()
+        return Judge(config).measure(model, 0, 0, None).success_rate
+
+    whole_range = "{sampler_type: uniform, sampler_parameters: {min_value: 0.5, max_value: 8}}"
+    assert measured(0.5) < measured(whole_range) < measured(4.25)
+
+
+@pytest.mark.parametrize("phase", ["playing", "learning"])
+def test_progress_and_a_stop_hold_within_an_update(tiny, monkeypatch, phase):
+    monkeypatch.setattr(long_rounds, "LONG_SECONDS", 0)
+    monkeypatch.setattr(long_rounds, "CHECK_SECONDS", 0)
+    stop_at = {"playing": 64, "learning": 256}[phase]
+    observer = StopAt(stop_at)
+    result = train(tiny(), observer=observer, stop=observer.stop)
+    assert (result.ending, result.steps) == ("stopped", stop_at)
+    assert train(resumed_config(result.run, CLASSIC), result.run, resume=True).ending == "max_steps"
+
+
+def test_a_time_limit_holds_within_an_update(tiny, monkeypatch):
+    monkeypatch.setattr(long_rounds, "LONG_SECONDS", 0)
+    result = train(tiny(max_seconds=1e-6))
+    assert (result.ending, result.steps) == ("max_seconds", 0)
 
 
 def test_kills_at_random_moments_lose_nothing(tmp_path):

@@ -9,15 +9,16 @@ from outlearn.sim import Array
 from outlearn.store.config import Lesson, TrainingConfig
 from outlearn.store.config.lessons import Constant
 
-DEFAULT_EPISODES = 100  # in a measure, where min_lesson_length gives no number
+DEFAULT_COHORT = 100  # episodes in a measure of success, where min_lesson_length gives no number
 NEW_REWARD_SHARE = 0.75
 
 
 class Course:
     """One parameter's lessons."""
 
-    def __init__(self, lessons: list[Lesson]) -> None:
+    def __init__(self, lessons: list[Lesson], returns_kept: int) -> None:
         self.lessons = lessons
+        self.returns: deque[float] = deque(maxlen=returns_kept)
         self._smoothed_reward = 0.0
         self.enter(0, first_serial=0)
 
@@ -25,16 +26,16 @@ class Course:
         self.index = index
         self.lesson = self.lessons[index]
         criteria = self.lesson.completion_criteria
-        self._window = (criteria and criteria.min_lesson_length) or DEFAULT_EPISODES
+        self._cohort_size = (criteria and criteria.min_lesson_length) or DEFAULT_COHORT
         self._first_serial = first_serial
         self._cohort_successes: Counter[int] = Counter()
-        self.returns: deque[float] = deque(maxlen=self._window)
+        self.returns.clear()
 
     def record(self, serials: Array, returns: Array, successes: Array) -> None:
         if self.lesson.completion_criteria:
             self.returns.extend(returns.tolist())
             own = serials[successes & (serials >= self._first_serial)] - self._first_serial
-            self._cohort_successes.update((own // self._window).tolist())
+            self._cohort_successes.update((own // self._cohort_size).tolist())
 
     def is_passed(self, progress: float) -> bool:
         criteria = self.lesson.completion_criteria
@@ -45,7 +46,7 @@ class Course:
         if criteria.measure == "success":
             # Short episodes end first, so those that have ended are a biased sample. Episodes are
             # counted in cohorts by when they began instead, and one still running has not succeeded.
-            return max(self._cohort_successes.values(), default=0) / self._window > criteria.threshold
+            return max(self._cohort_successes.values(), default=0) / self._cohort_size > criteria.threshold
         if not self.returns:
             return False
         reward = fmean(self.returns)
@@ -57,7 +58,11 @@ class Course:
 
 class Curriculum:
     def __init__(self, config: TrainingConfig) -> None:
-        self._courses = {name: Course(lessons) for name, lessons in config.environment_parameters.items()}
+        parameters = config.environment_parameters
+        criteria = [lesson.completion_criteria for lessons in parameters.values() for lesson in lessons]
+        # As in ML-Agents, every reward lesson averages as many returns as the longest lesson asks for.
+        returns_kept = max([1, *(each.min_lesson_length for each in criteria if each)])
+        self._courses = {name: Course(lessons, returns_kept) for name, lessons in parameters.items()}
         self._varying = {
             name: course
             for name, course in self._courses.items()

@@ -2,23 +2,25 @@
 
 import copy
 import io
+import re
 import warnings
 
 import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
+from pydantic import ValidationError
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.players import model_path
 from outlearn.players.baselines import RandomPlayer, ScriptedPlayer
-from outlearn.players.card import CARD_KEY, ModelCard
+from outlearn.players.card import CARD_KEY, ModelCard, Network
 from outlearn.players.onnx_file import open_session
-from outlearn.players.policy import PolicyPlayer
 from outlearn.sim import Array
 from outlearn.sim.seeds import SELECTION_SEEDS
-from outlearn_training.networks import Agent
+from outlearn.store.training_start import load_parent
+from outlearn_training.networks import Agent, SetAttention
 
 OPSET = 18
 PROBE_ARENAS, PROBE_DECISIONS = 8, 40
@@ -56,29 +58,48 @@ def with_card(model: onnx.ModelProto | bytes, card: ModelCard) -> bytes:
     return proto.SerializeToString()
 
 
-def load_weights(agent: Agent, stage: Stage, model: str) -> None:
-    """Start `agent` from an Outlearn model of the same shape."""
-    path = model_path(model, stage)
-    session = open_session(path)
-    if CARD_KEY not in session.get_modelmeta().custom_metadata_map:
-        raise UserError(f"init_path: {model} was not trained by Outlearn. Name a run or an opponent instead.")
-    player = PolicyPlayer(model, stage, session)
-    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load(path).graph.initializer}
-    own = agent.state_dict()
-    fits = player.stage.spec.observations == stage.spec.observations and all(
-        name in own and own[name].shape == values.shape for name, values in stored.items()
-    )
-    if fits:
-        agent.load_state_dict({name: torch.tensor(values) for name, values in stored.items()}, strict=False)
-        if agent.encoder.normaliser:
-            agent.encoder.normaliser.count.fill_(max(player.card.steps, 1))
-        observations = real_observations(stage)
-        fits = not _first_difference(agent, observations, player.inspect(observations))
-    if not fits:
-        raise UserError(
-            f"init_path: {model} has another network than this config. "
-            "Use the method, layers, activation, normalize, attention and sensing that it had."
+def stored_network(model: str, stage: Stage) -> Network:
+    """Read from the graph itself, since a version 1 card does not describe it."""
+    graph = onnx.load(model_path(model, stage)).graph
+    shapes = {tensor.name: tuple(tensor.dims) for tensor in graph.initializer}
+    operations = {node.op_type for node in graph.node if node.name.startswith("/actor_layers/")}
+    widths = [shape[0] for name, shape in shapes.items() if re.fullmatch(r"actor_layers\.\d+\.bias", name)]
+    queries = shapes.get("encoder.attention.queries")
+    items = stage.spec.item_set
+    is_paired = items is not None and queries != tuple(SetAttention(items, paired=False).queries.shape)
+    try:
+        return Network(
+            trainer_type="ppo" if stage.spec.branches or "log_std" in shapes else "sac",
+            layers=widths[:-1],
+            activation="relu" if "Relu" in operations else "tanh" if "Tanh" in operations else "silu",
+            normalize="encoder.normaliser.mean" in shapes,
+            attention_signs="paired" if is_paired else "all",
         )
+    except ValidationError as error:
+        raise _altered(model) from error
+
+
+def load_weights(agent: Agent, stage: Stage, model: str) -> None:
+    """Start `agent`, which has been built with the model's network, from that model."""
+    parent = load_parent(model, stage)
+    initializers = onnx.load(model_path(model, stage)).graph.initializer
+    stored = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in initializers}
+    own = agent.state_dict()
+    if not all(name in own and own[name].shape == values.shape for name, values in stored.items()):
+        raise _altered(model)
+    agent.load_state_dict(stored, strict=False)
+    if agent.encoder.normaliser:
+        agent.encoder.normaliser.count.fill_(max(parent.card.steps + parent.card.lineage.inherited_steps, 1))
+    observations = real_observations(stage)
+    if _first_difference(agent, observations, parent.inspect(observations)):
+        raise _altered(model)
+
+
+def _altered(model: str) -> UserError:
+    return UserError(
+        f"The graph of {model} has been changed since Outlearn exported it, so a run cannot start from it. "
+        "Use the original file."
+    )
 
 
 def real_observations(stage: Stage) -> Array:

@@ -107,15 +107,15 @@ class Agent(nn.Module):
     def __init__(self, config: TrainingConfig) -> None:
         super().__init__()
         self.spec = spec = config.stage.spec
-        self.encoder = Encoder(
-            spec, config.behavior.network_settings.normalize, config.outlearn.attention_signs == "paired"
-        )
-        widths = self.encoder.width, *config.layers
-        activation = ACTIVATIONS[config.outlearn.activation]
+        network = config.network
+        self.encoder = Encoder(spec, network.normalize, paired=network.attention_signs == "paired")
+        self._action_range = network.action_range
+        widths = self.encoder.width, *network.layers
+        activation = ACTIVATIONS[network.activation]
         self.actor_layers = _layers(widths, activation, len(spec.action_names), last_gain=0.01)
         self.critic_layers = _layers(widths, activation, 1, last_gain=1.0)
         if not spec.branches:
-            self.log_std = nn.Parameter(torch.full(spec.action_shape, config.outlearn.initial_std).log())
+            self.log_std = nn.Parameter(torch.full(spec.action_shape, config.initial_std).log())
 
     def update_statistics(self, observations: Array) -> None:
         """Show the normaliser, if the config asks for one, a batch of observations."""
@@ -123,11 +123,17 @@ class Agent(nn.Module):
             self.encoder.normaliser.update(torch.as_tensor(observations[:, : self.encoder.plain_width]))
 
     def actor(self, observations: Tensor) -> Tensor:
-        return self.turned(self.actor_layers(self.encoder(observations)), observations)
+        return self._scores(self.encoder(observations), observations)
 
     def scores_and_value(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         features = self.encoder(observations)
-        return self.turned(self.actor_layers(features), observations), self.critic_layers(features)
+        return self._scores(features, observations), self.critic_layers(features)
+
+    def _scores(self, features: Tensor, observations: Tensor) -> Tensor:
+        scores = self.actor_layers(features)
+        if self._action_range != 1:
+            scores = scores / self._action_range
+        return self.turned(scores, observations)
 
     def turned(self, scores: Tensor, observations: Tensor) -> Tensor:
         """From the frame in which the level observes to the one in which it acts."""

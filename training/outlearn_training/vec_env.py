@@ -1,5 +1,6 @@
 """The batched world as a Stable-Baselines3 vector environment."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ class WorldVecEnv(VecEnv):
         super().__init__(config.arenas, spec.observation_space, spec.action_space)
         self.curriculum = Curriculum(config)
         self.rng = np.random.default_rng(config.outlearn.seed)
+        self.before_step: Callable[[], None] = lambda: None
         self._reward_scale = config.behavior.reward_signals.extrinsic.strength
         self._terms = np.zeros((len(spec.events), self.num_envs))
         self._serials = np.zeros(self.num_envs, int)
@@ -38,6 +40,7 @@ class WorldVecEnv(VecEnv):
         return self.world.observe(self.world.state)
 
     def step_async(self, actions: Array) -> None:
+        self.before_step()
         self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:

@@ -9,6 +9,7 @@ import typer
 
 from outlearn.cli import about, demos, playing, scoring, training
 from outlearn.cli.output import note, say
+from outlearn.cli.repeats import refuse_repeated_options
 from outlearn.errors import UserError
 
 USER_ERROR_STATUS = 2
@@ -20,6 +21,7 @@ app = typer.Typer(
 )
 for _commands in (playing, scoring, training, demos, about):
     app.add_typer(_commands.app)
+refuse_repeated_options(app)
 
 
 @app.callback(invoke_without_command=True)

@@ -1,14 +1,17 @@
 """Arguments and options that several commands share."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from outlearn.cli.output import note
 from outlearn.errors import UserError
 
 if TYPE_CHECKING:
     from outlearn.levels import Stage
+    from outlearn.players import Player
 
 MODEL_HELP = "An opponent (rookie, rival, champion, blind, scripted, random), a run id, or an .onnx file."
 
@@ -54,6 +57,8 @@ def chosen_parameters(stage: "Stage", assignments: list[str] | None) -> dict[str
     for assignment in assignments or ():
         name, _, number = assignment.partition("=")
         parameter = stage.spec.parameter(name.strip())
+        if parameter.name in parameters:
+            raise UserError(f"--set gives {parameter.name} twice. Keep one of the two.")
         try:
             parameters[parameter.name] = value = float(number)
         except ValueError:
@@ -61,3 +66,24 @@ def chosen_parameters(stage: "Stage", assignments: list[str] | None) -> dict[str
             raise UserError(f"--set {assignment} gives no number. Write it like --set {example}.") from None
         parameter.check(value)
     return parameters
+
+
+def playing_parameters(
+    stage: "Stage", players: Sequence["Player"], assignments: list[str] | None
+) -> dict[str, float]:
+    """Those that `--set` gives, over the physics that the players were trained with."""
+    from outlearn.players import shared_physics
+
+    chosen = chosen_parameters(stage, assignments)
+    parameters = shared_physics(players, settled=chosen) | chosen
+    note_brought_physics(stage, parameters, chosen)
+    return parameters
+
+
+def note_brought_physics(stage: "Stage", parameters: dict[str, float], chosen: dict[str, float]) -> None:
+    """Say what physics a model or a recording has brought, besides what was `chosen` with `--set`."""
+    from outlearn.sim import parameters_text
+
+    changed = stage.spec.changed_physics(parameters)
+    if brought := {name: value for name, value in changed.items() if name not in chosen}:
+        note(f"Playing with {parameters_text(brought)}, which the AI or the recording brings with it.")

@@ -15,14 +15,14 @@ from outlearn.cli.options import (
     StageArgument,
     chosen_parameters,
     chosen_stage,
+    note_brought_physics,
     seed_option,
 )
 from outlearn.cli.output import note, print_json, say
 from outlearn.errors import UserError
 
 if TYPE_CHECKING:
-    from outlearn.levels import Stage
-    from outlearn.players import Player
+    from outlearn.racing.plan import Plan
 
 app = typer.Typer()
 
@@ -43,19 +43,21 @@ def play(
     stage_id: StageArgument,
     models: Annotated[
         list[str] | None,
-        typer.Option("--vs", metavar="MODEL", help=f"{MODEL_HELP} Repeat it for more ghosts."),
+        typer.Option("--vs", metavar="MODEL", help=f"{MODEL_HELP} Or a recording. Repeat it for more."),
     ] = None,
     seed: SeedOption = None,
     board: BoardOption = None,
     assignments: SetOption = None,
 ) -> None:
     """Play a stage, against the ghost of an AI on the same seed."""
+    from outlearn.racing.plan import plan_race
     from outlearn.ui import app as window
 
     stage = chosen_stage(stage_id, board)
-    parameters = chosen_parameters(stage, assignments)
-    _introduce(models or [], stage)
-    window.play(stage, models or None, seed, parameters=parameters)
+    chosen = chosen_parameters(stage, assignments)
+    plan = plan_race(stage, models or [], seed, chosen)
+    _introduce(plan, chosen)
+    window.play(plan.stage, models or None, plan.seed, parameters=plan.parameters)
 
 
 @app.command()
@@ -67,12 +69,14 @@ def watch(
     assignments: SetOption = None,
 ) -> None:
     """Watch the AI play a stage."""
+    from outlearn.racing.plan import plan_watch
     from outlearn.ui import app as window
 
     stage = chosen_stage(stage_id, board)
-    parameters = chosen_parameters(stage, assignments)
-    _introduce(models or [], stage)
-    window.watch(stage, models or None, seed, parameters)
+    chosen = chosen_parameters(stage, assignments)
+    plan = plan_watch(stage, models or [], seed, chosen)
+    _introduce(plan, chosen)
+    window.watch(stage, models or None, seed, plan.parameters)
 
 
 @app.command()
@@ -97,15 +101,29 @@ def render(
     inspect: Annotated[bool, typer.Option("--inspect", help="Show what the first model senses.")] = False,
     flat: Annotated[bool, typer.Option("--flat", help="Show the labyrinth from straight above.")] = False,
     board: BoardOption = None,
+    assignments: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Save a picture or a clip of the AI at play. Needs no display."""
+    from outlearn.files import check_not_an_input
+    from outlearn.racing.plan import plan_watch
     from outlearn.ui import render as renderer
 
     stage, pixels = chosen_stage(stage_id, board), None if size is None else _pixels(size)
-    players = _introduce(models or ["champion"], stage)
+    check_not_an_input(out, [board, *map(Path, models or ())])
+    chosen = chosen_parameters(stage, assignments)
+    plan = plan_watch(stage, models or ["champion"], seed, chosen)
+    _introduce(plan, chosen)
     renderer.render(
-        players, out, seed=seed, size=pixels, start=start, seconds=seconds, inspect=inspect, flat=flat
+        plan.players,
+        out,
+        seed=seed,
+        parameters=plan.parameters,
+        size=pixels,
+        start=start,
+        seconds=seconds,
+        inspect=inspect,
+        flat=flat,
     )
     if as_json:
         print_json({"path": out.absolute(), "stage": stage.id, "seed": seed})
@@ -113,16 +131,14 @@ def render(
         say(f"Saved {out}.")
 
 
-def _introduce(models: list[str], stage: "Stage") -> list["Player"]:
-    """Refuse a wrong model before any window opens, and say what is assumed about a stranger's."""
-    from outlearn.players import load_player
+def _introduce(plan: "Plan", chosen: dict[str, float]) -> None:
+    """Say what is assumed about a stranger's model, and what physics the opponents have brought."""
     from outlearn.players.foreign.player import ForeignPlayer
 
-    players = [load_player(model, stage) for model in models]
-    for player in players:
+    for player in plan.players:
         if isinstance(player, ForeignPlayer):
             note(f"{player.name}: {player.description}")
-    return players
+    note_brought_physics(plan.stage, plan.parameters, chosen)
 
 
 def _pixels(size: str) -> tuple[int, int]:

@@ -13,6 +13,7 @@ from outlearn.cli.options import (
     StageArgument,
     chosen_parameters,
     chosen_stage,
+    playing_parameters,
     seed_option,
 )
 from outlearn.cli.output import note, print_json, print_table, say, with_progress
@@ -21,9 +22,11 @@ from outlearn.errors import UserError
 if TYPE_CHECKING:
     from outlearn.evaluation import Evaluation
     from outlearn.sim import Score
+    from outlearn.standings import Entry
 
 MAX_EPISODES = 1_000_000
 MAX_SECONDS_EACH = 86_400
+MOST_SKIPPED_SHOWN = 30
 
 app = typer.Typer()
 
@@ -46,10 +49,11 @@ def evaluate(
     """Score a model over many rounds, without a window."""
     from outlearn import evaluation
     from outlearn.players import load_player
+    from outlearn.players.policy import PolicyPlayer
 
-    stage = chosen_stage(stage_id, board)
-    parameters, seeds = chosen_parameters(stage, assignments), _seeds(seed, episodes)
+    stage, seeds = chosen_stage(stage_id, board), _seeds(seed, episodes)
     player = load_player(model, stage)
+    parameters = playing_parameters(stage, [player], assignments)
     size = evaluation.BATCH_ARENAS
     batches = [seeds[first : first + size] for first in range(0, episodes, size)]
     played = (
@@ -58,7 +62,8 @@ def evaluate(
     result = sum(played, evaluation.Evaluation((), ()))
     if as_json:
         names = {"stage": stage.id, "model": player.name, "description": player.description}
-        print_json({**names, "seed": seed, "parameters": parameters, **result.summary()})
+        card = player.card.model_dump(exclude={"contract"}) if isinstance(player, PolicyPlayer) else None
+        print_json({**names, "seed": seed, "parameters": parameters, **result.summary(), "card": card})
         return
     score = stage.spec.score
     say(f"{player.name} on {stage.id}: {player.description}")
@@ -91,35 +96,65 @@ def tournament(
     as_json: JsonOption = False,
 ) -> None:
     """Rank a folder of models on the same seeds."""
-    from outlearn.tournament import find_models, play_all, ranked, write_csv
+    from outlearn.files import check_not_an_input
+    from outlearn.players import shipped_fingerprints
+    from outlearn.standings import ranked, with_copies_flagged, write_csv
+    from outlearn.tournament import find_entrants, play_all
 
     stage = chosen_stage(stage_id, board)
     parameters, seeds = chosen_parameters(stage, assignments), _seeds(seed, episodes)
     if not 0 < max_seconds <= MAX_SECONDS_EACH:
         raise UserError(f"--max-seconds must be above 0 and at most {MAX_SECONDS_EACH}, not {max_seconds:g}.")
-    if csv and csv.suffix.lower() == ".onnx":
-        raise UserError(f"--csv {csv} would overwrite a model. Give a name that ends in .csv.")
-    models = {path.relative_to(folder).as_posix(): path for path in find_models(folder)}
-    played = with_progress(play_all(stage, models, seeds, parameters, max_seconds), len(models))
-    entries = ranked(played, stage.spec.score)
-    if as_json:
-        print_json([entry.row() for entry in entries])
-    else:
-        say(f"{stage.id}, seeds {seeds[0]} to {seeds[-1]}. Ranges in brackets are 95% confidence intervals.")
-        rows = [
-            (entry.rank, entry.name, _success(result), _score(result, stage.spec.score), entry.note)
-            if (result := entry.evaluation)
-            else ("-", entry.name, "-", "-", entry.note)
-            for entry in entries
-        ]
-        print_table(
-            ("rank", "model", "success", "mean score", "note"), rows, ("rank", "success", "mean score")
-        )
+    entrants, others = find_entrants(folder)
     if csv:
-        write_csv(entries, csv)
-        note(f"Saved {csv}.")
+        if csv.suffix.lower() in (".onnx", ".data"):
+            raise UserError(f"--csv {csv} would overwrite a model. Give a name that ends in .csv.")
+        check_not_an_input(csv, [board, *entrants])
+    _name_skipped([path.relative_to(folder) for path in others if not csv or path.resolve() != csv.resolve()])
+    models = {path.relative_to(folder).as_posix(): path for path in entrants}
+    played = with_progress(play_all(stage, models, seeds, parameters, max_seconds), len(models))
+    entries = with_copies_flagged(ranked(played, stage.spec.score), shipped_fingerprints(stage))
+    try:
+        if csv:  # first, since whatever reads the output may stop the command by closing it
+            write_csv(entries, csv)
+            note(f"Saved {csv}.")
+    finally:
+        if as_json:
+            print_json([entry.row() for entry in entries])
+        else:
+            say(f"{stage.id}, seeds {seeds[0]} to {seeds[-1]}, ranked by the share of same-seed duels won.")
+            _print_standings(entries, stage.spec.score)
     if not entries[0].evaluation:
         raise UserError(f"No model in {folder} could play {stage.id}. Each one's note gives the cause.")
+
+
+def _name_skipped(files: list[Path]) -> None:
+    if files:
+        shown = ", ".join(path.as_posix() for path in files[:MOST_SKIPPED_SHOWN])
+        more = f" and {len(files) - MOST_SKIPPED_SHOWN:,} more" if files[MOST_SKIPPED_SHOWN:] else ""
+        note(f"Skipped, since they are not .onnx files: {shown}{more}.")
+
+
+def _print_standings(entries: list["Entry"], score: "Score") -> None:
+    rows = []
+    for entry in entries:
+        if entry.evaluation:
+            duels = "-" if entry.duels_won is None else f"{entry.duels_won:.1%}"
+            figures = duels, _success(entry.evaluation), _score(entry.evaluation, score)
+            rows.append((_place(entry), entry.name, *figures, entry.note))
+        else:
+            rows.append(("-", entry.name, "-", "-", "-", entry.note))
+    figure_names = "duels won", "success", "mean score"
+    print_table(("rank", "model", *figure_names, "note"), rows, right=figure_names)
+    say("Ranges in brackets are 95% confidence intervals.")
+    if any(entry.rank_range and entry.rank_range[0] < entry.rank_range[1] for entry in entries):
+        say("A rank with a range is too close to call among those places. More --episodes may settle it.")
+
+
+def _place(entry: "Entry") -> str:
+    assert entry.rank_range
+    best, worst = entry.rank_range
+    return str(entry.rank) if best == worst else f"{entry.rank} ({best}-{worst})"
 
 
 def _seeds(first: int, episodes: int) -> range:

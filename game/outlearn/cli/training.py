@@ -1,5 +1,7 @@
 """`outlearn train` and `outlearn runs`."""
 
+import codecs
+import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -56,9 +58,10 @@ def train(
 ) -> None:
     """Train a model, and export it as ONNX. Ctrl+C stops, and keeps the best one so far."""
     from outlearn.cli.training_progress import train_and_report
-    from outlearn.store.config import load_config
-    from outlearn.store.runs import Run, is_run
-    from outlearn.store.training_plan import check_claim, continuing_config, latest_run, resumed_config
+    from outlearn.store.runs import Run
+    from outlearn.store.training_limits import check_model_size
+    from outlearn.store.training_plan import check_claim, latest_run, resumed_config
+    from outlearn.store.training_start import new_config
 
     chosen = chosen_stage(stage, board)
     run = Run(run_id) if run_id is not None else latest_run(chosen) if resume else None
@@ -75,10 +78,9 @@ def train(
     }
     if run and resume:
         settings = resumed_config(run, chosen, config, **overrides)
-    elif init and is_run(init) and not config:
-        settings = continuing_config(chosen, Run(init), **overrides)
     else:
-        settings = load_config(chosen, config, **overrides)
+        settings = new_config(chosen, config, **overrides)
+    check_model_size(settings)
     for text in settings.notes:
         note(text)
     if dry_run:
@@ -106,6 +108,10 @@ def runs(
 def _print_settings(settings: "TrainingConfig", as_json: bool) -> None:
     if as_json:
         print_json(settings.to_document())
-    else:
-        for line in settings.to_yaml().splitlines():
-            say(line)
+        return
+    text = settings.to_yaml()
+    # YAML's escapes come back as they were through any pipe, which other encodings than UTF-8 do not.
+    if codecs.lookup(sys.stdout.encoding).name != "utf-8" or not text.replace("\n", "").isprintable():
+        text = settings.to_yaml(ascii_only=True)
+    for line in text.splitlines():
+        say(line)

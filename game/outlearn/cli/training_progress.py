@@ -114,6 +114,7 @@ def _emit(value: dict[str, Any]) -> None:
 
 def _print_result(result: "Result", config: TrainingConfig) -> None:
     best, stage, run_id = result.best, config.stage, shlex.quote(result.run.id)
+    info = result.run.info()
     score = stage.spec.score
     scored = "" if best.mean_score is None else f", scoring {score.format(best.mean_score)}"
     where = shlex.join(stage_arguments(stage, result.run.board_path))
@@ -122,11 +123,15 @@ def _print_result(result: "Result", config: TrainingConfig) -> None:
         f"and {result.train_seconds:.1f} s of training."
     )
     say(
-        f"Best model: {best.success_rate:.1%} success over {best.episodes} rounds{scored}, "
-        f"reward {best.mean_reward:.2f}."
+        f"Best model, at {best.steps:,} steps: {best.success_rate:.1%} success over {best.episodes} rounds"
+        f"{scored}, reward {best.mean_reward:.2f}."
     )
+    if info.physics_text:
+        say(f"Physics: {info.physics_text}.")
+    if info.lineage.phrases():
+        say(f"Lineage: {info.lineage.text}.")
     say(result.model)
-    say(f"Race it: outlearn play {where} --vs {run_id}")
+    say(f"Race it: outlearn play {where} --vs {shlex.quote(result.run.as_model)}")
     if result.ending in ("stopped", "max_seconds"):
         say(f"Go on:   outlearn train {where} --run-id {run_id} --resume")
 

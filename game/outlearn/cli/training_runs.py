@@ -8,7 +8,7 @@ from outlearn.errors import UserError
 from outlearn.store.runs import Run, RunInfo, find_run, list_runs
 from outlearn.store.training_plan import differing_settings
 
-_FIGURES = ("steps", "seconds", "success", "score", "reward")
+_FIGURES = ("steps", "seconds", "best at", "success", "score", "reward")
 
 
 def print_runs(as_json: bool) -> None:
@@ -58,10 +58,13 @@ def _cells(run: Run, info: RunInfo) -> dict[str, str]:
         "method": info.method,
         "steps": f"{info.steps:,}",
         "seconds": f"{info.train_seconds:.1f}",
+        "status": run.status(),
+        "best at": f"{best.steps:,}" if best else "-",  # the steps that the next three figures belong to
         "success": f"{best.success_rate:.1%}" if best else "-",
         "score": score,
         "reward": f"{best.mean_reward:.2f}" if best else "-",
-        "status": run.status(),
+        "physics": info.physics_text or "-",
+        "lineage": info.lineage.text,
     }
 
 

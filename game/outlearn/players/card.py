@@ -1,15 +1,21 @@
 """The metadata inside an Outlearn model: what it expects, where it came from and how well it plays."""
 
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from outlearn.errors import UserError, first_problem
 from outlearn.levels import Stage
+from outlearn.players.origin import Origin, Steps
 
 CARD_KEY = "outlearn"
-CARD_VERSION = 1
-MAX_CARD_CHARACTERS = 100_000
+CARD_VERSION = 2
+MAX_CARD_CHARACTERS = 400_000  # room for the largest board
+MAX_LAYERS = 8
+MAX_UNITS = 2048
+
+Activation = Literal["silu", "relu", "tanh"]
+AttentionSigns = Literal["all", "paired"]
 
 
 class Contract(BaseModel):
@@ -35,28 +41,59 @@ class Contract(BaseModel):
         )
 
 
-class ModelCard(BaseModel):
+class Network(BaseModel):
+    """All that it takes to build the same network again."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    trainer_type: Literal["ppo", "sac"]  # SAC's squashes its actions, and its critic reads them
+    layers: Annotated[
+        list[Annotated[int, Field(ge=1, le=MAX_UNITS)]], Field(min_length=1, max_length=MAX_LAYERS)
+    ]
+    activation: Activation
+    normalize: bool
+    attention_signs: AttentionSigns = "all"
+    action_range: Annotated[float, Field(ge=0.01, le=100)] = 1.0
+
+    def __str__(self) -> str:
+        parts = [f"layers {self.layers}", self.activation, f"normalize {str(self.normalize).lower()}"]
+        if self.attention_signs != "all":
+            parts.append(f"attention_signs {self.attention_signs}")
+        if self.action_range != 1:
+            parts.append(f"action_range {self.action_range:g}")
+        return ", ".join(parts)
+
+
+class ModelCard(Origin):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     version: int = CARD_VERSION
-    stage: str  # the one that it was trained on
-    sensing: str | None = None
+    stage: str  # the one that it was trained on,
+    options: dict[str, Any] = Field(default_factory=dict)  # and that stage's options, such as a board
     contract: Contract
     rules_version: int
     method: str = ""
     recipe: str = ""
     seed: int = 0
-    steps: int = 0
+    steps: Steps = 0  # its own, without those that it inherited
+    network: Network | None = None  # None in version 1
     # Measured on this very file, over the seeds that chose it.
     episodes: int = 0
     success_rate: float | None = None
     mean_score: float | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_version_1(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("version") == 1 and given.get("sensing"):
+            return given | {"options": {"sensing": given["sensing"]}}
+        return given
+
     @classmethod
     def of(cls, stage: Stage, **facts: Any) -> "ModelCard":
         return cls(
             stage=stage.id,
-            sensing=stage.options.get("sensing"),
+            options=dict(stage.options),
             contract=Contract.of(stage),
             rules_version=stage.spec.rules_version,
             **facts,

@@ -20,20 +20,19 @@ from outlearn import paths
 from outlearn.errors import UserError, first_problem, unknown
 from outlearn.files import read_bytes, write_atomically
 from outlearn.levels import Stage, find_stage
+from outlearn.players.names import TIERS, is_reserved
+from outlearn.players.origin import Lineage, Origin
 
 if TYPE_CHECKING:
     from outlearn.store.config import TrainingConfig
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_ID_LENGTH = 48
 MAX_INFO_BYTES = 4 * 2**20
 MAX_HISTORY_BYTES = 64 * 2**20
 LOCK_WAIT_SECONDS = 0.5  # outlasts another process's look at `is_training`
-# `--vs NAME` would mean the opponent, and Windows keeps the device names for itself.
-_TAKEN_IDS = re.compile(
-    r"rookie|rival|champion|blind|scripted|random|.*\.onnx|(con|prn|aux|nul|com\d|lpt\d)(\..*)?",
-    re.IGNORECASE,
-)
+# `--vs NAME` would mean a file, and Windows keeps the device names for itself.
+_FILE_NAMES = re.compile(r".*\.(onnx|npz)|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 Ending = Literal["goal", "max_steps", "max_seconds", "finished", "stopped", "crashed"]
 ENDING_WORDS = {
@@ -75,9 +74,7 @@ class Point(BaseModel):
     evaluation: Measured | None = None
 
 
-class RunInfo(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False)
-
+class RunInfo(Origin):
     version: int = FORMAT_VERSION
     stage: str
     options: dict[str, Any] = Field(default_factory=dict)
@@ -103,8 +100,29 @@ class Run:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "id", unicodedata.normalize("NFC", self.id))
-        if problem := id_problem(self.id):
-            raise UserError(f"{self.id!r} cannot be a run id. {problem}")
+        if not re.fullmatch(r"\w([\w .-]*[\w-])?", self.id) or len(self.id) > MAX_ID_LENGTH:
+            raise UserError(
+                f"{self.id!r} cannot be a run id. "
+                f"Use up to {MAX_ID_LENGTH} letters and digits, with spaces, dots or dashes between them."
+            )
+        if self.has_reserved_id and not self.exists():  # a stored run opens, whatever it is called
+            raise reserved_id(self)
+
+    @classmethod
+    def holding(cls, model: Path) -> "Run | None":
+        """The run among whose files this model lies."""
+        path, runs = model.absolute(), runs_folder()
+        run_id = path.relative_to(runs).parts[0] if runs in path.parents else ""
+        return cls(run_id) if is_run(run_id) else None
+
+    @property
+    def has_reserved_id(self) -> bool:
+        return is_reserved(self.id) or _FILE_NAMES.fullmatch(self.id) is not None
+
+    @property
+    def as_model(self) -> str:
+        """What stands for its best model, wherever a model is named."""
+        return str(self.best_model) if self.has_reserved_id else self.id
 
     @property
     def folder(self) -> Path:
@@ -133,6 +151,13 @@ class Run:
     def milestone_model(self, steps: int) -> Path:
         return self.folder / "milestones" / f"{steps:010d}.onnx"
 
+    def checkpoint(self, steps: int) -> Path:
+        return self.folder / "checkpoints" / f"{steps:016d}.pt"
+
+    def checkpoints(self) -> list[Path]:
+        """Newest first."""
+        return sorted(self.folder.glob("checkpoints/*.pt"), reverse=True)
+
     def exists(self) -> bool:
         return (self.folder / "run.json").is_file()
 
@@ -146,9 +171,17 @@ class Run:
         try:
             if _Versioned.model_validate_json(content).version > FORMAT_VERSION:
                 raise UserError(f"The run {self.id!r} was made by a newer Outlearn. Update to read it.")
-            return RunInfo.model_validate_json(content)
+            info = RunInfo.model_validate_json(content)
         except ValidationError as error:
             raise UserError(f"{path} is damaged ({first_problem(error)}). Delete the run.") from error
+        return self._from_version_1(info) if info.version == 1 else info
+
+    def known_origin(self) -> Origin | None:
+        """None where the record is damaged, which must not keep the run's models from playing."""
+        try:
+            return self.info()
+        except UserError:
+            return None
 
     def save_info(self, info: RunInfo) -> None:
         write_atomically(self.folder / "run.json", json.dumps(info.model_dump(), indent=1).encode())
@@ -226,6 +259,22 @@ class Run:
             self._move(doomed)  # first, so that a kill cannot leave half a run
         shutil.rmtree(doomed, ignore_errors=True)
 
+    def _from_version_1(self, info: RunInfo) -> RunInfo:
+        """That record held no origin. The run's config tells its physics, and something of its lineage."""
+        from outlearn.store.config import load_config
+
+        try:
+            config = load_config(find_stage(info.stage, **info.options), self.config_path)
+        except UserError:
+            return info
+        parent, settings = config.behavior.init_path, config.outlearn
+        lineage = Lineage(
+            started_from=parent and Path(parent).name,
+            shipped_ancestor=parent if parent in (*TIERS, *config.stage.extra_opponents) else None,
+            complete=not (parent or settings.demos or settings.method == "clone"),
+        )
+        return info.model_copy(update={"version": FORMAT_VERSION, **config.origin(lineage).origin_fields()})
+
     def _move(self, target: Path) -> None:
         try:
             self.folder.rename(target)
@@ -260,11 +309,8 @@ def stage_arguments(stage: Stage, board_path: Path) -> list[str]:
     return [stage.level, "--board", str(board_path)] if "board" in stage.options else [stage.id]
 
 
-def id_problem(run_id: str) -> str | None:
-    """Why a text cannot name a run, if it cannot."""
-    if not re.fullmatch(r"\w([\w .-]*[\w-])?", run_id) or len(run_id) > MAX_ID_LENGTH:
-        return f"Use up to {MAX_ID_LENGTH} letters and digits, with spaces, dots or dashes between them."
-    return "That name is reserved. Choose another." if _TAKEN_IDS.fullmatch(run_id) else None
+def reserved_id(run: Run) -> UserError:
+    return UserError(f"{run.id!r} cannot be a run id. That name is reserved. Choose another.")
 
 
 def list_runs() -> list[Run]:
@@ -288,7 +334,10 @@ def runs_for(stage: Stage) -> list[Run]:
 
 
 def is_run(run_id: str) -> bool:
-    return id_problem(unicodedata.normalize("NFC", run_id)) is None and Run(run_id).exists()
+    try:
+        return Run(run_id).exists()
+    except UserError:
+        return False
 
 
 def find_run(run_id: str) -> Run:

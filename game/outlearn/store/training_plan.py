@@ -8,7 +8,7 @@ from typing import Any
 from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.store.config import Goal, TrainingConfig, load_config
-from outlearn.store.runs import Run, list_runs, unused_run
+from outlearn.store.runs import Run, list_runs, reserved_id, unused_run
 
 # They say when to stop and what to keep. Any other change would make it another run.
 _MAY_CHANGE_ON_RESUME = {
@@ -28,6 +28,13 @@ def check_claim(run: Run, resume: bool, force: bool) -> None:
         raise UserError("--resume goes on with a run, and --force replaces it. Choose one.")
     if resume and not run.exists():
         raise UserError(f"There is no run {run.id!r} to resume. See `outlearn runs`, or leave out --resume.")
+    if resume and not run.checkpoints() and run.info().steps:
+        raise UserError(
+            f"The run {run.id!r} has no checkpoint left, so it cannot go on. "
+            f"To build on its best model, start a new run with --init {run.id!r}."
+        )
+    if run.has_reserved_id and not resume:
+        raise reserved_id(run)
     if run.is_taken() and not (resume or force):
         raise UserError(
             f"The run {run.id!r} exists. Add --resume to go on with it, or --force to move it aside, "
@@ -58,26 +65,13 @@ def latest_run(stage: Stage) -> Run:
     raise UserError(f"There is no run of {stage.id} to resume. Leave out --resume.")
 
 
-def continuing_config(stage: Stage, run: Run, **overrides: Any) -> TrainingConfig:
-    """For a new run that starts from the best model of `run`: its settings, or for a clone its network."""
-    earlier = run.config()
-    overrides["init_path"] = run.id
-    if earlier.outlearn.method in ("ppo", "sac") and not earlier.outlearn.demos:
-        config = load_config(stage, run.config_path, **overrides)
-        return replace(config, recipe=run.info().recipe).with_outlearn(
-            max_seconds=overrides.get("max_seconds")
-        )
-    config = load_config(stage, **overrides).with_behavior(network_settings=earlier.behavior.network_settings)
-    return config.with_outlearn(layers=earlier.layers, activation=earlier.outlearn.activation)
-
-
 def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **overrides: Any) -> TrainingConfig:
     """The run's own config, with new limits. `overrides` are those of `load_config`."""
     info, stage = run.info(), run.stage()
-    board = stage.options.get("board")
-    if asked_for.id != stage.id and not (board and asked_for.level == stage.level):
+    check_claim(run, resume=True, force=False)
+    if asked_for.id != stage.id and not (stage.fingerprint and asked_for.level == stage.level):
         raise UserError(f"The run {run.id!r} trains on {stage.id}, not {asked_for.id}. Resume it there.")
-    if asked_for.options.get("board", board) != board:
+    if asked_for.fingerprint not in ("", stage.fingerprint):
         raise UserError(
             f"The run {run.id!r} trains on another board. Leave out --board to resume on its own."
         )
@@ -85,6 +79,8 @@ def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **over
     if overrides.get("seed") is None:
         overrides["seed"] = info.seed
     config = load_config(stage, source or run.config_path, **overrides)
+    if stored.behavior.init_path:
+        config = _with_inheritance(config, stored)
     if overrides.get("max_steps") and not (overrides.get("max_seconds") or source):
         config = config.with_outlearn(max_seconds=None)  # a new limit replaces the old ones
     for key in _differing([stored, config]):
@@ -109,6 +105,13 @@ def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **over
             )
         config = config.with_outlearn(goal=Goal(episodes=config.outlearn.goal.episodes))
     return config
+
+
+def _with_inheritance(config: TrainingConfig, stored: TrainingConfig) -> TrainingConfig:
+    """What the run took from its parent is in none of the files that it was started with."""
+    parameters = stored.environment_parameters | config.environment_parameters
+    config = replace(config, stage=stored.stage, environment_parameters=parameters)
+    return config.with_network(stored.network).with_outlearn(sensing=stored.outlearn.sensing)
 
 
 def differing_settings(runs: list[Run]) -> dict[str, list[Any]]:

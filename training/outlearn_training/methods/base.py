@@ -1,6 +1,7 @@
 """What the training session asks of a learning method."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -29,6 +30,7 @@ class Method(ABC):
     steps: int = 0  # decisions over all arenas
     warming_up: bool = False  # set while reaching the goal must not end the run yet
     finished: bool = False  # set by a method with nothing left to learn
+    demonstrations: Mapping[str, int] = {}  # the episodes that it learns from, by their player
 
     @abstractmethod
     def __init__(self, stage: Stage, config: TrainingConfig) -> None: ...
@@ -36,6 +38,14 @@ class Method(ABC):
     @abstractmethod
     def advance(self) -> Progress:
         """One short round of collecting and learning."""
+
+    @property
+    def steps_played(self) -> int:
+        """`steps`, and those of the round under way."""
+        return self.steps
+
+    def call_while_playing(self, callback: Callable[[], None]) -> None:  # noqa: B027
+        """After each decision, in a method whose rounds of play can be long."""
 
     @abstractmethod
     def state_dict(self) -> dict[str, Any]:

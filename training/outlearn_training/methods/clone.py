@@ -20,6 +20,7 @@ class Clone(Method):
     def __init__(self, stage: Stage, config: TrainingConfig) -> None:
         self._settings = config.behavior.hyperparameters
         self._textbook = Textbook(config)
+        self.demonstrations = self._textbook.taught_by
         torch.manual_seed(config.outlearn.seed)
         self.agent = Agent(config)
         self.agent.update_statistics(self._textbook.taught.observations.numpy())

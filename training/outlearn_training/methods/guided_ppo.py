@@ -29,6 +29,7 @@ REMINDER_ROUNDS, REMINDER_STRENGTH, REMINDER_SAMPLES = 10, 0.3, 2048
 class GuidedPPO(PPO):
     def __init__(self, stage: Stage, config: TrainingConfig) -> None:
         self._textbook = Textbook(config)
+        self.demonstrations = self._textbook.taught_by
         self._rounds = 0
         super().__init__(stage, config)
         self._imitator = Imitator(self.agent, config.outlearn.seed)

@@ -1,5 +1,6 @@
 """What every method that imitates shares: examples, and a network's actor fitted to them."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,13 @@ class Textbook:
 
     def __init__(self, config: TrainingConfig) -> None:
         settings = config.outlearn.cloning
-        found = find_demonstrations(config.stage, _source(config), None, settings.successful_only, MOST_TICKS)
+        found = find_demonstrations(
+            config.stage,
+            _source(config),
+            successful_only=settings.successful_only,
+            most_ticks=MOST_TICKS,
+            accepts=config.practises,
+        )
         count = len(found.episodes)
         held = 0
         if settings.held_out and count >= FEWEST_TO_HOLD_OUT:
@@ -55,10 +62,12 @@ class Textbook:
         episodes = [found.episodes[i] for i in np.random.default_rng(config.outlearn.seed).permutation(count)]
         self.taught = Examples.of(episodes[held:])
         self.held_out = Examples.of(episodes[:held]) if held else None
+        self.taught_by = Counter(episode.recording.summary.player for episode in episodes[held:])
         players = ", ".join(sorted({episode.recording.summary.player for episode in episodes}))
         self.description = " ".join(
             (
                 f"Learning from {count - held} of {count} demonstrations by {players}, with {held} held out.",
+                *([found.left_out] if found.left_out else []),
                 *(f"Skipped: {line}" for line in found.skipped[:3]),
                 *(["`outlearn demos verify` names the other skipped files."] if found.skipped[3:] else []),
             )

@@ -82,6 +82,9 @@ class PPO(Reinforcement):
         set_random_seed(config.outlearn.seed)
         self.agent = Agent(config)
         self.round_steps = config.arenas * config.rollout_steps
+        # Stable-Baselines3 sums the entropy of continuous axes, so their mean takes a smaller weight.
+        is_averaged = not stage.spec.branches and config.outlearn.entropy_over_axes == "mean"
+        self._entropy_share = 1 / len(stage.spec.action_names) if is_averaged else 1.0
 
         def clip_range(_: float) -> float:
             return self.scheduled(settings.epsilon_schedule, settings.epsilon, LAST_EPSILON)
@@ -109,9 +112,10 @@ class PPO(Reinforcement):
         observations = self.model.rollout_buffer.observations
         self.agent.update_statistics(observations.reshape(self.round_steps, -1))
         entropy = -float(self._logger.name_to_value["train/entropy_loss"])
-        return {"Policy/Entropy": entropy, "Policy/Beta": self.model.ent_coef}
+        return {"Policy/Entropy": entropy * self._entropy_share, "Policy/Beta": self._beta}
 
     def advance(self) -> Progress:
         settings = self.config.behavior.ppo
-        self.model.ent_coef = self.scheduled(settings.beta_schedule, settings.beta, LAST_BETA)
+        self._beta = self.scheduled(settings.beta_schedule, settings.beta, LAST_BETA)
+        self.model.ent_coef = self._beta * self._entropy_share
         return super().advance()

@@ -1,6 +1,7 @@
 """What PPO and SAC share: a Stable-Baselines3 learner, run one round at a time on the batched world."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 import numpy as np
@@ -40,6 +41,13 @@ class Reinforcement(Method):
         if self.env.curriculum.review(self.share_done):
             self.model._last_obs = None  # makes the next round begin with a reset
         return progress
+
+    @property
+    def steps_played(self) -> int:
+        return self.model.num_timesteps
+
+    def call_while_playing(self, callback: Callable[[], None]) -> None:
+        self.env.before_step = callback
 
     @property
     def share_done(self) -> float:

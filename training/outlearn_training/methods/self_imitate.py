@@ -28,7 +28,7 @@ class Generation:
         self._rng = rng
         self.world = config.stage.world(episodes)
         seeds = rng.integers(TRAINING_SEEDS.start, TRAINING_SEEDS.stop, episodes)
-        self.world.reset(seeds, parameters=config.evaluation_parameters)
+        self.world.reset(seeds, parameters=config.draw_evaluation_parameters(rng, episodes))
         self.reward_terms = np.zeros((len(spec.events), episodes))
         self.lengths = np.zeros(episodes, int)
         slots = max(REMEMBERED_DECISIONS // episodes, 1)

@@ -27,6 +27,8 @@ outlearn:
   sensing: blind
   arenas: 256
   activation: relu
+  action_range: 1
+  entropy_over_axes: sum
   initial_std: 0.5
   clip_value_loss: false
   evaluation_interval: 160000

@@ -9,6 +9,7 @@ behaviors:
 outlearn:
   description: Copies the stage's demonstrations.
   method: clone
+  action_range: 1
   evaluation_interval: 102400
   goal:
     episodes: 100

@@ -22,6 +22,8 @@ outlearn:
   description: Learns to run to sticks, and then to be there before they land.
   arenas: 256
   activation: relu
+  action_range: 1
+  entropy_over_axes: sum
   initial_std: 0.6
   clip_value_loss: false
   evaluation_interval: 50000

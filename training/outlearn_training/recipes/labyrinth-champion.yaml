@@ -36,6 +36,8 @@ outlearn:
   seed: 0
   arenas: 512
   activation: silu
+  action_range: 1
+  entropy_over_axes: sum
   initial_std: 0.4
   clip_value_loss: false
   evaluation_interval: 30000000

@@ -30,6 +30,8 @@ outlearn:
   description: Learns to follow the line on boards that it has never seen.
   arenas: 256
   activation: relu
+  action_range: 1
+  entropy_over_axes: sum
   initial_std: 0.4
   clip_value_loss: false
   evaluation_interval: 80000

@@ -17,6 +17,7 @@ outlearn:
     episodes: 400
     keep: 0.1
     updates: 40
+  action_range: 1
   evaluation_interval: 30000
   goal:
     success_rate: 1.0

@@ -13,4 +13,5 @@ outlearn:
     episodes: 256
     keep: 0.1
     updates: 100
+  action_range: 1
   evaluation_interval: 200000

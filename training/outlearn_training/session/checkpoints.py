@@ -2,7 +2,6 @@
 
 import io
 import pickle
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -17,24 +16,25 @@ FORMAT_VERSION = 1
 def save_checkpoint(run: Run, steps: int, content: dict[str, Any], keep: int) -> None:
     buffer = io.BytesIO()
     torch.save({"version": FORMAT_VERSION, **content}, buffer)
-    write_atomically(run.folder / "checkpoints" / f"{steps:016d}.pt", buffer.getvalue())
-    for old in _newest_first(run)[keep:]:
+    write_atomically(run.checkpoint(steps), buffer.getvalue())
+    for old in run.checkpoints()[keep:]:
         old.unlink()
 
 
 def load_checkpoint(run: Run) -> dict[str, Any] | None:
     """The newest one, or None if the run was killed before its first."""
-    for path in _newest_first(run)[:1]:
-        try:
-            content: dict[str, Any] = torch.load(path, weights_only=True)
-            version = content["version"]
-        except (OSError, RuntimeError, EOFError, KeyError, TypeError, pickle.UnpicklingError) as error:
-            raise UserError(f"{path} is damaged. Delete it, to resume from the one before.") from error
-        if version > FORMAT_VERSION:
-            raise UserError(f"{path} was made by a newer Outlearn. Update to resume it.")
-        return content
-    return None
-
-
-def _newest_first(run: Run) -> list[Path]:
-    return sorted(run.folder.glob("checkpoints/*.pt"), reverse=True)
+    checkpoints = run.checkpoints()
+    if not checkpoints:
+        return None
+    path = checkpoints[0]
+    try:
+        content: dict[str, Any] = torch.load(path, weights_only=True)
+        version = content["version"]
+    except (OSError, RuntimeError, EOFError, KeyError, TypeError, pickle.UnpicklingError) as error:
+        remedy = "Delete it, to resume from the one before."
+        if len(checkpoints) == 1:
+            remedy = f"To build on the run's best model, start a new run with --init {run.id!r}."
+        raise UserError(f"{path} is damaged. {remedy}") from error
+    if version > FORMAT_VERSION:
+        raise UserError(f"{path} was made by a newer Outlearn. Update to resume it.")
+    return content

@@ -1,5 +1,7 @@
 """Scores exported models on a run's fixed seeds, and says which is best and which meets the goal."""
 
+import numpy as np
+
 from outlearn.evaluation import evaluate
 from outlearn.players import Player, load_model
 from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, Array, World
@@ -45,6 +47,8 @@ class Judge:
         self._config = config
         self._goal = config.outlearn.goal
         self._seeds = SELECTION_SEEDS[: self._goal.episodes]
+        # Each seed keeps its own draw, so that every model meets the same rounds.
+        self._parameters = config.draw_evaluation_parameters(np.random.default_rng(0), len(self._seeds))
         self._higher_is_better = config.stage.spec.score.higher_is_better
 
     def is_due(self, steps_before: int, steps: int) -> bool:
@@ -74,7 +78,8 @@ class Judge:
         self, player: Player, seeds: range, steps: int, train_seconds: float, impatient: bool
     ) -> Measured:
         quitter = _Quitter(player)
-        played = evaluate(quitter if impatient else player, seeds, self._config.evaluation_parameters)
+        parameters = {name: values[: len(seeds)] for name, values in self._parameters.items()}
+        played = evaluate(quitter if impatient else player, seeds, parameters)
         names = "episodes", "success_rate", "mean_reward", "mean_score", "mean_progress"
         figures = {name: getattr(played, name) for name in names}
         return Measured(steps=steps, train_seconds=train_seconds, cut_short=quitter.has_quit, **figures)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from threading import Event
@@ -19,13 +20,16 @@ from outlearn.files import write_atomically
 from outlearn.players.card import ModelCard
 from outlearn.store.config import TrainingConfig
 from outlearn.store.runs import Ending, Measured, Point, Run, RunInfo
+from outlearn.store.training_limits import check_memory, check_model_size
 from outlearn.store.training_plan import claimed
-from outlearn_training.export import Exporter, with_card
+from outlearn.store.training_start import inheriting, load_parent, starting_lineage
+from outlearn_training.export import Exporter, stored_network, with_card
 from outlearn_training.methods import make_method, method_class
 from outlearn_training.methods.base import Progress
 from outlearn_training.session.checkpoints import load_checkpoint, save_checkpoint
 from outlearn_training.session.curves import Curves
 from outlearn_training.session.judge import Judge
+from outlearn_training.session.long_rounds import advance_watched
 from outlearn_training.session.milestones import keep_as_best, recorded_best
 
 CHECKPOINT_SECONDS = 10.0
@@ -78,6 +82,10 @@ def train(
     """Train until the goal, a limit, or `stop` is set. With no `run`, a new one is named after the stage."""
     torch.set_num_threads(1)
     observer = observer or _Silent()
+    if config.behavior.init_path and not resume:
+        config = _with_parent(config, config.behavior.init_path, observer)
+    check_model_size(config)
+    check_memory(config)
     with claimed(config.stage, run, resume, force) as run:
         sitting = _Sitting(config, run, observer, resume)
         if run.is_taken() and not resume:  # only now that nothing can refuse the new run
@@ -88,10 +96,23 @@ def train(
             raise UserError(
                 f"Cannot write in {run.folder}: {error.strerror}. Make room, then use --resume."
             ) from error
+        except MemoryError as error:
+            raise UserError(
+                "Training ran out of memory. Lower buffer_size, or close other programs."
+            ) from error
+
+
+def _with_parent(config: TrainingConfig, parent: str, observer: Observer) -> TrainingConfig:
+    network = load_parent(parent, config.stage).card.network or stored_network(parent, config.stage)
+    inherited = inheriting(config, network)
+    for note in inherited.notes[len(config.notes) :]:
+        observer.noted(note)
+    return inherited
 
 
 def _new_info(config: TrainingConfig) -> RunInfo:
     return RunInfo(
+        **config.origin(starting_lineage(config)).origin_fields(),
         stage=config.stage.id,
         options=dict(config.stage.options),
         recipe=config.recipe,
@@ -121,6 +142,7 @@ class _Sitting:
             )
             if checkpoint:
                 self.method.load_state_dict(checkpoint["method"])
+        self.info.lineage = self.info.lineage.with_demonstrations(self.method.demonstrations)
         self.exporter = Exporter(self.method.agent, config.stage)
         self.judge = Judge(config)
         self.progress = Progress()
@@ -144,7 +166,7 @@ class _Sitting:
                     self._add_point(measured)
                 ending = self._limit_reached()  # a kill may have come just before the end
                 while ending is None:
-                    ending = "stopped" if stop.is_set() else self._round()
+                    ending = "stopped" if stop.is_set() else self._round(stop)
                 ending = self._finish(ending)
             except Exception:
                 with suppress(UserError):
@@ -154,12 +176,16 @@ class _Sitting:
         assert self.info.best
         return Result(self.run, self.info.steps, self.info.train_seconds, ending, self.info.best)
 
-    def _round(self) -> Ending | None:
+    def _round(self, stop: Event) -> Ending | None:
         config, method = self.config, self.method
         before = method.steps
         with self._timed():
-            self.progress = method.advance()
+            progress = advance_watched(method, partial(self._report_mid_round, stop))
         self.is_evaluated = False
+        if progress is None:
+            self.observer.noted("The last update was cut short. A smaller buffer_size makes updates quicker.")
+            return "stopped" if stop.is_set() else "max_seconds"
+        self.progress = progress
         if self.progress.note:
             self.observer.noted(self.progress.note)
 
@@ -179,8 +205,16 @@ class _Sitting:
 
         if measured and self._is_goal(measured):
             return "goal"
-        out_of_time = self.seconds >= (config.outlearn.max_seconds or math.inf)
-        return self._limit_reached() or ("max_seconds" if out_of_time else None)
+        return self._limit_reached() or ("max_seconds" if self._is_out_of_time(self.seconds) else None)
+
+    def _report_mid_round(self, stop: Event, round_seconds: float) -> bool:
+        """Returns whether the round may go on."""
+        steps, seconds = self.method.steps_played, self.seconds + round_seconds
+        self.observer.progressed(self._point(steps, seconds), self._seconds_left(steps, seconds))
+        return not (stop.is_set() or self._is_out_of_time(seconds))
+
+    def _is_out_of_time(self, seconds: float) -> bool:
+        return seconds >= (self.config.outlearn.max_seconds or math.inf)
 
     def _is_goal(self, measured: Measured) -> bool:
         return self.judge.meets_goal(measured) and not self.method.warming_up
@@ -214,7 +248,8 @@ class _Sitting:
 
     def _card(self, steps: int, **measured: Any) -> ModelCard:
         facts = self.info.model_dump(include={"method", "recipe", "seed"})
-        return ModelCard.of(self.config.stage, steps=steps, **facts, **measured)
+        facts |= self.info.origin_fields()
+        return ModelCard.of(self.config.stage, steps=steps, network=self.config.network, **facts, **measured)
 
     def _snapshot(self) -> bytes:
         model = self.exporter.export(self._card(self.method.steps))
@@ -244,18 +279,21 @@ class _Sitting:
             self.curves.add_summary(self.method.steps, self.progress)
 
     def _add_point(self, measured: Measured | None) -> None:
-        practice = {name: value for name, value in vars(self.progress).items() if name in Point.model_fields}
-        point = Point(
-            steps=self.method.steps, train_seconds=self.train_seconds, evaluation=measured, **practice
-        )
+        point = self._point(self.method.steps, self.seconds, measured)
         self.curves.add_point(point)
         self.point_at = time.monotonic()
-        self.observer.progressed(point, self._seconds_left())
+        self.observer.progressed(point, self._seconds_left(self.method.steps, self.seconds))
 
-    def _seconds_left(self) -> float | None:
-        if self.method.steps == self.first_steps:
+    def _point(self, steps: int, seconds: float, measured: Measured | None = None) -> Point:
+        practice = {name: value for name, value in vars(self.progress).items() if name in Point.model_fields}
+        return Point(
+            steps=steps, train_seconds=self.earlier_seconds + seconds, evaluation=measured, **practice
+        )
+
+    def _seconds_left(self, steps: int, seconds: float) -> float | None:
+        if steps == self.first_steps:
             return None
-        done = self.config.share_done(self.method.steps, self.seconds, self.first_steps)
+        done = self.config.share_done(steps, seconds, self.first_steps)
         return (time.monotonic() - self.began) * (1 - done) / done
 
     def _checkpoint(self) -> None:

@@ -4,13 +4,14 @@ Scalars stay text, and each setting converts its own. So `5.0e7` is a number, `0
 may be called `no`.
 """
 
+import re
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import yaml
 
 from outlearn.errors import UserError
-from outlearn.files import read_text
+from outlearn.files import read_bytes
 
 Document: TypeAlias = dict[str, Any]
 
@@ -18,12 +19,13 @@ MAX_BYTES = 256 * 1024
 MAX_DEPTH = 20
 MAX_VALUES = 50_000  # counting everything that an alias repeats
 _STANDARD_TAG = "tag:yaml.org,2002:"
+_MANGLED_PATH = re.compile(r"[A-Za-z]:.*?[\x00-\x1f\x85\xa0\u2028\u2029]")  # "C:\new" holds a line break
 
 
 def read_document(path: Path) -> Document:
-    text = read_text(path, MAX_BYTES)
+    content = read_bytes(path, MAX_BYTES)
     try:
-        return parse_document(text)
+        return parse_document(_decoded(content))
     except UserError as error:
         raise UserError(f"{path}: {error}") from error
 
@@ -56,6 +58,13 @@ def without_nulls(value: Any) -> Any:
     return [without_nulls(item) for item in value] if isinstance(value, list) else value
 
 
+def _decoded(content: bytes) -> str:
+    try:
+        return yaml.reader.Reader(content).prefix(len(content)).strip("\0\N{BYTE ORDER MARK}")
+    except yaml.YAMLError as error:
+        raise UserError(_syntax_problem(error, "")) from error
+
+
 def _check_nesting(text: str) -> None:
     """Composing recurses, so the depth has to be known before it."""
     depth = 0
@@ -74,8 +83,17 @@ def _syntax_problem(error: yaml.YAMLError, text: str) -> str:
         return f"This is not YAML text: {str(error).splitlines()[0]}. Save it again as plain UTF-8."
     index = error.problem_mark.line
     line = "".join(text.split("\n")[index : index + 1])
+    if "quoted scalar" in str(error.context) and "\\" in line:
+        return _backslash_problem(index + 1)
     remedy = "Indent with spaces, not tabs" if "\t" in line else "Check its indentation, colons and quotes"
     return f"Line {index + 1}, {line.strip()[:40]!r}, is not valid YAML: {error.problem}. {remedy}."
+
+
+def _backslash_problem(line: int) -> str:
+    return (
+        f"Line {line} has a backslash (\\) inside double quotes, where YAML reads it as the start of an "
+        "escape. Put a Windows path in single quotes, or write it with / instead."
+    )
 
 
 class _Flattener:
@@ -95,6 +113,8 @@ class _Flattener:
             return self._mapping(node, depth + 1)
         if isinstance(node, yaml.SequenceNode):
             return [self.plain(item, depth + 1) for item in node.value]
+        if isinstance(node, yaml.ScalarNode) and node.style == '"' and _MANGLED_PATH.match(node.value):
+            raise UserError(_backslash_problem(_line(node)))
         return None if node.tag == _STANDARD_TAG + "null" else node.value
 
     def _mapping(self, node: yaml.MappingNode, depth: int) -> Document:

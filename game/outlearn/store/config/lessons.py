@@ -9,7 +9,11 @@ from pydantic import Field, PrivateAttr, model_validator
 from outlearn.errors import UserError, unknown
 from outlearn.sim.spec import Array, Parameter
 from outlearn.store.config.document import Document
-from outlearn.store.config.fields import Amount, Label, Section, Whole, validated
+from outlearn.store.config.fields import Amount, Label, Mistakes, Section, Whole, validated
+
+GAUSSIAN_REACH = 2.0  # standard deviations, within which a value counts as practised
+
+Interval = tuple[float, float]
 
 
 class Sampler(Section):
@@ -30,6 +34,19 @@ class Sampler(Section):
     def typical(self) -> float:
         """One value that stands for them all, and that could be drawn."""
         return float(np.mean(self._stated_values()))
+
+    @property
+    def span(self) -> Interval:
+        """The lowest and the highest of the values that it draws."""
+        lows, highs = zip(*self._intervals(), strict=True)
+        return max(min(lows), self._limits[0]), min(max(highs), self._limits[1])
+
+    def covers(self, value: float) -> bool:
+        return any(low <= value <= high for low, high in self._intervals())
+
+    def _intervals(self) -> list[Interval]:
+        stated = self._stated_values()
+        return [(min(stated), max(stated))]
 
     def to_document(self) -> Document | float:
         return {"sampler_type": self.TYPE, "sampler_parameters": self.model_dump(mode="json")}
@@ -84,6 +101,10 @@ class Gaussian(Sampler):
     def _stated_values(self) -> list[float]:
         return [self.mean]
 
+    def _intervals(self) -> list[Interval]:
+        reach = GAUSSIAN_REACH * self.st_dev
+        return [(self.mean - reach, self.mean + reach)]
+
 
 class MultiRangeUniform(Sampler):
     TYPE = "multirangeuniform"
@@ -107,6 +128,9 @@ class MultiRangeUniform(Sampler):
 
     def _stated_values(self) -> list[float]:
         return [bound for interval in self.intervals for bound in interval]
+
+    def _intervals(self) -> list[Interval]:
+        return self.intervals
 
 
 _SAMPLERS = {sampler.TYPE: sampler for sampler in (Constant, Uniform, Gaussian, MultiRangeUniform)}
@@ -158,16 +182,17 @@ def read_lessons(parameter: Parameter, written: Any) -> list[Lesson]:
     if not isinstance(written, dict) or any(key.startswith("sampler") for key in written):
         return [Lesson(name=parameter.name, sampler=_read_sampler(parameter, written, where))]
     steps = validated(_WrittenCurriculum, written, where).curriculum
-    lessons = []
+    lessons, mistakes = [], Mistakes()
     for index, step in enumerate(steps):
         here = f"{where}.curriculum.{index}"
         criteria = None if step is steps[-1] else step.completion_criteria
         if criteria is None and step is not steps[-1]:
-            raise UserError(f"{here} has no completion_criteria. Every lesson but the last needs them.")
-        sampler = _read_sampler(parameter, step.value, f"{here}.value")
-        lessons.append(
-            Lesson(name=step.name or f"Lesson{index}", sampler=sampler, completion_criteria=criteria)
-        )
+            mistakes.add(f"{here} has no completion_criteria. Every lesson but the last needs them.")
+        with mistakes.collecting():
+            sampler = _read_sampler(parameter, step.value, f"{here}.value")
+            name = step.name or f"Lesson{index}"
+            lessons.append(Lesson(name=name, sampler=sampler, completion_criteria=criteria))
+    mistakes.raise_any()
     return lessons
 
 

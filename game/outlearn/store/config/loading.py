@@ -12,12 +12,14 @@ from outlearn import paths
 from outlearn.errors import UserError, unknown
 from outlearn.levels import Stage
 from outlearn.store.config.document import Document, merged, read_document, without_nulls
-from outlearn.store.config.fields import Count, Label, Section, validated
-from outlearn.store.config.resolved import TrainingConfig, resolve
-from outlearn.store.config.sections import FORMAT_VERSION, METHODS
+from outlearn.store.config.fields import Count, Label, Mistakes, Section, validated
+from outlearn.store.config.resolved import TrainingConfig, methods_for, resolve
+from outlearn.store.config.sections import FORMAT_VERSION, METHODS, NetworkSettings, PpoSettings, SacSettings
 
 MAX_BASES = 8
 _COMMAND_LINE_ONLY = ("run_id", "resume", "force", "load_model", "inference", "results_dir")
+# How version 1 treated continuous actions. It had no keys for this.
+_VERSION_1_SETTINGS = {"action_range": 1, "entropy_over_axes": "sum"}
 
 
 class _Versioned(BaseModel):
@@ -43,6 +45,7 @@ class _Draft:
     environment_parameters: Document = field(default_factory=dict)
     outlearn: Document = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    mistakes: Mistakes = field(default_factory=Mistakes)
 
     def changes_trainer(self, trainer_type: object) -> bool:
         present = self.behavior.get("trainer_type") or "ppo"
@@ -76,12 +79,16 @@ def load_config(
 ) -> TrainingConfig:
     """`source` is a path or a recipe's name. The other arguments override it, where they are not None."""
     if method not in (None, *METHODS):
-        raise unknown("method", method, METHODS)
+        raise unknown("method", method, methods_for(stage))
     variant = "demos" if demos and method in (None, "ppo") else method
     draft = _Draft(stage.level)
     for layer in [source] if source else _default_recipes(stage, variant):
         path = _locate(layer)
-        _read(path, draft, stage, MAX_BASES)
+        try:
+            _read(path, draft, stage, MAX_BASES)
+        except UserError as error:  # nothing more can be checked
+            draft.mistakes.add(error)
+            draft.mistakes.raise_any()
     trainer_type = method and ("sac" if method == "sac" else "ppo")
     if source and draft.changes_trainer(trainer_type):
         draft.notes.append(f"Ignored the hyperparameters in {path.name}, which are not for {trainer_type}.")
@@ -90,7 +97,8 @@ def load_config(
         parameters or {},
         without_nulls({"method": method, "demos": demos, "seed": seed, "max_seconds": max_seconds}),
     )
-    return resolve(stage, path.stem, draft.name, vars(draft), draft.notes)
+    parts = {name: getattr(draft, name) for name in ("behavior", "environment_parameters", "outlearn")}
+    return resolve(stage, path.stem, draft.name, parts, draft.notes, draft.mistakes)
 
 
 def recipe_names() -> list[str]:
@@ -134,12 +142,12 @@ def _read(path: Path, draft: _Draft, stage: Stage, bases_left: int) -> None:
     if version and version > FORMAT_VERSION:
         raise UserError(f"{path} has format version {version}. Update Outlearn to read it.")
     if any({"trainer", "batch_size", "use_recurrent"} & _keys(section) for section in document.values()):
-        raise UserError(
-            f"{path} has the flat layout of ML-Agents before 2020. "
-            "Convert it with `python -m mlagents.trainers.upgrade_config OLD NEW`."
-        )
-    file = validated(_File, {key: value for key, value in document.items() if value is not None})
+        raise _flat_layout(path, document, stage)
+    file = _sound_sections(document, draft.mistakes)
     outlearn = dict(file.outlearn)
+    outlearn.pop("version", None)
+    if version == 1:
+        outlearn = _VERSION_1_SETTINGS | outlearn
     if (base := outlearn.pop("base", None)) is not None:
         if not bases_left:
             raise UserError(f"outlearn.base goes over {MAX_BASES} files deep. Check that it is not circular.")
@@ -150,6 +158,8 @@ def _read(path: Path, draft: _Draft, stage: Stage, bases_left: int) -> None:
     behavior = file.behaviors.get(name) or {}
     if file.default_settings:
         behavior = merged(without_nulls(file.default_settings), without_nulls(behavior))
+    if behavior.get("framework") is not None:
+        draft.notes.append(f"Ignored framework in {path.name}, as ML-Agents does.")
     if (start := file.checkpoint_settings.get("initialize_from")) and not behavior.get("init_path"):
         behavior = behavior | {"init_path": start}
     if (seed := file.env_settings.get("seed")) not in (None, "-1"):
@@ -160,6 +170,36 @@ def _read(path: Path, draft: _Draft, stage: Stage, bases_left: int) -> None:
         for key in _COMMAND_LINE_ONLY
         if str(file.checkpoint_settings.get(key)).lower() not in ("none", "false", "results")
     ]
+
+
+def _sound_sections(document: Document, mistakes: Mistakes) -> _File:
+    """The file without its faulty sections, so that the others are still checked."""
+    sound = {}
+    for key, section in document.items():
+        if section is not None:
+            with mistakes.collecting():
+                validated(_File, {key: section})
+                sound[key] = section
+    return validated(_File, sound)
+
+
+def _flat_layout(path: Path, document: Document, stage: Stage) -> UserError:
+    """ML-Agents' own converter needs Python 3.10, so this says where the file's keys belong today."""
+    keys = {key for section in document.values() for key in _keys(section)}
+    homes = {
+        "hyperparameters": PpoSettings.model_fields | SacSettings.model_fields,
+        "network_settings": NetworkSettings.model_fields,
+    }
+    moves = [
+        f"{', '.join(sorted(keys & fields.keys()))} under `{home}:`"
+        for home, fields in homes.items()
+        if keys & fields.keys()
+    ]
+    places = "; ".join(["trainer as `trainer_type`", *moves, "the rest under the same names"])
+    return UserError(
+        f"{path} has the flat layout of ML-Agents before 2020. Make a new file with "
+        f"`outlearn train {stage.id} --dry-run > new.yaml`, and copy your values into it: {places}."
+    )
 
 
 def _choose_behavior(file: _File, wanted: object, stage: Stage) -> str:

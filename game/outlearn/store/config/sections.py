@@ -5,14 +5,13 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
 
 from outlearn.errors import UserError
+from outlearn.players.card import MAX_LAYERS, MAX_UNITS, Activation, AttentionSigns
 from outlearn.sim.seeds import PLAY_SEEDS
 from outlearn.store.config.fields import Amount, Count, Label, Positive, Section, Share, Whole
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_ARENAS = 4096
 MAX_BUFFER_SIZE = 2_048_000
-MAX_LAYERS = 8
-MAX_UNITS = 2048
 
 MethodName = Literal["ppo", "sac", "clone", "self-imitate"]
 METHODS: tuple[str, ...] = get_args(MethodName)
@@ -44,6 +43,8 @@ class PpoSettings(Hyperparameters):
         if not isinstance(given, dict):
             return given
         inherited = given.get("learning_rate_schedule", "linear")
+        if str(inherited).lower() not in get_args(Schedule):  # one mistake, to be reported once
+            return given
         return {"beta_schedule": inherited, "epsilon_schedule": inherited} | given
 
 
@@ -92,7 +93,7 @@ class BehavioralCloning(Section):
 
 
 class Behavior(Section):
-    IGNORED = ("threaded", "even_checkpoints")
+    IGNORED = ("threaded", "even_checkpoints", "framework")
     REFUSED: ClassVar = {"self_play": "Remove it: opponents here are ghosts, which cannot touch each other"}
     trainer_type: Literal["ppo", "sac"] = "ppo"
     hyperparameters: SerializeAsAny[Hyperparameters] = Field(default={}, validate_default=True)
@@ -164,12 +165,15 @@ class OutlearnSettings(Section):
     seed: Annotated[Whole, Field(lt=len(PLAY_SEEDS))] = 0
     max_seconds: Positive | None = None
     layers: Annotated[list[Units], Field(max_length=MAX_LAYERS)] = Field(default_factory=list)
-    activation: Literal["silu", "relu", "tanh"] = "silu"
-    attention_signs: Literal["all", "paired"] = "all"
+    activation: Activation = "silu"
+    attention_signs: AttentionSigns = "all"
     sensing: Label | None = None
     arenas: Annotated[Count, Field(le=MAX_ARENAS)] | None = None
     clip_value_loss: bool = True
-    initial_std: Positive = 1.0  # of continuous actions
+    # For continuous actions, with ML-Agents' defaults. The actor's output is divided by `action_range`.
+    action_range: Annotated[float, Field(ge=0.01, le=100)] = 3.0
+    initial_std: Positive | None = None  # None: 1 before that division
+    entropy_over_axes: Literal["mean", "sum"] = "mean"
     demos: bool = False
     cloning: Cloning = Cloning()
     self_imitation: SelfImitation = SelfImitation()

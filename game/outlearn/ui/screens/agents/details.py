@@ -15,6 +15,8 @@ from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, paint_figures
 from outlearn.ui.widgets import Widget
 
 ROW_HEIGHT = 22
+LABEL_WIDTH = 70
+COMPARED = ("Success", "Score", "Best at", "Inherited")
 
 
 @dataclass(eq=False)
@@ -49,8 +51,8 @@ class Agent:
         return {
             "Success": f"{best.success_rate:.0%}" if best else "–",
             "Score": score.format(best.mean_score) if best and best.mean_score is not None else "–",
-            "Decisions": curves.amount(self.info.steps),
-            "Method": self.info.method,
+            "Best at": curves.amount(best.steps) if best else "–",
+            "Inherited": curves.amount(self.info.lineage.inherited_steps),
             "Status": status,
         }
 
@@ -76,9 +78,7 @@ class Details(Widget):
         """Results, then the settings that differ, with rewards and physics first."""
         agents = [agent for agent, _ in self.shown]
         table: list[tuple[str, Sequence[str]]] = [("", [agent.run.id for agent in agents])]
-        table += [
-            (name, [agent.results[name] for agent in agents]) for name in ("Success", "Score", "Decisions")
-        ]
+        table += [(name, [agent.results[name] for agent in agents]) for name in COMPARED]
         for name in sorted(self.differences, key=lambda name: not name.startswith("environment_parameters")):
             words = name.split(".", 1)[-1].replace("_", " ").replace(".", " ").capitalize()
             table.append((words, [_setting_text(value) for value in self.differences[name]]))
@@ -101,15 +101,18 @@ def _setting_text(value: object) -> str:
 def _paint_one(painter: Painter, room: Rect, info: RunInfo, results: dict[str, str]) -> None:
     figures, rest = room.split_top(FIGURES_HEIGHT, 12)
     paint_figures(painter, figures, list(results.items())[:3])
+    tested = f"tested on {info.best.episodes} rounds" if info.best else "not tested yet"
     facts = {
         "Method": f"{info.method}, from the recipe {info.recipe}, seed {info.seed}",
-        "Status": results["Status"],
-        "Tested on": f"{info.best.episodes} rounds" if info.best else "nothing yet",
+        "Status": f"{results['Status']} at {curves.amount(info.steps)} steps; {tested}",
         "Started": info.local_time,
+        "Physics": info.physics_text or "the stage's own",
     }
-    words, tip = rest.split_top(-ROW_HEIGHT, 6)
-    for row, (name, value) in zip(words.rows(len(facts), 0), facts.items(), strict=True):
-        left, right = row.split_left(90)
+    for name, value in facts.items():
+        row, rest = rest.split_top(ROW_HEIGHT, 0)
+        left, right = row.split_left(LABEL_WIDTH)
         painter.text(left, name, theme.SMALL, theme.MUTED)
         painter.text(right, value, theme.SMALL)
-    painter.text(tip, "Compare keeps this agent on show while you look at another.", theme.SMALL, theme.FAINT)
+    left, right = rest.split_left(LABEL_WIDTH)
+    painter.text(left.split_top(ROW_HEIGHT, 0)[0], "Lineage", theme.SMALL, theme.MUTED)
+    painter.paragraph(right, info.lineage.text, theme.SMALL)

@@ -30,8 +30,8 @@ MOST_PINNED = len(theme.GHOSTS) - 1
 SETTLE_SECONDS = 0.15  # before the selected agent plays, so that scrolling past it loads nothing
 EXTRA_SECONDS = (30, 120, 600)
 COLUMNS = (
-    Column("Agent", 2.3),
-    Column("Stage", 2.1),
+    Column("Agent", 2),
+    Column("Stage", 3.6),
     Column("Success", 1.05, "right"),
     Column("Trained", 1.1, "right"),
 )
@@ -170,7 +170,8 @@ class AgentsScreen(Screen):
         if not info:
             return [name, ("cannot be read", theme.BAD)]
         success = f"{info.best.success_rate:.0%}" if info.best else "–"
-        return [name, (info.stage, theme.MUTED), success, (curves.duration(info.train_seconds), theme.MUTED)]
+        stage = f"{info.stage}, {info.physics_text}" if info.physics_text else info.stage
+        return [name, (stage, theme.MUTED), success, (curves.duration(info.train_seconds), theme.MUTED)]
 
     def _pin(self, run: Run) -> None:
         others = [pinned for pinned in self.pinned if pinned != run]

@@ -1,0 +1,12 @@
+"""The names that stand for a built-in player wherever a model is named. No run or file may pass for one."""
+
+TIERS = ("rookie", "rival", "champion")  # weakest first
+SCRIPTED, RANDOM, KEYBOARD_SCRIPT = "scripted", "random", "keyboard-script"
+PERSON = "person"  # who played a recording, when it was not a model or a script
+NEXT_TO_BEAT, YOUR_BEST = "next to beat", "your best"
+
+RESERVED = (*TIERS, "blind", SCRIPTED, RANDOM, KEYBOARD_SCRIPT, PERSON, NEXT_TO_BEAT, YOUR_BEST)
+
+
+def is_reserved(name: str) -> bool:
+    return name.casefold() in RESERVED
