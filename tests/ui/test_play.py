@@ -244,10 +244,8 @@ def test_the_results_map_shows_the_persons_round_whoever_the_ghosts_are(driver):
 
 def test_a_result_compares_with_the_best_on_its_own_seed(driver, released_home):
     play = show(driver, "play", "PlayScreen", find_stage("sorter/3"), [], seed=2)
-    let_script_steer(play, players.load_player("rookie", play.stage))
-    result = play_to_the_result(driver)
-    # The stored bests are 5.18 s on seed 1 and 95.82 s on seed 2.
-    assert 5.18 < result.best.score == min(result.verdict.outcome.score, 95.82)
+    let_script_steer(play, players.load_player("random", play.stage))
+    assert play_to_the_result(driver).best.score == pytest.approx(95.82)  # seed 1's is 5.18
 
 
 @pytest.mark.parametrize("name", ["broken.onnx", "model.zip", "round.npz", "board.toml"])

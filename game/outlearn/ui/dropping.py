@@ -84,7 +84,7 @@ def _offer_model(window: "GameWindow", path: Path) -> None:
         player = fits[stage]
         about.text = f"{player.name}: {player.description}."
         if player.physics:
-            about.text += f" It brings its physics, {parameters_text(player.physics)}."
+            about.text += " The round will have that physics."
 
     describe(first)
 

@@ -11,7 +11,8 @@ from outlearn.errors import UserError
 from outlearn.evaluation import evaluate
 from outlearn.levels import full_title
 from outlearn.players import load_model, load_player
-from outlearn.racing.campaign import score_key
+from outlearn.players.origin import Lineage
+from outlearn.racing.campaign import CAMPAIGN_SEED, score_key
 from outlearn.sim import Array
 from outlearn.store.config import TrainingConfig
 from outlearn.store.runs import ENDING_WORDS, Run
@@ -43,7 +44,7 @@ class LiveScreen(Screen):
         self._rng = np.random.default_rng()
         self._model_time = self._model_in = self._chart_in = 0.0
         self._has_news = True
-        self._is_over = self._wants_race = False
+        self._is_over = False
         self._marks: dict[str, tuple[float, theme.Color]] = {}
         self.trainer = Trainer(config, run, resume)
         self._build()
@@ -72,6 +73,7 @@ class LiveScreen(Screen):
         stop, race = buttons.columns(2, 4)
         self.stop_button = self.add(Button(stop, "Stop", self.on_back))
         self.race_button = self.add(Button(race, "Race it", self._race, primary=True))
+        self.ui.focus = self.race_button  # the Enter that started the run may come twice
 
         success, rest = right.split_top(170, 10)
         score, rewards = rest.split_top(166, 10)
@@ -115,26 +117,39 @@ class LiveScreen(Screen):
         return symbol in (key.R, key.F)
 
     def on_back(self) -> None:
-        if self._is_over or not self.trainer.has_started or self.trainer.is_stopping:
+        if self._is_over:
             self.window.pop()
+        elif self.trainer.is_stopping:
+            message = "It is testing and saving its last model, which may be lost if you leave now."
+            self.ask("Leave before it has saved?", message, [("Wait", None), ("Leave", self.window.pop)])
         else:
-            self._stop()
+            message = "Its best model so far is kept, and My agents can resume the run."
+            if not self.trainer.has_started:
+                message = "It has not begun to learn yet."
+            self.ask("Stop training?", message, [("Keep training", None), ("Stop", self._stop)])
 
     def on_close(self) -> None:
         self.trainer.close()
 
     def _stop(self) -> None:
-        self.trainer.stop()
-        self._has_news = True
+        if self.trainer.has_started:
+            self.trainer.stop()
+            self._has_news = True
+        else:
+            self.window.pop()
 
     def _race(self) -> None:
+        """The trainer is another process, so it goes on beneath the race."""
         if self._is_over:
             rounds.race(self.window, self.run)
-        elif self.trainer.has_started:
-            self._wants_race = True
-            self._stop()
+        elif self.trainer.has_started and self.run.best_model.is_file():
+            rounds.race(self.window, self.run)
+            self.window.toast("This is its best model so far. Training goes on while you race.")
+        else:
+            self.window.toast("There is no model to race until its first test. Training goes on.")
 
     def _conclude(self) -> None:
+        self.dialog = None  # there is nothing left to stop
         self._is_over = self._has_news = True
         self._model_in = self._chart_in = 0.0
         self.stop_button.text = "Back"
@@ -146,9 +161,7 @@ class LiveScreen(Screen):
         self.set_title("Trained", self.subtitle)
         self.ui.focus = self.race_button
         self.wall.restart()
-        if self._wants_race:
-            self._race()
-        elif not self.trainer.is_stopping:
+        if not self.trainer.is_stopping:
             SPEAKER.play(sounds.MEDAL)
 
     def _show_hints(self) -> None:
@@ -166,16 +179,18 @@ class LiveScreen(Screen):
     def _draw_parameters(self, count: int) -> dict[str, Array]:
         """As in practice while it trains, and as in a test afterwards."""
         if self._is_over:
-            tested, spec = self.config.evaluation_parameters, self.config.stage.spec
-            return {name: np.full(count, tested.get(name, p.default)) for name, p in spec.parameters.items()}
+            parameters = self.config.stage.spec.parameters
+            usual = {name: np.full(count, parameter.default) for name, parameter in parameters.items()}
+            return usual | self.config.draw_evaluation_parameters(self._rng, count)
         return {
             name: lessons[self.trainer.lessons.get(name, 0)].sampler.draw(self._rng, count)
             for name, lessons in self.config.environment_parameters.items()
         }
 
     def on_show(self) -> None:
-        best = self.window.record(score_key(rounds.as_played(self.config.stage))).best
-        self._mark("you", best.score if best else None, theme.YOU)
+        if not self.config.origin(Lineage()).physics_text:  # bests are set under the stage's own
+            best = self.window.record(score_key(rounds.as_played(self.config.stage)), CAMPAIGN_SEED).best
+            self._mark(f"you on seed {CAMPAIGN_SEED}:", best.score if best else None, theme.YOU)
 
     def _mark(self, name: str, score: float | None, color: theme.Color) -> None:
         if score is not None:
@@ -199,7 +214,6 @@ class LiveScreen(Screen):
         self.figures.refresh()
         self.status.text = self._status()
         self.status.color = theme.BAD if self.trainer.failure else theme.MUTED
-        self.race_button.enabled = self.trainer.has_started
 
     def _status(self) -> str:
         trainer = self.trainer
@@ -224,4 +238,5 @@ def _champion_score(config: TrainingConfig) -> float | None:
         champion = load_player("champion", rounds.as_played(config.stage))
     except UserError:
         return None
-    return evaluate(champion, CHAMPION_SEEDS, rounds.changed_physics(config)).mean_score
+    parameters = config.draw_evaluation_parameters(np.random.default_rng(0), len(CHAMPION_SEEDS))
+    return evaluate(champion, CHAMPION_SEEDS, parameters).mean_score

@@ -92,6 +92,7 @@ class Wall(Widget):
         seeds = world.state["seed"][rows] if self._keeps_seeds else [next(self._seeds) for _ in rows]
         world.reset(seeds, rows, self._draw_parameters(len(rows)))
         self._lingered[rows] = 0
+        self._actions, self._ticks = None, 0  # a new round starts with a decision of its own
         self._recent[rows] = world.state[rows, None]
         for row in rows:
             self._scenes[row].reset()
