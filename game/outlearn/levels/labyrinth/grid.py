@@ -15,6 +15,7 @@ from outlearn.sim import Array
 CELL = 2.0  # mm
 GAP_REACH = 14.0  # mm; any wider gap reads as this
 WALL_CONTACT = BALL_RADIUS + WALL_RADIUS
+LONGEST_STEP = 4.5  # mm; between cells that the ball fits on, a longer one could skip a gap that it does not
 
 # With knight's moves as well as king's, a way across open floor is within 3% of a straight line.
 _MOVES = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3) if math.gcd(x, y) == 1])
@@ -82,17 +83,24 @@ class Grid:
             np.minimum(distances[near], found, out=distances[near])
         return distances.ravel() - radius
 
-    def spread(self, source: int, free: Array, cost_per_mm: Array) -> tuple[Array, Array]:
+    def spread(
+        self, source: int, free: Array, cost_per_mm: Array, places: Array | None = None
+    ) -> tuple[Array, Array]:
         """For each cell, the cost of the cheapest way to `source` (or infinity), and the next cell on it.
 
-        `free` must leave out the two outermost rings of cells, as the rim makes it do.
+        `free` must leave out the two outermost rings of cells, as the rim makes it do. `places` says
+        where the cells are, if some have moved.
         """
         cells = np.flatnonzero(free)
         nodes = np.zeros(free.size, np.int32)
         nodes[cells] = np.arange(len(cells))
         neighbours = cells[:, None] + _MOVES @ (self.shape[1], 1)
         half = np.where(free, cost_per_mm / 2.0, np.inf)
-        weights = (half[cells, None] + half.take(neighbours)) * _MOVE_LENGTHS
+        lengths = _MOVE_LENGTHS
+        if places is not None:
+            lengths = np.maximum(np.abs(places.take(neighbours) - places[cells, None]), 0.01)
+            lengths[lengths > LONGEST_STEP] = np.inf
+        weights = (half[cells, None] + half.take(neighbours)) * lengths
         starts = np.arange(len(cells) + 1, dtype=np.int32) * len(_MOVES)
         graph = csr_array((weights.ravel(), nodes.take(neighbours).ravel(), starts), (len(cells),) * 2)
         found, previous = dijkstra(graph, indices=nodes[source], return_predecessors=True)
