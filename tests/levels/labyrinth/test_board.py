@@ -32,7 +32,18 @@ def test_a_typed_file_reads_the_same_however_it_was_saved(file):
     board = read_board(file(TYPED))
     assert (board.name, board.walls, board.holes) == ("Tiny", ((0, 50, 80, 50),), ((60, 25.5),))
     assert read_board(file("\ufeff" + TYPED.replace("\n", "\r\n"))) == board
+    assert read_board(file(f"```toml\r\n{TYPED}```\n")) == board
     assert read_board(file("version = 1\n" + TYPED.replace("120", "1.2e2"))) == board
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u3000", " \u200b"])
+def test_any_kind_of_space_between_values_is_a_space(file, space):
+    assert read_board(file(TYPED.replace(" ", space))) == read_board(file(TYPED))
+
+
+def test_curly_quotes_within_a_name_are_text(file):
+    name = "\u201cZo\u00eb\u2019s\u201d #1"
+    assert read_board(file(TYPED.replace("Tiny", name))).name == name
 
 
 def test_a_board_without_a_name_takes_its_file_s(file):
@@ -63,6 +74,12 @@ def test_writing_and_reading_back_loses_nothing(tmp_path, name):
         ("start = [15, 15]", "", "start is missing"),
         ("[120, 100]", "[0.276, 0.231]", "60 to 500 mm"),
         ("[105, 85]", "[105 85]", "not valid TOML.*line 4"),
+        ('"Tiny"', "\u201cTiny\u201d", r"line 1 has \u201c .U.201C, left double.*Type a straight quote"),
+        ('"Tiny"', '"Zo\u00eb\u2019s\u201d', r"line 1 has \u201d .U.201D.*Type a straight quote"),
+        ('"Tiny"', "\u2018Tiny\u2019", r"line 1 has \u2018.*Type a straight quote"),
+        ("[[0, 50", "[[\u22121, 50", r"line 5 has \u2212.*Type a plain minus"),
+        ("15, 15", "15\uff0c15", r"line 3 has \uff0c.*Type a plain , instead"),
+        ('"Tiny"', '"\u201cTiny\u201d" 1  # \u2019', "not valid TOML.*line 1"),
         ("name", "version = 2\nlasers = 1\nname", "newer format"),
         ("Tiny", "\\u001b[31m", "printable"),
         ("[[60, 25.5]]", str([[60, 25]] * 501), "501 holes"),

@@ -16,6 +16,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from outlearn import paths
 from outlearn.errors import UserError, unknown
 from outlearn.files import read_text, write_atomically
+from outlearn.levels.labyrinth.typed import look_alike, tidied
 from outlearn.sim import Array
 
 BALL_RADIUS = 6.0
@@ -30,6 +31,7 @@ MIN_SIDE, MAX_SIDE = 60, 500
 MAX_WALLS = 1000  # straight pieces, those of arcs included
 MAX_HOLES = 500
 MAX_FILE_BYTES = 200_000
+HEADER = "# An Outlearn labyrinth board, in millimetres from the bottom left corner."
 MAX_DOTS_IN_A_KEY = 20  # tomllib's cost grows with the square of this
 
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
@@ -93,7 +95,7 @@ class Board(BaseModel):
         return self.model_dump(mode="json")
 
     def as_toml(self) -> str:
-        lines = ["# An Outlearn labyrinth board, in millimetres from the bottom left corner."]
+        lines = [HEADER]
         for key, value in self:
             if key in _LISTS and value:
                 lines += [f"{key} = [", *(f"    {_numbers(entry)}," for entry in value), "]"]
@@ -167,7 +169,12 @@ def parse_board(fields: Mapping[str, Any], source: str = "The board") -> Board:
 
 
 def read_board(path: Path) -> Board:
-    text = read_text(path, MAX_FILE_BYTES)
+    return board_from_text(read_text(path, MAX_FILE_BYTES), path)
+
+
+def board_from_text(text: str, path: Path) -> Board:
+    """The board in `text`, which was read from `path`."""
+    text = tidied(text)
     too_deep = UserError(f"{path} is nested too deeply for a board. Use plain keys and lists of numbers.")
     if _DEEP_KEY.search(text):
         raise too_deep
@@ -176,6 +183,8 @@ def read_board(path: Path) -> Board:
     except RecursionError as error:
         raise too_deep from error
     except ValueError as error:
+        if mistake := look_alike(text):
+            raise UserError(f"{path}: {mistake}") from error
         raise UserError(f"{path} is not valid TOML: {error}. Correct it there.") from error
     if fields.get("name", "") == "":
         fields["name"] = "".join(filter(str.isprintable, path.stem))[:60] or "Untitled"
