@@ -5,6 +5,7 @@ from outlearn.levels.labyrinth import shipped_board
 from outlearn.levels.labyrinth.board import MAX_HOLES, Board, read_board, user_board_files, write_board
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.editor import EditorScreen
+from outlearn.ui.screens.editor_draft import BLANK, Draft
 
 
 class Editing:
@@ -163,6 +164,100 @@ def test_a_name_stays_in_the_boards_folder_and_never_replaces_a_file_unasked(edi
     driver.choose("Save")
     driver.choose("Replace")
     assert read_board(user_board_files()[0]).holes
+
+
+HOOK = 'name = "Hook"\nstart = [20, 20]\nfinish = [200, 200]\n'
+
+
+def open_typed(driver, home, text, name="hook.toml"):
+    path = home / "boards" / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    driver.send("on_file_drop", 0, 0, [str(path)])
+    return path
+
+
+def replaced(home):
+    return sorted(path.read_text(encoding="utf-8") for path in (home / "replaced boards").glob("*"))
+
+
+@pytest.mark.parametrize(
+    ("file", "name"), [("hook.toml", "Hook+"), ("hook.toml", "HOOK"), ("Hook.toml", "hook!")]
+)
+def test_a_new_name_for_the_same_file_asks_and_can_keep_both(editing, driver, home, file, name):
+    path = open_typed(driver, home, HOOK, file)
+    editing.name(name)
+    driver.choose("Save")
+    assert path.read_text() == HOOK
+    driver.choose("Keep both")
+    assert path.read_text() == HOOK
+    editing.use("Hole", (100, 50))
+    driver.choose("Save")
+    assert not editing.screen.dialog
+    copy = read_board(editing.screen.draft.path)
+    assert (copy.name, copy.holes, len(user_board_files())) == (name, ((100, 50),), 2)
+
+
+@pytest.mark.parametrize("outside", [HOOK + "holes = [[60, 60]]\n", HOOK + "holes = [[60,"])
+def test_a_file_that_changed_since_it_was_opened_is_replaced_only_with_a_copy(editing, driver, home, outside):
+    path = open_typed(driver, home, HOOK)
+    path.write_text(outside)
+    driver.choose("Save")
+    assert path.read_text() == outside
+    driver.choose("Replace")
+    assert (read_board(path), replaced(home)) == (editing.board, [outside])
+
+
+def test_comments_are_never_lost(editing, driver, home):
+    texts = [f"{HOOK}# idea {number}\n" for number in (1, 2)]
+    for text in texts:
+        path = open_typed(driver, home, text)
+        driver.choose("Save")
+        assert not editing.screen.dialog
+        editing.use("Hole", (100, 50))
+        driver.choose("Save")
+        assert path.read_text() == text
+        driver.choose("Replace")
+        assert read_board(path).holes
+    assert replaced(home) == texts
+
+
+def test_saving_one_s_own_changes_asks_nothing(editing, driver, home):
+    path = open_typed(driver, home, HOOK.replace("Hook", "Hook #2"))
+    for count in 1, 2:
+        editing.use("Hole", (100, 50 * count))
+        driver.choose("Save")
+        assert len(read_board(path).holes) == count
+    path.unlink()
+    driver.choose("Save")
+    assert (read_board(path), replaced(home)) == (editing.board, [])
+
+
+def test_a_name_that_windows_keeps_for_a_device_gets_another_file(editing, driver):
+    editing.name("Con")
+    driver.choose("Save")
+    assert [path.name for path in user_board_files()] == ["con-board.toml"]
+
+
+def test_work_survives_a_kill_after_another_window_discarded_it(editing, driver, window):
+    editing.use("Hole", (100, 50))
+    other = Draft()
+    assert other.recover()
+    other.open(BLANK)
+    driver.frames()
+    window.screens.pop()
+    editing.reopen()
+    assert editing.board.holes == ((100, 50),)
+
+
+def test_the_place_that_is_too_narrow_is_marked_until_it_is_cleared(editing, driver):
+    editing.use("Wall", (0, 100), (100, 100))
+    editing.use("Wall", (115, 100), (276, 100))
+    assert editing.screen.plan.marks == pytest.approx([107.5 + 100j])
+    assert "10 mm wide" in editing.screen.details.text
+    editing.screen.canvas.point_at(200 + 100j)
+    driver.press(key.BACKSPACE)
+    assert (editing.screen.plan.marks, len(editing.board.walls)) == ((), 1)
 
 
 def test_a_failed_save_keeps_the_editor_open(editing, driver, window, home):

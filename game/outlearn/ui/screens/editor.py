@@ -10,16 +10,25 @@ from typing import TYPE_CHECKING
 from arcade import MOUSE_BUTTON_RIGHT, key
 
 from outlearn.errors import UserError
+from outlearn.files import read_text
 from outlearn.levels import Stage, find_stage
 from outlearn.levels.labyrinth import BOARD_NAMES, CUSTOM, shipped_board
-from outlearn.levels.labyrinth.board import STANDARD_SIZE, Board, read_board, user_board_files
+from outlearn.levels.labyrinth.blockage import NoWayError
+from outlearn.levels.labyrinth.board import (
+    MAX_FILE_BYTES,
+    STANDARD_SIZE,
+    Board,
+    board_from_text,
+    read_board,
+    user_board_files,
+)
 from outlearn.levels.labyrinth.generator import random_course
 from outlearn.levels.labyrinth.route import course_of
 from outlearn.ui import theme
 from outlearn.ui.layout import CONTENT, Rect
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.editor_canvas import Canvas, Plan
-from outlearn.ui.screens.editor_draft import BLANK, Draft, edited
+from outlearn.ui.screens.editor_draft import BLANK, REPLACED_FOLDER, Draft, Loss, edited
 from outlearn.ui.screens.editor_tools import ERASE, TOOLS, Tool, resized
 from outlearn.ui.screens.play import PlayScreen
 from outlearn.ui.screens.train import TrainScreen
@@ -33,6 +42,11 @@ SIZES = ((184.0, 154.0), STANDARD_SIZE, (368.0, 308.0), (460.0, 385.0))  # all o
 SNAPS = (1.0, 5.0, 10.0)  # mm
 ROUTING_SHARE = 0.25  # the most of the time that finding routes may take during a drag
 TOOLS_WIDTH, SIDE_WIDTH = 170, 326
+LOSS_QUESTIONS = {
+    Loss.OTHER_BOARD: ("Replace that board?", "You already have a board in {}."),
+    Loss.OUTSIDE_CHANGES: ("Replace the changed file?", "{} has been changed outside this editor."),
+    Loss.COMMENTS: ("Save without the comments?", "{} has comments, which the editor cannot write back."),
+}
 
 Command = tuple[str, Callable[[], object]]
 
@@ -101,6 +115,7 @@ class EditorScreen(Screen):
         ]
 
     def update(self, seconds: float) -> None:
+        self.draft.renew_backup()
         self._routing_rest -= seconds
         if self._routing_rest <= 0:
             self._find_route()
@@ -108,6 +123,8 @@ class EditorScreen(Screen):
     def on_key(self, symbol: int, modifiers: int) -> bool:
         if symbol == key.Z and modifiers & key.MOD_SHIFT:
             symbol = key.Y
+        elif symbol == key.BACKSPACE:  # a Mac's delete key
+            symbol = key.DELETE
         if symbol in self._shortcuts:
             self._shortcuts[symbol][1]()
         return symbol in self._shortcuts
@@ -156,10 +173,11 @@ class EditorScreen(Screen):
         began, self._routed = time.perf_counter(), board
         try:
             self.plan.course = course = course_of(board)
-        except UserError as error:
-            self.plan.course = None
+        except NoWayError as error:
+            self.plan.course, self.plan.marks = None, error.places
             self.verdict.text, self.verdict.color, self.details.text = "No way through", theme.BAD, str(error)
         else:
+            self.plan.marks = ()
             self.verdict.text, self.verdict.color = f"Route of {course.length / 1000:.2f} m", theme.GOOD
             self.details.text = f"Walls: {len(board.walls) + len(board.arcs)}\nHoles: {len(board.holes)}"
         for button in self._try_buttons:
@@ -193,16 +211,21 @@ class EditorScreen(Screen):
     # Files.
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
-        def write() -> None:
-            self.window.toast(f"Saved as {self.draft.save()}", theme.GOOD)
+        def write(path: Path | None = None) -> None:
+            self.window.toast(f"Saved as {self.draft.save(path).name}", theme.GOOD)
             self.canvas.cancel()
             then()
 
-        if self.draft.would_overwrite:
+        if loss := self.draft.loss:
+            title, cause = LOSS_QUESTIONS[loss]
+            spare = self.draft.spare_target
             message = (
-                f"You already have {self.draft.target.name}. To keep both, cancel and rename this board."
+                f"{cause.format(self.draft.target.name)} Keep both saves this board as {spare.name}. "
+                f'Replace moves the old file to "{REPLACED_FOLDER}" in the data folder.'
             )
-            self.confirm("Replace that board?", message, "Replace", write)
+            self.ask(
+                title, message, [("Cancel", None), ("Keep both", partial(write, spare)), ("Replace", write)]
+            )
         else:
             write()
 
@@ -221,13 +244,17 @@ class EditorScreen(Screen):
         else:
             then()
 
-    def _open(self, board: Board, path: Path | None = None) -> None:
+    def _open(self, board: Board, path: Path | None = None, text: str = "") -> None:
         self._show_name(board)
-        self._change(partial(self.draft.open, board, path))
+        self._change(partial(self.draft.open, board, path, text))
 
     def _open_file(self, path: Path) -> None:
+        def load() -> None:
+            text = read_text(path, MAX_FILE_BYTES)
+            self._open(board_from_text(text, path), path, text)
+
         read_board(path)  # so that a bad file is refused before anything is discarded for it
-        self._settle(lambda: self._open(read_board(path), path))
+        self._settle(load)
 
     def _choose_board(self) -> None:
         def cells(item: Path | Board) -> tuple[str, tuple[str, theme.Color]]:

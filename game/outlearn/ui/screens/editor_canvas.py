@@ -22,6 +22,7 @@ from outlearn.ui.widgets import Widget
 RIM = 7.0  # mm, as drawn
 RULING = 20  # mm between the faint lines
 SHADOW = 0.9 - 1.1j  # mm
+MARK_RADIUS = 14.0  # mm
 KEY_STEP = 5.0  # mm; the least that an arrow moves the cursor
 MOST_NUMBERED_HOLES = 99
 ARROWS = {key.LEFT: -1, key.RIGHT: 1, key.UP: 1j, key.DOWN: -1j}
@@ -29,12 +30,13 @@ STEEL = (206, 212, 222)
 
 
 class Plan(Widget):
-    """A board, and its route if it has one."""
+    """A board, and its route or else a ring round each place that is in the way."""
 
     def __init__(self, rect: Rect, board: Board) -> None:
         super().__init__(rect)
         self.board = board
         self.course: Course | None = None
+        self.marks: tuple[complex, ...] = ()
 
     @property
     def scale(self) -> float:
@@ -76,6 +78,10 @@ class Plan(Widget):
         painter.box(
             floor.inset(-RIM * scale), WALNUT, outline=RIM * scale, fade_to=theme.mixed(WALNUT, INK, 0.3)
         )
+        for mark in self.marks:
+            x, y = self.on_screen(mark)
+            painter.disc(x, y, MARK_RADIUS * scale + 2, CHALK, outline=8)
+            painter.disc(x, y, MARK_RADIUS * scale, ROUTE_RED, outline=4)
 
     def _paint_holes(self, painter: Painter) -> None:
         centres = self.on_screen(as_complex(np.reshape(self.board.holes, (-1, 2))))
