@@ -41,6 +41,40 @@ def test_motion_is_unitys():
     assert strafe["x"] > 0 and strafe["y"] == pytest.approx(0)
 
 
+def test_the_floor_takes_a_fixed_speed_down_to_a_stop():
+    world = rooms(3, 2, friction=np.array([0, 0.6]))
+    world.step(np.tile(FORWARD, (2, 1)), ticks=45)
+    top_speeds = np.array([23, 23 - 0.2943 / 0.08])
+    assert world.state["vy"] == pytest.approx(top_speeds * (1 - 0.92**45))
+    world.step(np.tile((2, 0, 0), (2, 1)), ticks=20)
+    world.step(np.zeros((2, 3), int), ticks=30)
+    assert world.state["vy"][0] < 0 and world.state["vy"][1] == 0
+
+
+def test_walls_grip_only_with_friction():
+    def slide_along_wall(friction):
+        attempt = find_stage("sorter/3").attempt(0)
+        attempt.world.state["numbers"] = 0  # no tile can end the round
+        while attempt.states[-1]["y"] < 19:
+            attempt.tick(FORWARD)
+        attempt.intervene(friction=friction)
+        for action in [(1, 0, 2)] * 6 + [FORWARD] * 20:  # It leans on the wall, 24° from head on.
+            attempt.tick(action)
+        return abs(attempt.states[-1]["vx"])
+
+    assert slide_along_wall(0) > 3
+    assert slide_along_wall(0.6) < 0.5
+
+
+def test_a_room_without_friction_is_unchanged_by_a_neighbour_with_it():
+    alone, mixed = rooms(3, 2), rooms(3, 2, friction=np.array([0, 1]))
+    for _ in range(60):
+        for world in (alone, mixed):
+            world.step(ScriptedPlayer(find_stage("sorter/3")).act(world))
+        assert alone.state[0] == mixed.state[0]
+    assert alone.state[1] != mixed.state[1]
+
+
 def test_the_smallest_tile_pays_and_any_other_ends_the_round():
     world, rewards = rooms(20, 60), 0
     for _ in range(30):

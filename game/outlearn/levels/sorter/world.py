@@ -34,6 +34,8 @@ TOUCH_MARGIN = 0.01  # resting against a tile counts as touching it
 SPEED_STEP = 2.0  # units/s that a move adds in a tick
 DRAG_LEAVES = 0.92
 TOP_SPEED = SPEED_STEP * DRAG_LEAVES / (1 - DRAG_LEAVES)
+GRAVITY = 2.5 * 9.81  # units/s², as in Unity's scene; it presses the agent onto the floor
+UNITY_FRICTION = 0.6
 TURN_RATE = np.radians(200)
 SHOVE_SPEED = 30.0  # units/s
 STICK_DEAD_ZONE = 0.2
@@ -88,6 +90,7 @@ SPEC = Spec(
     ),
     endings=(SORTED, WRONG_TILE, OUT_OF_TIME),
     settings=(
+        Parameter("friction", 0, 0, 1, "", f"The grip of floor and walls. Unity's is {UNITY_FRICTION}."),
         Parameter("num_tiles", 0, 0, SLOTS, "", "Practice rooms have from 1 to this many tiles.", True),
     ),
 )
@@ -103,6 +106,13 @@ def in_own_frame(x: Array, y: Array, heading: Array) -> tuple[Array, Array]:
     """A vector's parts to the right of a heading, and along it."""
     sine, cosine = np.sin(heading), np.cos(heading)
     return x * cosine - y * sine, x * sine + y * cosine
+
+
+def slowed_by_floor(velocity: Array, friction: Array) -> Array:
+    """[arena, 2] velocities after a tick of sliding. The floor takes a fixed speed, down to a stop."""
+    speed = np.hypot(velocity[:, 0], velocity[:, 1])
+    share_lost = friction * (GRAVITY * TICK_SECONDS) / np.maximum(speed, 1e-9)
+    return velocity * np.maximum(1 - share_lost, 0)[:, None]
 
 
 class Sorter(World):
@@ -127,6 +137,7 @@ class Sorter(World):
         self._shapes = [pymunk.Poly.create_box(body, (AGENT_SIZE, AGENT_SIZE)) for body in bodies]
         space.add(*bodies, *self._shapes)
         self._physics = Physics(space, bodies)
+        self._frictions = np.zeros(self.arenas)  # of each agent's shape in Pymunk
 
     def _start(self, rows: Array) -> None:
         seeds, most = self.state["seed"][rows], np.round(self.parameters["num_tiles"][rows])
@@ -139,6 +150,13 @@ class Sorter(World):
         motion = np.zeros((len(rows), 6))
         motion[:, POSITION] = self._origins[rows]
         self._physics.write(rows, motion)
+        self._retune(rows)
+
+    def _retune(self, rows: Array) -> None:
+        wanted = self.parameters["friction"]
+        for row in np.flatnonzero(wanted != self._frictions).tolist():
+            self._shapes[row].friction = self._frictions[row] = wanted[row]
+        self._has_friction = bool(wanted.any())
 
     def _advance(self, actions: Array) -> None:
         state = self.state
@@ -148,6 +166,8 @@ class Sorter(World):
         speeds[:, 0] = (state["vx"] + SPEED_STEP * push_x) * DRAG_LEAVES
         speeds[:, 1] = (state["vy"] + SPEED_STEP * push_y) * DRAG_LEAVES
         speeds[:, SPIN - VX] = turn_left * TURN_RATE
+        if self._has_friction:
+            speeds[:, :2] = slowed_by_floor(speeds[:, :2], self._frictions)
         self._physics.coast(speeds)
 
         motion = self._physics.read()
@@ -244,6 +264,8 @@ def _room(space: pymunk.Space, origin: Array) -> list[pymunk.Shape]:
     for slot, outline in enumerate((origin + np.stack((x, y), 2)).tolist()):
         shapes.append(pymunk.Poly(space.static_body, outline))
         shapes[-1].filter = pymunk.ShapeFilter(categories=1 << slot)
+    for shape in shapes:
+        shape.friction = 1.0  # Pymunk multiplies this by the agent's
     return shapes
 
 

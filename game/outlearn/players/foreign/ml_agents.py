@@ -1,12 +1,19 @@
 """Unity ML-Agents exports, for the two scenes that Outlearn reproduces."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from outlearn.levels import Stage
-from outlearn.levels.sorter.world import ROOM_RADIUS, SLOT_DIRECTIONS, SLOTS, TILE_CENTRE_RADIUS, in_own_frame
+from outlearn.levels.sorter.world import (
+    ROOM_RADIUS,
+    SLOT_DIRECTIONS,
+    SLOTS,
+    TILE_CENTRE_RADIUS,
+    UNITY_FRICTION,
+    in_own_frame,
+)
 from outlearn.players.foreign.graph import Feeds, Graph
 from outlearn.players.foreign.player import ForeignPlayer
 from outlearn.sim import Array, World
@@ -55,17 +62,19 @@ class _Scene:
     shapes: tuple[tuple[int, ...], ...]
     sensors: Callable[[], Callable[[World], list[Array]]]
     unwanted_output: str  # an export has both its likeliest actions and sampled ones
+    physics: Mapping[str, float] = field(default_factory=dict)  # where Unity's differ from the stage's
 
 
 _SCENES = (
     _Scene("the Super Cart Pole tutorial", "cartpole/tutorial", ((4,),), lambda: _tutorial_sensors, SAMPLED),
     # Unity samples by default, and its Sorter model finishes more full rooms that way.
     _Scene(
-        "Unity's Sorter, sampling its actions, here in Outlearn's room and not Unity's",
+        f"Unity's Sorter, which has friction={UNITY_FRICTION}, sampling its actions",
         "sorter",
         ((20, 23), (10,), (8,)),
         SorterSensors,
         LIKELIEST,
+        {"friction": UNITY_FRICTION},
     ),
 )
 
@@ -99,4 +108,6 @@ def player(graph: Graph, stage: Stage) -> ForeignPlayer:
     def feeds(world: World) -> Feeds:
         return {**dict(zip(observations, sense(world), strict=True)), MASKS: np.ones((world.arenas, choices))}
 
-    return ForeignPlayer(graph, stage, feeds, f"an ML-Agents export for {scene.title}")
+    model = ForeignPlayer(graph, stage, feeds, f"an ML-Agents export for {scene.title}")
+    model.physics = dict(scene.physics)
+    return model
