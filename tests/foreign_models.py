@@ -18,13 +18,14 @@ FOREVER = """(float[N, 4] x) => (float[N, 4] y, float[N, 2] scores) {
 }"""
 
 
-def save(path, graph, external=False, **weights):
+def save(path, graph, external=False, ir_version=9, opset=17, data_name=None, **weights):
     """Write a model from ONNX's text form, with `weights` as its initialisers."""
-    model = parser.parse_model(f'<ir_version: 9, opset_import: ["" : 17]> model {graph}')
+    model = parser.parse_model(f'<ir_version: {ir_version}, opset_import: ["" : {opset}]> model {graph}')
     for name, values in weights.items():
         values = values if isinstance(values, np.ndarray) else np.array(values, np.float32)
         model.graph.initializer.append(numpy_helper.from_array(values, name))
-    onnx.save(model, path, save_as_external_data=external, location=f"{path.name}.data", size_threshold=0)
+    location = data_name or f"{path.name}.data"
+    onnx.save(model, path, save_as_external_data=external, location=location, size_threshold=0)
     return path
 
 

@@ -1,3 +1,5 @@
+import re
+
 import gymnasium
 import numpy as np
 import onnxruntime
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 from outlearn.errors import UserError
 from outlearn.evaluation import evaluate
 from outlearn.levels import LEVEL_NAMES, find_stage
-from outlearn.players import load_player
+from outlearn.players import load_player, onnx_file
 from outlearn.players.foreign import graph, ml_agents
 from tests.foreign_models import (
     CLASSIC_GAINS,
@@ -62,7 +64,7 @@ def test_every_way_to_export_one_controller_gives_its_actions(export, tmp_path):
     for arenas in (1, 2, 30):
         world = started(player.stage, arenas)
         assert player.act(world).tolist() == (world.observe(world.state) @ CLASSIC_GAINS > 0).tolist()
-    assert "CartPole-v1" in player.description
+    assert "CartPole-v1" in player.description and "samples" not in player.description
 
 
 def test_a_model_that_solves_gymnasiums_cartpole_solves_classic(tmp_path):
@@ -80,6 +82,58 @@ def test_missing_weights_are_named(tmp_path):
     (tmp_path / "m.onnx.data").unlink()
     with pytest.raises(UserError, match=r"\.onnx\.data"):
         load(path)
+
+
+@pytest.mark.parametrize("name", ["first.onnx.data", "poids é.bin", "w" * 200])
+def test_a_renamed_model_names_the_data_file_that_it_wants(name, tmp_path):
+    path = save(tmp_path / "m.onnx", EXPORTS["scores"], external=True, data_name=name, w=SCORES)
+    (tmp_path / name).rename(tmp_path / "m.onnx.data")
+    with pytest.raises(UserError, match=f"'{name}', which is missing"):
+        load(path)
+    (tmp_path / name).write_bytes(b"short")
+    with pytest.raises(UserError, match=f"cannot read its weights from '{name}'"):
+        load(path)
+
+
+def test_the_size_limit_counts_the_data_file_that_is_named_and_no_other(tmp_path, monkeypatch):
+    monkeypatch.setattr(onnx_file, "MAX_MODEL_BYTES", 1000)
+    path = save(tmp_path / "m.onnx", EXPORTS["scores"], external=True, data_name="weights.bin", w=SCORES)
+    (tmp_path / "m.onnx.data").write_bytes(bytes(2000))
+    assert load(path).name == "m"
+    (tmp_path / "weights.bin").write_bytes(bytes(990))
+    with pytest.raises(UserError, match=r"weights\.bin' is over the limit"):
+        load(path)
+
+
+@pytest.mark.parametrize("kind", ["opset", "ir_version"])
+def test_too_new_a_model_is_told_its_version_and_the_highest_that_runs(kind, tmp_path):
+    def load_version(version):
+        return load(save(tmp_path / "m.onnx", EXPORTS["scores"], w=SCORES, **{kind: version}))
+
+    with pytest.raises(UserError, match=r" 99\b.* the highest that runs here is") as refusal:
+        load_version(99)
+    highest = int(re.search(rf"with {kind} (\d+) or lower", str(refusal.value))[1])
+    assert load_version(highest).name == "m"
+    with pytest.raises(UserError, match=f"is {highest}"):
+        load_version(highest + 1)
+
+
+def test_a_recording_is_not_taken_for_a_broken_model(tmp_path):
+    np.savez(tmp_path / "friend.npz", actions=[0])
+    with pytest.raises(UserError, match=r"is a recording.*play STAGE --vs.*replay"):
+        load(tmp_path / "friend.npz")
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        f"(int64[N, 1] a) {{ {MATMUL} a = Multinomial <dtype = 7> (s) }}",
+        f"(float[N, 2] a) {{ {MATMUL} noise = RandomNormalLike (s) a = Add (s, noise) }}",
+    ],
+)
+def test_a_model_that_samples_is_said_to(ending, tmp_path):
+    player = load(save(tmp_path / "m.onnx", f"(float[N, 4] x) => {ending}", w=SCORES))
+    assert "it samples its actions" in player.description
 
 
 def test_the_tutorial_warns_that_its_size_is_also_cartpole_v1s(tmp_path):
@@ -135,6 +189,7 @@ def test_stable_baselines3s_documented_export_acts_as_its_trainer_does(level, tm
 
 
 MISFITS = {
+    "has no input": "() => (int64 a) { a = Constant <value = int64 {1}> () }",
     "takes 2 inputs": "(float[N, 2] x, float[N, 2] h) => (float[N, 2] y) { y = Add (x, h) }",
     "takes 7777 numbers, but .* observes 4": "(float[N, 7777] x) => (float[N, 7777] y) { y = Neg (x) }",
     "That size fits sorter/3": "(float[N, 104] x) => (float[N, 104] y) { y = Neg (x) }",
@@ -204,7 +259,7 @@ def ml_agents_tutorial(path, more_inputs="", observed=4, masks=2):
 
 def test_an_ml_agents_tutorial_model_balances(tmp_path):
     player = load(ml_agents_tutorial(tmp_path / "m.onnx"), "cartpole/tutorial")
-    assert "ML-Agents" in player.description
+    assert "ML-Agents" in player.description and not player.physics
     assert evaluate(player, range(20)).success_rate == 1
 
 
@@ -244,7 +299,7 @@ def test_an_ml_agents_sorter_model_is_fed_unitys_observations(tmp_path):
     player = load(path, "sorter/3")
     world = started(player.stage, 40)
     without_tile_20 = np.flatnonzero(world.state["numbers"].max(axis=1) < 20)  # It has no mark to go by.
-    assert "not Unity's" in player.description
+    assert player.physics == {"friction": 0.6} and "friction=0.6" in player.description
     assert evaluate(player, without_tile_20.tolist()).success_rate > 0.7
 
 

@@ -40,6 +40,8 @@ class Graph:
             batch, *row = (1, *shape) if len(shape) == 1 else shape or (None, None)
             self.inputs[tensor.name] = tuple(row)
             self._batch = batch or self._batch
+        if not self.inputs:
+            raise self.refusal("has no input", "Export it with the observation as its input")
         if (self._batch or 0) > MAX_FIXED_BATCH:
             raise self.refusal(f"has a fixed batch of {self._batch}", f"The limit is {MAX_FIXED_BATCH}")
         if not self.outputs:

@@ -25,7 +25,13 @@ def player(graph: Graph, stage: Stage) -> ForeignPlayer:
             f"That size fits {', '.join(others)}" if others else "Train it on that stage's environment",
         )
     stage = fitting[0]
-    return ForeignPlayer(graph, stage, lambda world: {tensor: world.observe(world.state)}, _contract(stage))
+    model = ForeignPlayer(graph, stage, lambda world: {tensor: world.observe(world.state)}, _contract(stage))
+    if model.samples():
+        model.description += (
+            "; it samples its actions, so one seed can go differently each time "
+            "(for repeatable results, export its likeliest action or its scores)"
+        )
+    return model
 
 
 def _width(stage: Stage) -> int:
