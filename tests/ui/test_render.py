@@ -40,6 +40,27 @@ def test_a_picture_depends_on_the_seed_and_the_moment_alone(tmp_path):
     )
 
 
+def test_a_picture_shows_the_physics_that_it_is_given(tmp_path):
+    def content(parameters):
+        cast = players("cartpole/balance", "scripted")
+        render(cast, tmp_path / "a.png", seed=0, size=SIZE, start=0, parameters=parameters)
+        return (tmp_path / "a.png").read_bytes()
+
+    assert content(None) == content({"pole_length": 5}) != content({"pole_length": 1})
+
+
+@pytest.mark.parametrize("stage_id", ["sorter/3", "labyrinth/01"])
+@pytest.mark.parametrize("folder", ["", "a class of thirty pupils/" * 4])
+def test_the_last_letter_of_a_label_is_in_the_picture(tmp_path, stage_id, folder):
+    def content(ending):
+        cast = players(stage_id, "scripted", "scripted")
+        cast[0].name, cast[1].name = f"{folder}best-a", f"{folder}best-{ending}"
+        render(cast, tmp_path / "a.png", seed=0, size=(320, 180))
+        return (tmp_path / "a.png").read_bytes()
+
+    assert content("b") != content("d")
+
+
 @pytest.mark.parametrize(
     ("name", "options", "cause"),
     [

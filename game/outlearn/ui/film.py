@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 
 import numpy as np
+from arcade.types import Rect
 from PIL import Image
 
 from outlearn.errors import UserError
@@ -12,13 +13,17 @@ from outlearn.players.base import Player
 from outlearn.sim import TICK_SECONDS
 from outlearn.ui import theme
 from outlearn.ui.inspector import Inspector
+from outlearn.ui.paint import fonts
 from outlearn.ui.scenes import Figure, SceneOptions, make_scene
+from outlearn.ui.scenes.base import TAG_TEXT_SIZE, TAG_WIDTH
+from outlearn.ui.scenes.painter import current_painter
 from outlearn.ui.studio import snapshot
 
 MAX_CLIP_PIXELS = 180_000_000  # over all frames, which are held until the file is written
 TICKS_PER_FRAME = 2
 ENDING_TICKS = 75  # shown after the last player stops
 PALETTE_FRAMES = 6
+COLORS = (theme.YOU, *theme.GHOSTS)
 DITHER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.int16) // 2 - 4
 
 
@@ -35,7 +40,7 @@ class Film:
         inspect: bool = False,
         flat: bool = False,
     ) -> None:
-        self.size, self._players = size, players
+        self.size = size
         self._runs = [player.stage.attempt(seed, parameters) for player in players]
         for run, player in zip(self._runs, players, strict=True):
             run.finish(player)
@@ -45,6 +50,8 @@ class Film:
         self._scene = make_scene(players[0].stage, options)
         self._inspector = Inspector(self._scene, players[0]) if inspect else None
         self._tick = 0
+        self._face = fonts.face(theme.FIGURE, round(TAG_TEXT_SIZE * options.text_scale))
+        self._tags, self._legend = self._labels([player.name for player in players])
 
     def tick_at(self, seconds: float) -> int:
         if seconds > self.last * TICK_SECONDS:
@@ -55,10 +62,38 @@ class Film:
     def frame(self, tick: int) -> Image.Image:
         while self._tick < tick:
             self._advance()
-        (main, *ghosts), scene, inspector = self._figures(), self._scene, self._inspector
-        if inspector:
-            return snapshot(self.size, lambda rect: inspector.draw(rect, self._runs[0], main, ghosts))
-        return snapshot(self.size, lambda rect: scene.draw(rect, main, ghosts))
+        return snapshot(self.size, self._draw)
+
+    def _labels(self, names: list[str]) -> tuple[list[str], list[str]]:
+        """The figures' tags, and the legend. Where a tag would cut a name short, tags are numbers."""
+        if len(names) == 1:
+            return [""], []
+        if all(self._face.width(name) < (TAG_WIDTH - 1) * self._face.size for name in names):
+            return names, names
+        numbers = [str(number) for number in range(1, len(names) + 1)]
+        return numbers, [f"{number}: {name}" for number, name in zip(numbers, names, strict=True)]
+
+    def _draw(self, rect: Rect) -> None:
+        main, *ghosts = self._figures()
+        if self._inspector:
+            self._inspector.draw(rect, self._runs[0], main, ghosts)
+            rect = self._inspector.scene_area(rect)
+        else:
+            self._scene.draw(rect, main, ghosts)
+        self._draw_legend(rect)
+
+    def _draw_legend(self, rect: Rect) -> None:
+        """It names every player in every frame, although a tag can fade."""
+        size = self._face.size
+        height = 1.4 * size
+        left, y = rect.left + size / 2, rect.top - height
+        with current_painter().inside(rect) as painter:
+            for label, color in zip(self._legend, cycle(COLORS)):
+                for line in self._face.wrap(label, rect.width - 2 * size):
+                    width = self._face.width(line) + size
+                    painter.box(left + width / 2, y, width, height, color, radius=height)
+                    painter.text(line, left + size / 2, y, size, theme.INK, align=0)
+                    y -= height + 2
 
     def _advance(self) -> None:
         run, scene = self._runs[0], self._scene
@@ -72,9 +107,8 @@ class Film:
         scene.update(TICK_SECONDS)
 
     def _figures(self) -> list[Figure]:
-        cast = zip(self._runs, self._players, cycle((theme.YOU, *theme.GHOSTS)))
-        named = len(self._runs) > 1
-        return [Figure(run.states, self._tick, player.name * named, colour) for run, player, colour in cast]
+        cast = zip(self._runs, self._tags, cycle(COLORS))
+        return [Figure(run.states, self._tick, tag, color) for run, tag, color in cast]
 
 
 def save_clip(film: Film, first: int, seconds: float, file: io.BytesIO) -> None:

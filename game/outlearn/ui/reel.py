@@ -41,7 +41,8 @@ class Reel:
         """In the name and colour of whoever was in control at this moment."""
         theirs = self.playback.recording.in_control[max(self.playback.ticks - 1, 0)]
         name = self.summary.player if theirs else self.summary.helped or ""
-        return Figure(self.playback.states, self.time, shown_name(name) * labelled, player_color(name))
+        label = shown_name(name) if labelled else ""
+        return Figure(self.playback.states, self.time, label, player_color(name))
 
 
 def shown_name(player: str) -> str:
