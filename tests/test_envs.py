@@ -1,6 +1,8 @@
+import copy
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -14,6 +16,7 @@ from outlearn.envs import StageVectorEnv, env_id, env_kwargs
 from outlearn.errors import UserError
 from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
 from outlearn.players import load_player
+from outlearn.sim import journal
 from outlearn.sim.seeds import TRAINING_SEEDS
 
 CARTPOLE = "outlearn.envs:outlearn/CartPole-v0"
@@ -106,8 +109,9 @@ def test_a_board_file_makes_an_environment_that_can_be_sent_to_workers(tmp_path)
     board = tmp_path / "open.toml"
     board.write_text('name = "Open"\nsize = [200, 100]\nstart = [20, 50]\nfinish = [180, 50]\n')
     env = gymnasium.make("outlearn.envs:outlearn/Labyrinth-v0", board=board).unwrapped
-    copy = pickle.loads(pickle.dumps(env))
-    assert play_out(copy, load_player("scripted", copy.stage), 0)[3]["success"]
+    board.unlink()
+    sent = pickle.loads(pickle.dumps(env))
+    assert play_out(sent, load_player("scripted", sent.stage), 0)[3]["success"]
 
 
 def end_and_step_in_both(mode, model, steps):
@@ -164,6 +168,135 @@ def test_gymnasiums_vector_wrappers_work(level):
     envs.reset(seed=0)
     observations, rewards, *_ = envs.step(envs.action_space.sample())
     assert observations in envs.observation_space and rewards.shape == (3,)
+
+
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+def test_max_episode_steps_truncates_as_gymnasiums_time_limit_does(mode):
+    ours = gymnasium.make_vec(CARTPOLE, 2, max_episode_steps=5, autoreset_mode=mode)
+    theirs = gymnasium.make_vec(CARTPOLE, 2, "sync", {"autoreset_mode": mode}, max_episode_steps=5)
+    stock = gymnasium.make_vec("CartPole-v1", 2, "sync", {"autoreset_mode": mode}, max_episode_steps=5)
+    for envs in (ours, theirs, stock):
+        envs.reset(seed=0)
+    truncations = 0
+    for step in range(18):
+        own, other, expected = (envs.step(np.full(2, step % 2)) for envs in (ours, theirs, stock))
+        assert own[4].keys() == other[4].keys()
+        np.testing.assert_array_equal(own[1] == 0, expected[1] == 0)
+        np.testing.assert_array_equal(own[2:4], expected[2:4])
+        truncations += own[3][0]
+    assert truncations == 3
+
+
+@pytest.mark.parametrize("steps", [0, 2.5, "5"])
+def test_a_wrong_max_episode_steps_is_refused(steps):
+    with pytest.raises(UserError, match="max_episode_steps"):
+        gymnasium.make_vec(CARTPOLE, 2, max_episode_steps=steps)
+
+
+@pytest.mark.parametrize(("name", "steps", "rate"), [("classic", 500, 50), ("balance", 250, 12)])
+def test_wrappers_find_the_time_limit_and_a_whole_frame_rate(name, steps, rate):
+    env = gymnasium.wrappers.TimeAwareObservation(gymnasium.make(CARTPOLE, stage=name))
+    assert env.max_timesteps == steps
+    assert isinstance(env.metadata["render_fps"], int) and env.metadata["render_fps"] == rate
+
+
+@pytest.mark.parametrize("mode", [None, "vector_entry_point", "sync"])
+def test_numpy_to_torch_leaves_the_cause_as_text(mode):
+    pytest.importorskip("array_api_compat")
+    import torch
+
+    if mode:
+        env = gymnasium.wrappers.vector.NumpyToTorch(gymnasium.make_vec(CARTPOLE, 1, mode, stage="classic"))
+    else:
+        env = gymnasium.wrappers.NumpyToTorch(gymnasium.make(CARTPOLE, stage="classic"))
+    _, info = env.reset(seed=0)
+    while not info:
+        observation, *_, info = env.step(torch.ones(env.action_space.shape, dtype=torch.int64))
+    assert info["cause"] == "fell"
+    assert torch.is_tensor(observation) and torch.is_tensor(info["score"])
+
+
+def wander(env, steps, seed):
+    """All that a single or a batched environment answers to long pushes, which run into walls."""
+    env.action_space.seed(seed)
+    answers = []
+    for step in range(steps):
+        if step % 12 == 0:
+            action = env.action_space.sample()
+        observation, reward, terminated, truncated, _ = env.step(action)
+        answers.append([np.asarray(part).tolist() for part in (observation, reward, terminated, truncated)])
+        if isinstance(env, gymnasium.Env) and (terminated or truncated):
+            env.reset()
+    return answers
+
+
+def started(stage_id, arenas):
+    stage = find_stage(stage_id)
+    keywords = {**env_kwargs(stage), "max_episode_steps": 45}
+    env = (
+        gymnasium.make_vec(env_id(stage), arenas, **keywords) if arenas else make(stage, max_episode_steps=45)
+    )
+    physics = next(setting for setting in stage.spec.settings if not setting.training_only)
+    env.unwrapped.set_parameters({physics.name: (physics.default + physics.high) / 2})
+    env.reset(seed=4)
+    wander(env, 70, seed=0)
+    return env
+
+
+COPIED = ["cartpole/storm", "labyrinth/03", "labyrinth/random", "sorter/3", "fetch/steady"]
+
+
+@pytest.mark.parametrize("arenas", [None, 5])
+@pytest.mark.parametrize("stage_id", COPIED)
+def test_copies_go_on_as_an_environment_that_was_never_copied(stage_id, arenas):
+    env = started(stage_id, arenas)
+    copies = copy.deepcopy(env), pickle.loads(pickle.dumps(env))
+    expected = wander(started(stage_id, arenas), 60, seed=1)
+    for each in (*copies, env):
+        assert wander(each, 60, seed=1) == expected
+
+
+@pytest.mark.parametrize("arenas", [None, 5])
+@pytest.mark.parametrize("stage_id", COPIED)
+def test_copies_made_late_in_a_run_go_on_as_the_original(stage_id, arenas, monkeypatch):
+    monkeypatch.setattr(journal, "MAX_ARENA_CALLS", 20 * (arenas or 1))
+    env = started(stage_id, arenas)
+    first = copy.deepcopy(env)
+    assert wander(first, 8, seed=2) == wander(env, 8, seed=2)
+    copies = first, copy.deepcopy(first), pickle.loads(pickle.dumps(env))
+    expected = wander(env, 60, seed=1)
+    for each in copies:
+        assert wander(each, 60, seed=1) == expected
+
+
+def test_a_copy_has_parameters_of_its_own_from_before_the_first_reset():
+    env = gymnasium.make(CARTPOLE)
+    env.unwrapped.set_parameters({"pole_length": 2})
+    other = copy.deepcopy(env)
+    env.unwrapped.set_parameters({"pole_length": 3})
+    for each, length in ((env, 3), (other, 2)):
+        each.reset()
+        assert each.unwrapped.world.state["pole_length"] == length
+
+
+def test_what_a_copy_needs_does_not_grow_with_the_run():
+    envs = gymnasium.make_vec(CARTPOLE, 4, stage="classic")
+    envs.reset(seed=0)
+    sizes = []
+    for steps in (600, 2400):
+        wander(envs, steps, seed=0)
+        sizes.append(len(pickle.dumps(envs)))
+    assert sizes[1] < 1.1 * sizes[0]
+
+
+def test_the_stable_baselines3_example_writes_a_model_that_plays(tmp_path, outlearn):
+    example = Path(__file__).parents[1] / "docs" / "examples" / "train_with_sb3.py"
+    subprocess.run([sys.executable, example, "2048"], cwd=tmp_path, check=True)
+    result = outlearn(
+        "evaluate", "cartpole/balance", "--model", tmp_path / "sb3-balance.onnx", "--episodes", 3
+    )
+    assert result.status == 0, result.err
+    assert "'scores' read as a score for each action" in result.out and "mean reward" in result.out
 
 
 def test_environments_load_neither_the_window_nor_torch():

@@ -2,23 +2,28 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
-from gymnasium.error import ResetNeeded
-from gymnasium.utils import EzPickle
+from gymnasium.envs.registration import EnvSpec
+from gymnasium.error import DependencyNotInstalled, ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from outlearn.errors import UserError, unknown
 from outlearn.levels import LEVEL_NAMES, Stage, find_level, find_stage
-from outlearn.sim import TICK_SECONDS, Array
+from outlearn.sim import TICK_SECONDS, Array, World
 from outlearn.sim.actions import legal_actions
+from outlearn.sim.journal import Journal, longest_episode
 from outlearn.sim.seeds import TRAINING_SEEDS
 
 if TYPE_CHECKING:
+    from outlearn.ui.camera_process import RemoteCamera
     from outlearn.ui.render import Camera
 
 RENDER_MODES = ["human", "rgb_array"]
@@ -56,14 +61,40 @@ class _Arenas:
         if render_mode not in (None, *RENDER_MODES):
             raise unknown("render mode", render_mode, RENDER_MODES)
         self.stage = find_stage(level if stage is None else f"{level}/{stage}", **options)
-        self.world = self.stage.world(arenas)
+        self._journal = Journal(self.stage.world(arenas))
         self.render_mode = render_mode
-        self.metadata = {**self.metadata, "render_fps": 1 / (self.stage.spec.decision_period * TICK_SECONDS)}
+        self._step_seconds = self.stage.spec.decision_period * TICK_SECONDS
+        # Gymnasium's tools take only a whole number.
+        self.metadata = {**self.metadata, "render_fps": round(1 / self._step_seconds)}
         self._started = False
-        self._camera: Camera | None = None
+        self._cameras: dict[int, RemoteCamera] = {}  # by arena
+        self._window: Camera | None = None
         self._next_frame_at = 0.0
         self._parameters: dict[str, float] = {}
         self.set_parameters(parameters or {})
+
+    def __getstate__(self) -> Info:
+        """For `deepcopy` and `pickle`. A copy opens a window of its own."""
+        return {
+            **self.__dict__,
+            "stage": (self.stage.id, self.stage.options),
+            "_journal": (self.world.arenas, self._journal.history()),
+            "_window": None,
+            "_next_frame_at": 0.0,
+        }
+
+    def __setstate__(self, attributes: Info) -> None:
+        self.__dict__.update(attributes)
+        stage_id, options = attributes["stage"]
+        arenas, history = attributes["_journal"]
+        self.stage = find_stage(stage_id, **options)
+        self._journal = Journal(self.stage.world(arenas))
+        self._journal.repeat(history)
+
+    @property
+    def world(self) -> World:
+        """For reading. A seeded reset or a copy can put another in its place."""
+        return self._journal.world
 
     def set_parameters(self, parameters: Mapping[str, float]) -> None:
         """Change environment parameters for every episode that starts from now on."""
@@ -86,9 +117,11 @@ class _Arenas:
         for index, seed in enumerate(seeds or ()):
             if seed is not None:
                 chosen[index] = seed
-        # Only a fresh space repeats a run to the last bit, but it costs more than reusing one.
+        # Only a new world repeats a run to the last bit, but it costs more than reusing one.
         fresh = not self._started or (seeds is not None and len(rows) == self.world.arenas)
-        self.world.reset(chosen, None if fresh else rows, self._parameters)
+        if fresh and self._started:
+            self._journal = Journal(self.stage.world(self.world.arenas))
+        self._journal.reset(chosen, None if fresh else rows, self._parameters)
         self._started = True
 
     def _play(self, actions: Any) -> Array:
@@ -96,15 +129,23 @@ class _Arenas:
         if not self._started:
             raise ResetNeeded("Call reset() before step().")
         world = self.world
-        return world.reward_terms(world.step(legal_actions(world.spec, actions, world.arenas))).sum(axis=0)
+        events = self._journal.step(legal_actions(world.spec, actions, world.arenas))
+        return world.reward_terms(events).sum(axis=0)
 
     def _observe(self) -> Array:
         """The observations to hand back, which is also when a watching human gets a new frame."""
         if self.render_mode == "human":
-            self._picture(0)
-            time.sleep(max(self._next_frame_at - time.monotonic(), 0))
-            self._next_frame_at = time.monotonic() + 1 / self.metadata["render_fps"]
-        return self.world.observe(self.world.state)
+            self._show()
+        world = self.world
+        return world.observe(world.state)
+
+    def _show(self) -> None:
+        from outlearn.ui.render import Camera
+
+        self._window = self._window or Camera(self.stage, visible=True)
+        self._window.frame(self.world.state[0])
+        time.sleep(max(self._next_frame_at - time.monotonic(), 0))
+        self._next_frame_at = time.monotonic() + self._step_seconds
 
     def _result(self, row: int) -> Info:
         outcome = self.world.outcome(row)
@@ -117,28 +158,40 @@ class _Arenas:
         }
 
     def _picture(self, row: int) -> Array:
-        from outlearn.ui.render import Camera
+        from outlearn.ui.camera_process import RemoteCamera
 
         if not self._started:
             raise ResetNeeded("Call reset() before render().")
-        self._camera = self._camera or Camera(self.stage, visible=self.render_mode == "human")
-        return self._camera.frame(self.world.state[row])
+        if row not in self._cameras:
+            self._cameras[row] = RemoteCamera(self.stage)
+        return self._cameras[row].frame(self.world.state[row])
 
-    def _close_camera(self) -> None:
-        if self._camera:
-            self._camera.close()
-            self._camera = None
+    def _close_window(self) -> None:
+        if self._window:
+            self._window.close()
+            self._window = None
 
 
-class StageEnv(_Arenas, gymnasium.Env[Array, Any], EzPickle):
+class StageEnv(_Arenas, gymnasium.Env[Array, Any]):
     """One arena. A step is one decision."""
 
     metadata = {"render_modes": RENDER_MODES}  # noqa: RUF012
 
     def __init__(self, level: str, **keywords: Any) -> None:
-        EzPickle.__init__(self, level, **keywords)
         super().__init__(1, level, **keywords)
         self.observation_space, self.action_space = self._spaces()
+        self._env_spec: EnvSpec | None = None
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        return self._env_spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        """Wrappers read the time limit here. It cannot be registered, since each stage has its own."""
+        if spec and spec.max_episode_steps is None:
+            spec = replace(spec, max_episode_steps=longest_episode(self.stage.spec))
+        self._env_spec = spec
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         super().reset(seed=seed)
@@ -158,7 +211,7 @@ class StageEnv(_Arenas, gymnasium.Env[Array, Any], EzPickle):
         return self._picture(0) if self.render_mode == "rgb_array" else None
 
     def close(self) -> None:
-        self._close_camera()
+        self._close_window()
 
 
 class StageVectorEnv(_Arenas, VectorEnv):
@@ -171,11 +224,19 @@ class StageVectorEnv(_Arenas, VectorEnv):
         level: str,
         num_envs: int = 1,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
         **keywords: Any,
     ) -> None:
         if num_envs < 1:
             raise UserError(f"num_envs must be 1 or more, not {num_envs}.")
+        if max_episode_steps == -1:  # as in `gymnasium.make`
+            max_episode_steps = None
+        if max_episode_steps is not None and not (
+            isinstance(max_episode_steps, Integral) and max_episode_steps > 0
+        ):
+            raise UserError(f"max_episode_steps must be a whole number from 1, not {max_episode_steps!r}.")
         super().__init__(num_envs, level, **keywords)
+        self.max_episode_steps = max_episode_steps
         self.num_envs = num_envs
         self.autoreset_mode = self.metadata["autoreset_mode"] = AutoresetMode(autoreset_mode)
         self.single_observation_space, self.single_action_space = self._spaces()
@@ -201,22 +262,29 @@ class StageVectorEnv(_Arenas, VectorEnv):
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:
         world = self.world
-        waiting = np.flatnonzero(world.ended)
+        waiting = np.flatnonzero(world.ended | self._out_of_steps())
         if waiting.size and self.autoreset_mode is AutoresetMode.DISABLED:
             raise ResetNeeded(f"Arena {waiting[0]} has ended. Reset it with options={{'reset_mask': ...}}.")
-        rewards = self._play(actions)  # An arena that has ended earns nothing and ignores its action.
+        rewards = self._play(actions)
         if waiting.size:
+            rewards[waiting] = 0
             self._start(waiting)
         ended, truncated = world.ended, world.truncated
         infos = self._results(ended) if ended.any() else {}
-        if infos and self.autoreset_mode is AutoresetMode.SAME_STEP:
-            rows = np.flatnonzero(ended)
+        terminated, truncated = ended & ~truncated, truncated | self._out_of_steps()
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and (over := terminated | truncated).any():
+            rows = np.flatnonzero(over)
             finals = np.full(self.num_envs, None)
             for row, observation in zip(rows, world.observe(world.state[rows]), strict=True):
                 finals[row] = observation
-            infos = {"final_obs": finals, "_final_obs": ended, "final_info": infos, "_final_info": ended}
+            infos = {"final_obs": finals, "_final_obs": over, "final_info": infos, "_final_info": over.copy()}
             self._start(rows)
-        return self._observe(), rewards, ended & ~truncated, truncated, infos
+        return self._observe(), rewards, terminated, truncated, infos
+
+    def _out_of_steps(self) -> Array | bool:
+        if self.max_episode_steps is None:
+            return False
+        return self.world.state["tick"] >= self.max_episode_steps * self.stage.spec.decision_period
 
     def _results(self, ended: Array) -> Info:
         """Gymnasium's layout: an array for each key, and under `_key` the mask of the arenas that have it."""
@@ -234,8 +302,29 @@ class StageVectorEnv(_Arenas, VectorEnv):
         return tuple(map(self._picture, range(self.num_envs))) if self.render_mode == "rgb_array" else None
 
     def close_extras(self, **kwargs: Any) -> None:
-        self._close_camera()
+        self._close_window()
 
+
+def _let_text_through_array_wrappers() -> None:
+    """`NumpyToTorch` and its kin convert all of `info`. They garble a string, and fail on an array of them.
+
+    Gymnasium's own vector environments build such arrays too, so the rule is added to its converter.
+    """
+    from gymnasium.wrappers.array_conversion import array_conversion
+
+    convert_array = array_conversion.dispatch(np.ndarray)
+
+    def keep_text(value: str | Array, *arguments: Any, **keywords: Any) -> Any:
+        if isinstance(value, str) or value.dtype == object:
+            return value
+        return convert_array(value, *arguments, **keywords)
+
+    array_conversion.register(str, keep_text)
+    array_conversion.register(np.ndarray, keep_text)
+
+
+with suppress(ImportError, DependencyNotInstalled):  # Without array-api-compat, there are no such wrappers.
+    _let_text_through_array_wrappers()
 
 for _level in LEVEL_NAMES:
     gymnasium.register(

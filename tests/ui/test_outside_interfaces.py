@@ -27,7 +27,7 @@ def test_doctor_finds_a_working_computer_healthy():
 def rendered(tmp_path_factory):
     folder = tmp_path_factory.mktemp("videos")
     program = """
-import json, sys, gymnasium, moviepy
+import copy, json, sys, gymnasium, moviepy
 from gymnasium.utils.env_checker import check_env
 from outlearn.envs import env_id
 from outlearn.levels import LEVEL_NAMES, find_stage
@@ -44,6 +44,9 @@ for level in LEVEL_NAMES:
     env.close()
 
 cartpole = env_id(find_stage("cartpole"))
+report["opengl in process"] = "pyglet" in sys.modules
+report["copy looks alike"] = bool((copy.deepcopy(env).render() == env.render()).all())
+
 check_env(gymnasium.make(cartpole).unwrapped)  # also tries every render mode
 
 env = gymnasium.wrappers.RecordVideo(gymnasium.make(cartpole, render_mode="rgb_array"), sys.argv[1])
@@ -58,6 +61,22 @@ envs = gymnasium.make_vec(env_id(find_stage("sorter")), 2, render_mode="rgb_arra
 envs.reset(seed=0)
 left, right = envs.render()
 report["arenas differ"] = bool((left != right).any())
+
+keywords = {"render_mode": "rgb_array", "wrappers": [gymnasium.wrappers.AddRenderObservation]}
+frames = []
+for mode in ("sync", "async"):
+    envs = gymnasium.make_vec(cartpole, 2, mode, **keywords)
+    envs.reset(seed=0)
+    frames.append(envs.step([1, 2])[0])
+    envs.close()
+report["workers draw alike"] = bool(frames[0].std() > 0 and (frames[0] == frames[1]).all())
+
+if sys.platform == "linux":  # check_env has shown a window
+    envs = gymnasium.make_vec(cartpole, 1, "async", {"context": "fork"}, render_mode="human")
+    try:
+        envs.reset()
+    except ValueError as error:
+        report["forked window"] = str(error)
 print(json.dumps(report))
 """
     return json.loads(python("-c", program, folder / "new").splitlines()[-1])
@@ -75,3 +94,21 @@ def test_record_video_writes_a_frame_for_each_step(rendered):
 
 def test_a_batch_renders_each_arena(rendered):
     assert rendered["arenas differ"]
+
+
+def test_frames_leave_the_programs_own_opengl_alone(rendered):
+    """Pygame, which HumanRendering and play use, would otherwise draw into our context."""
+    assert not rendered["opengl in process"]
+
+
+def test_a_copy_draws_the_same_frame(rendered):
+    assert rendered["copy looks alike"]
+
+
+def test_workers_draw_after_their_parent_has(rendered):
+    assert rendered["workers draw alike"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks its workers")
+def test_a_window_in_a_forked_worker_is_refused(rendered):
+    assert "forked" in rendered["forked window"]

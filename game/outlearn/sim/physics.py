@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pymunk
@@ -29,6 +30,21 @@ class _Buffers(threading.local):
 _buffers = _Buffers()
 
 
+def drop_contacts(space: pymunk.Space) -> None:
+    """Ready a space for pickling, which would lose its bodies' next moves out of overlaps, and would
+    search all its shapes for each contact."""
+    for body in space.bodies:
+        if body.body_type != pymunk.Body.DYNAMIC:
+            continue
+        speeds = body.velocity, body.angular_velocity
+        body.velocity, body.angular_velocity = (0, 0), 0
+        pymunk.Body.update_position(body, space.current_time_step)
+        body.velocity, body.angular_velocity = speeds
+        shapes = body.shapes
+        space.remove(*shapes)
+        space.add(*shapes)
+
+
 class Physics:
     """Rows follow the order of `bodies`. Shapes may come and go afterwards, but bodies may not."""
 
@@ -42,6 +58,10 @@ class Physics:
         row_of_id = {body_id: row for row, body_id in enumerate(ids)}
         self._rows = np.array([row_of_id[body.id] for body in bodies])
         self._loads = np.zeros((len(ids), 3))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copied space has its bodies in an order of its own."""
+        return Physics, (self.space, self.bodies)
 
     def read(self) -> Array:
         """A new [body, 6] array of X, Y, ANGLE, VX, VY and SPIN."""

@@ -25,15 +25,24 @@ class World(ABC):
         self.arenas = arenas
         self.state: State = np.zeros(arenas, spec.state_dtype)
         defaults = np.array([parameter.default for parameter in spec.parameters.values()], float)
-        values = np.repeat(defaults[:, None], arenas, axis=1)
-        self.parameters: dict[str, Array] = dict(zip(spec.parameters, values, strict=True))
-        self.weights: Array = values[: len(spec.events)]
+        self._values = np.repeat(defaults[:, None], arenas, axis=1)
         self._events = np.zeros((len(spec.events), arenas))
-        self._event_rows = {event.name: row for event, row in zip(spec.events, self._events, strict=True)}
         self._all_rows = np.arange(arenas)
+        self._make_views()
+        self._blank = self._records[0].copy()
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        """A copy of a view is an array of its own, so the views are made again."""
+        self.__dict__.update(attributes)
+        self._make_views()
+
+    def _make_views(self) -> None:
+        spec = self.spec
+        self.parameters: dict[str, Array] = dict(zip(spec.parameters, self._values, strict=True))
+        self.weights: Array = self._values[: len(spec.events)]
+        self._event_rows = {event.name: row for event, row in zip(spec.events, self._events, strict=True)}
         # Copying whole records is many times faster as raw bytes than field by field.
         self._records = self.state.view(np.dtype((np.void, spec.state_dtype.itemsize)))
-        self._blank = self._records[0].copy()
 
     # What a level provides.
 

@@ -14,7 +14,7 @@ from outlearn.errors import UserError
 from outlearn.files import write_atomically
 from outlearn.levels import Stage
 from outlearn.players.base import Player
-from outlearn.sim import TICK_SECONDS, Array
+from outlearn.sim import TICK_SECONDS, Array, State
 
 if TYPE_CHECKING:
     from arcade import Window
@@ -26,6 +26,8 @@ PICTURE_SIZE, CLIP_SIZE = (1280, 720), (640, 360)
 MIN_SIDE, MAX_SIDE = 64, 4096
 CLIP_SECONDS = 6.0
 CAMERA_MEMORY = 48  # records, for trails
+
+_drawing_process: int | None = None  # the id of the process that started OpenGL
 
 
 def render(
@@ -65,29 +67,44 @@ def render(
     write_atomically(out, content.getvalue())
 
 
+class Trail:
+    """The latest records of one arena's episode."""
+
+    def __init__(self) -> None:
+        self._recent: deque[np.void] = deque(maxlen=CAMERA_MEMORY)
+
+    def up_to(self, record: np.void) -> State:
+        recent = self._recent
+        if recent and (record["tick"] < recent[-1]["tick"] or record["seed"] != recent[-1]["seed"]):
+            recent.clear()
+        if not recent or record["tick"] > recent[-1]["tick"]:
+            recent.append(record.copy())
+        return np.array(recent, record.dtype)
+
+
 class Camera:
     """Pictures of one arena, from its state records as they come. A visible one shows them in a window."""
 
     def __init__(self, stage: Stage, size: Size = CLIP_SIZE, visible: bool = False) -> None:
         self._size, self._visible = _checked_size(size), visible
         self._window = _open_window(size if visible else None)
-        self._recent: deque[np.void] = deque(maxlen=CAMERA_MEMORY)
+        self._trail = Trail()
         from outlearn.ui.scenes import SceneOptions, make_scene
 
         self._scene = make_scene(stage, SceneOptions())
 
     def frame(self, record: np.void) -> Array:
         """[height, width, 3] bytes."""
+        return self.picture(self._trail.up_to(record))
+
+    def picture(self, states: State) -> Array:
+        """The frame of the last of these records."""
         from outlearn.ui import studio
         from outlearn.ui.scenes import Figure
 
-        recent, scene, window = self._recent, self._scene, self._window
-        if recent and (record["tick"] < recent[-1]["tick"] or record["seed"] != recent[-1]["seed"]):
-            recent.clear()
-        if not recent or record["tick"] > recent[-1]["tick"]:
-            recent.append(record.copy())
-        scene.clock = int(record["tick"]) * TICK_SECONDS
-        figure = Figure(np.array(recent, record.dtype))
+        scene, window = self._scene, self._window
+        scene.clock = int(states[-1]["tick"]) * TICK_SECONDS
+        figure = Figure(states)
         with studio.using(window):
             picture = studio.snapshot(self._size, lambda rect: scene.draw(rect, figure))
             if self._visible:
@@ -114,10 +131,17 @@ def _checked_size(size: Size) -> Size:
 
 
 def _open_window(visible_size: Size | None = None) -> "Window":
+    global _drawing_process
+    if _drawing_process not in (None, os.getpid()):
+        raise UserError(
+            "This process was forked from one that had drawn, and OpenGL does not survive that. "
+            'Use the render mode rgb_array, or start workers with the context "spawn".'
+        )
     if sys.platform == "linux" and not os.environ.get("DISPLAY") and "arcade" not in sys.modules:
         if visible_size:
             raise UserError("There is no display to show a window on. Use the render mode rgb_array.")
         os.environ["ARCADE_HEADLESS"] = "1"
+    _drawing_process = os.getpid()
     try:
         # Without an OpenGL library, even the import fails, in a way that varies by system.
         from outlearn.ui import studio
