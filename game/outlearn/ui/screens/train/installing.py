@@ -1,5 +1,6 @@
 """Offering to install the training extra."""
 
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -10,13 +11,14 @@ from outlearn.ui import theme
 from outlearn.ui.layout import CONTENT
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live.child import Child
-from outlearn.ui.widgets import Label, Panel
+from outlearn.ui.widgets import Label, Panel, ProgressBar
 
 if TYPE_CHECKING:
     from outlearn.ui.window import GameWindow
 
 TITLE = "Training needs PyTorch"
 PATIENCE_SECONDS = 3.0
+DOWNLOADED = re.compile(r"(\d+) of about (\d+) MB")  # in run.py's lines of progress
 
 
 def with_training_extra(screen: Screen, then: Callable[[], object]) -> None:
@@ -27,7 +29,7 @@ def with_training_extra(screen: Screen, then: Callable[[], object]) -> None:
     elif command:
         screen.ask(
             TITLE,
-            "Playing does not need it, so it is not installed yet. It is a large download, needed only once.",
+            f"Playing does not need it, so it is not installed yet. {training_extra.download_size()}",
             [("Install it", lambda: window.push(InstallScreen(window, command, then))), ("Not now", None)],
         )
     else:
@@ -38,7 +40,9 @@ class InstallScreen(Screen):
     def __init__(self, window: "GameWindow", command: list[str], then: Callable[[], object]) -> None:
         super().__init__(window, "Installing", "the libraries for training")
         self._then, self._seconds = then, 0.0
-        heading, words = self.add(Panel(CONTENT.centered(760, 190))).rect.inset(28, 24).split_top(36, 12)
+        heading, rest = self.add(Panel(CONTENT.centered(760, 250))).rect.inset(28, 24).split_top(36, 12)
+        bar, words = rest.split_top(12, 16)
+        self.bar = self.add(ProgressBar(bar))
         self.heading = self.add(Label(heading, "", theme.HEADING))
         self.remark = self.add(Label(words, "", color=theme.MUTED, wrap=True))
         self.set_hints((key.ESCAPE, "Cancel"))
@@ -47,6 +51,8 @@ class InstallScreen(Screen):
     def update(self, seconds: float) -> None:
         self._seconds += seconds
         self.remark.text = self.child.last_remark
+        if downloaded := DOWNLOADED.search(self.remark.text):
+            self.bar.value = int(downloaded[1]) / int(downloaded[2])
         if not self.child.has_exited:
             self.heading.text = "This can take a few minutes" + "." * (int(2 * self._seconds) % 4)
         elif training_extra.is_installed():
@@ -54,9 +60,8 @@ class InstallScreen(Screen):
             self._then()
         else:
             self.heading.text, self.heading.color = "The installation failed", theme.BAD
-            self.remark.text += f"\n{training_extra.install_advice()}"
+            self.bar.color = theme.BAD
             self.set_hints((key.ESCAPE, "Back"))
 
     def on_close(self) -> None:
-        self.child.process.terminate()
-        self.child.end(PATIENCE_SECONDS)
+        self.child.end(PATIENCE_SECONDS)  # run.py ends pip when its input closes
