@@ -35,6 +35,15 @@ def test_it_ends_quietly(tmp_path, start, module):
     assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
 
 
+@pytest.mark.parametrize(("cause", "status"), [("signal.raise_signal(signal.SIGINT)", 130), ("1 / 0", 1)])
+def test_an_import_error_is_hidden_only_if_ctrl_c_caused_it(tmp_path, cause, status):
+    (tmp_path / "sitecustomize.py").write_text(PRESS.format(module=None))
+    (tmp_path / "typer.py").write_text(f"import signal\ntry: {cause}\nfinally: raise ImportError")
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-m", "outlearn"], env=environment, capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (status, status == 1)
+
+
 def test_the_entry_loads_nothing_before_it_can_catch_ctrl_c():
     program = "import sys; old = set(sys.modules); import outlearn.__main__; print(*set(sys.modules) - old)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True)

@@ -6,19 +6,29 @@ INTERRUPTED_STATUS = 130
 
 
 def main() -> int:
+    was_interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal was_interrupted
+        was_interrupted = True
+        raise KeyboardInterrupt
+
     try:
         import signal
 
-        # Within an import, Ctrl+C can be lost or become another error, so it waits. run.py holds it too.
+        if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+            signal.signal(signal.SIGINT, interrupt)
         if sys.platform != "win32":
-            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})  # run.py holds it while Python starts
         from outlearn import cli
 
-        if sys.platform != "win32":
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
         return cli.main()
     except KeyboardInterrupt:
         return INTERRUPTED_STATUS
+    except Exception:
+        if was_interrupted:  # a native library that is loading turns Ctrl+C into an error of its own
+            return INTERRUPTED_STATUS
+        raise
 
 
 if __name__ == "__main__":
