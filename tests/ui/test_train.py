@@ -7,6 +7,7 @@ from arcade import key
 
 from outlearn import paths
 from outlearn.levels import find_stage
+from outlearn.levels.labyrinth.board import read_board
 from outlearn.store import training_extra
 from outlearn.store.config import load_config
 from outlearn.store.recordings_library import list_recordings
@@ -14,6 +15,8 @@ from outlearn.store.runs import Run, list_runs
 from outlearn.ui.screens.live import LiveScreen
 from outlearn.ui.screens.play import PlayScreen
 from outlearn.ui.screens.train import TrainScreen, installing
+from outlearn.ui.screens.train.form import Form
+from tests.ui.tour import stand_in_trainer
 
 PATIENCE_SECONDS = 120
 
@@ -76,6 +79,25 @@ def test_physics_reaches_the_preview_and_the_config(window, driver):
     assert screen.form.config(seed=1).evaluation_parameters["pole_length"] == length
 
 
+def test_the_count_of_demonstrations_follows_the_physics_and_the_board(window, driver, released_home):
+    window.push(screen := TrainScreen(window, find_stage("cartpole/balance"), "clone"))
+    assert driver.find("Record a round (1 so far)")  # of two: the other has a 2 m pole
+    change(driver, "Pole length", key.LEFT)
+    assert driver.find("Record a round (0 so far)") and "physics" in screen.form.obstacle()
+    length = driver.find("Pole length").value
+    driver.press(key.T)
+    assert window.top.record and window.top.race.parameters == {"pole_length": length}
+    window.pop()
+    screen.choose(values={"pole_length": 2.0})
+    assert driver.find("Record a round (1 so far)")
+
+    board = read_board(released_home / "boards" / "hook.toml").as_option()
+    for changes, count in (({"hint": "Another hint."}, 1), ({"holes": []}, 0)):
+        assert (
+            Form(find_stage("labyrinth", board=board | changes), "clone").count_demonstrations()[0] == count
+        )
+
+
 def test_record_train_stop_and_race_with_real_keys(window, real_keys):
     driver = real_keys
     window.push(TrainScreen(window, find_stage("cartpole/balance"), "demos"))
@@ -96,7 +118,7 @@ def test_record_train_stop_and_race_with_real_keys(window, real_keys):
     live = window.top
     wait_for(driver, lambda: live.trainer.ending or (live.wall.player and len(live.trainer.points) > 1))
     assert live.wall.world.arenas >= 9
-    driver.xdotool("key", "Escape")
+    driver.xdotool("key", "Escape", "Right", "Return")
     wait_for(driver, lambda: live.trainer.ending)
     assert (live.trainer.failure, live.run.info().ending) == ("", "stopped")
     assert live.run.info().method == "ppo with demonstrations"
@@ -106,6 +128,49 @@ def test_record_train_stop_and_race_with_real_keys(window, real_keys):
     assert window.top.models == [live.run.id]
     driver.frames(300)
     assert window.top.race.ghost(live.run.id).run.ticks > 0
+
+
+def test_only_a_confirmed_stop_ends_a_run_and_a_race_has_its_physics(window, driver):
+    window.push(screen := TrainScreen(window, find_stage("cartpole/balance")))
+    screen.choose(values={"pole_length": 2.0}, seconds=600)
+    driver.press(key.ENTER, key.ENTER, key.ENTER, key.R, key.ESCAPE, key.ENTER, key.ESCAPE, key.ESCAPE)
+    live = window.top
+    assert isinstance(live, LiveScreen) and not live.dialog
+    wait_for(driver, lambda: live.trainer.ending or (live.trainer.points and live.run.best_model.is_file()))
+
+    driver.choose("Race it")
+    assert window.top.race.parameters == {"pole_length": 2.0}
+    assert window.top.plate.physics == "pole_length=2"
+    reported = len(live.run.history())
+    wait_for(driver, lambda: len(live.run.history()) > reported + 1)
+    while window.top is not live:  # the race, and perhaps its result
+        window.pop()
+    driver.send("on_file_drop", 0, 0, [str(live.run.best_model)])
+    driver.choose("Watch it")
+    assert window.top.parameters == {"pole_length": 2.0}
+    driver.press(key.ESCAPE, key.ESCAPE, key.ESCAPE)
+    driver.choose("Stop")
+    driver.press(key.ENTER)
+    driver.frames()
+    assert window.top is live and live.run.is_training() and not live.trainer.is_stopping
+
+    driver.press(key.ESCAPE)
+    driver.choose("Stop")
+    driver.press(key.ESCAPE, key.ESCAPE, key.ESCAPE)
+    wait_for(driver, lambda: live.trainer.ending)
+    assert window.top is live and not live.dialog
+    assert live.run.info().ending == "stopped"
+
+
+def test_the_chart_marks_your_best_on_one_seed_under_the_stages_own_physics(window, driver, released_home):
+    stage = find_stage("fetch/steady")
+    marks = []
+    for values in ({}, {"top_speed": 8.0}):
+        with stand_in_trainer():
+            window.push(live := LiveScreen(window, Form(stage, values=values).config(seed=1), Run("dog")))
+        driver.frames()
+        marks.append([series.name for series in live.score_chart.series if series.name.startswith("you")])
+    assert marks == [["you on seed 1: 18.6"], []]
 
 
 GAME = """
@@ -150,6 +215,7 @@ def test_leaving_before_the_trainer_has_started_leaves_nothing(window, driver):
     driver.press(key.T)
     trainer = window.top.trainer
     driver.press(key.ESCAPE)
+    driver.choose("Stop")
     assert isinstance(window.top, TrainScreen)
     assert trainer.child.process.poll() is not None
     assert not list_runs()

@@ -1,14 +1,16 @@
 """The choices on the Train screen, and the config that they make."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from outlearn.demonstrations import find_demonstrations
+from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.store.config import Goal, TrainingConfig, constant_lessons, load_config, stage_recipes
-from outlearn.store.recordings_library import list_recordings
 from outlearn.store.runs import Run, runs_for, unused_run
-from outlearn.store.training_plan import continuing_config
+from outlearn.store.training_start import continuing_config
 
 METHODS = {
     "ppo": (
@@ -57,9 +59,21 @@ class Form:
         self.parents = runs_for(self.stage)
         if self.parent not in self.parents:
             self.parent = self.parents[0] if self.parents else None
-        recorded = list_recordings(self.stage.id).entries
-        self.demonstrations = len(recorded)
-        self.successes = sum(entry.summary.success for entry in recorded)
+        self._recorded: list[tuple[list[dict[str, float]], bool]] | None = None
+
+    def count_demonstrations(self) -> tuple[int, int]:
+        """How many recordings cloning can take with the physics chosen, and how many of them succeeded."""
+        if self._recorded is None:  # read once, since a slider asks at each step
+            self._recorded = []
+            with suppress(UserError):  # there are none
+                found = find_demonstrations(self.stage, successful_only=False, accepts=lambda physics: True)
+                self._recorded = [
+                    (each.recording.setup.physics_played(each.spec), each.recording.summary.success)
+                    for each in found.episodes
+                ]
+        config = self._with_changes()
+        successes = [success for played, success in self._recorded if all(map(config.practises, played))]
+        return len(successes), sum(successes)
 
     @property
     def needs_demonstrations(self) -> bool:
@@ -70,7 +84,9 @@ class Form:
 
     def obstacle(self) -> str:
         """Why the method cannot be used yet, if it cannot."""
-        if self.needs_demonstrations and not self.demonstrations:
+        if self.needs_demonstrations and not self.count_demonstrations()[0]:
+            if self._recorded:
+                return "None of your recorded rounds has this physics. Record a few with it first."
             return "You have no recorded rounds of this stage yet. Record a few good ones first."
         if self.method == "continue" and not self.parent:
             return "You have no agent for this stage yet. Train one from scratch first."
@@ -85,16 +101,25 @@ class Form:
         choice: dict[str, Any] = {"demos": True} if self.method == "demos" else {"method": self.method}
         return load_config(self.stage, **choice)
 
+    def physics(self) -> dict[str, float]:
+        """What a round must be recorded with, to teach this run."""
+        return self.stage.spec.changed_physics(self._with_changes().evaluation_parameters)
+
     def config(self, seed: int) -> TrainingConfig:
+        config = self._with_changes()
+        goal = config.outlearn.goal if self.stops_at_goal else Goal(episodes=config.outlearn.goal.episodes)
+        config = config.with_outlearn(seed=seed, max_seconds=self.seconds, goal=goal)
+        # Someone who has never finished can still teach.
+        if self.needs_demonstrations and not self.count_demonstrations()[1]:
+            config = config.with_outlearn(
+                cloning=config.outlearn.cloning.model_copy(update={"successful_only": False})
+            )
+        return config
+
+    def _with_changes(self) -> TrainingConfig:
         config = self.starting_point()
         parameters = {
             name: lessons if self.curriculum else lessons[-1:]
             for name, lessons in config.environment_parameters.items()
         } | {name: constant_lessons(name, value) for name, value in self.values.items()}
-        goal = config.outlearn.goal if self.stops_at_goal else Goal(episodes=config.outlearn.goal.episodes)
-        config = config.with_outlearn(seed=seed, max_seconds=self.seconds, goal=goal)
-        if self.needs_demonstrations and not self.successes:  # someone who has never finished can still teach
-            config = config.with_outlearn(
-                cloning=config.outlearn.cloning.model_copy(update={"successful_only": False})
-            )
         return replace(config, environment_parameters=parameters)

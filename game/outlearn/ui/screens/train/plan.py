@@ -48,12 +48,11 @@ class Plan:
             title = form.parent.id if form.parent else "none yet"
             self._field("Agent", "parent", form.parents, title, "The agent to start from. It stays as it is.")
         elif form.needs_demonstrations:
-            button = Button(
-                next(self._rows), f"Record a round ({form.demonstrations} so far)", self._screen.record
-            )
+            count, successes = form.count_demonstrations()
+            button = Button(next(self._rows), f"Record a round ({count} so far)", self._screen.record)
             copied = (
-                f"It copies your successes, {form.successes} so far."
-                if form.successes
+                f"It copies your successes with this physics, {successes} so far."
+                if successes
                 else "With no success, it copies your failures."
             )
             self._screen.explained(button, f"{copied} Five good rounds are a fair start.")

@@ -53,6 +53,8 @@ class TrainScreen(Screen):
         self.first_stage = stage  # it may be a custom board, which no level lists
         self._explanations: dict[Widget, str] = {}
         self._previewed: Stage | None = None
+        self._counted: tuple[int, int] | None = None  # the demonstrations on show
+        self._physics_moved = False
         self._shortcuts: dict[int, tuple[str, Callable[[], object]]] = {
             key.T: ("Start", self.start),
             key.D: ("Defaults", lambda: self.choose(values={}, curriculum=True)),
@@ -69,6 +71,10 @@ class TrainScreen(Screen):
         self._rebuild()
 
     def update(self, seconds: float) -> None:
+        if self._physics_moved and not self._dragged:  # a slider cannot be replaced in mid-drag
+            self._physics_moved = False
+            if self._counted and self._counted != self.form.count_demonstrations():
+                self._rebuild()
         self.wall.update(seconds)
         focus = self.ui.focus
         self.explanation.text = self._explanations.get(focus, "") if focus else ""
@@ -107,6 +113,7 @@ class TrainScreen(Screen):
     def _build(self) -> None:
         self.ui.clear()
         self._explanations = {}
+        self._counted = self.form.count_demonstrations() if self.form.needs_demonstrations else None
         obstacle = self.form.obstacle()
         try:
             config = self.form.starting_point()
@@ -174,10 +181,12 @@ class TrainScreen(Screen):
 
     def _set(self, name: str, value: float) -> None:
         self.form.values[name] = value
+        self._physics_moved |= name in self._physics
         self.wall.world.set_parameters({name: value})
 
     def record(self) -> None:
-        self.window.push(screen("play", "PlayScreen", self.form.stage, [], record=True)(self.window))
+        make = screen("play", "PlayScreen", self.form.stage, [], record=True, parameters=self.form.physics())
+        self.window.push(make(self.window))
 
     def start(self) -> None:
         if obstacle := self.form.obstacle():
