@@ -8,7 +8,7 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.store.recordings import Recording, load_recording
 from outlearn.store.recordings_library import SUFFIX
-from outlearn.store.score_keys import board_fingerprint, ghosts_folder, score_key
+from outlearn.store.score_keys import ghosts_folder, score_key
 
 
 def best_run_path(stage: Stage, seed: int) -> Path:
@@ -38,6 +38,6 @@ def _version_1_runs(stage: Stage, seed: int) -> list[Recording]:
         with suppress(UserError):
             recording = load_recording(path)
             summary = recording.summary
-            if (summary.stage, summary.rules_version, board_fingerprint(recording.setup.options)) == wanted:
+            if (summary.stage, summary.rules_version, summary.fingerprint) == wanted:
                 found.append(recording)
     return found

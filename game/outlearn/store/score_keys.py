@@ -37,24 +37,15 @@ def ghosts_folder() -> Path:
     return paths.home() / "ghosts"
 
 
-def board_fingerprint(options: Mapping[str, Any]) -> str:
-    """Of the board among a stage's options, without the search for a route that making the stage costs."""
-    from outlearn.levels.labyrinth.board import parse_board
-
-    board = options.get("board")
-    return parse_board(board).fingerprint if isinstance(board, Mapping) else ""
-
-
 def version_2_keys(version_1_keys: Iterable[str]) -> dict[str, str]:
     """The new key for each old one whose board the data folder still holds."""
     waiting, found = set(version_1_keys), {}
-    stored = _stored_options()
-    while waiting and (options := next(stored, None)) is not None:
-        checksum = _checksum(options)
+    boards = _stored_boards()
+    while waiting and (board := next(boards, None)):
+        checksum, fingerprint = board
         for key in [key for key in waiting if key.endswith(checksum)]:
-            with suppress(UserError):
-                found[key] = key.removesuffix(checksum) + board_fingerprint(options)
-                waiting.remove(key)
+            found[key] = key.removesuffix(checksum) + fingerprint
+            waiting.remove(key)
     return found
 
 
@@ -62,18 +53,20 @@ def _checksum(options: Mapping[str, Any]) -> str:
     return f"{zlib.crc32(json.dumps(dict(options), sort_keys=True).encode()):08x}"
 
 
-def _stored_options() -> Iterator[Mapping[str, Any]]:
-    """Every finish left a ghost that holds its board. A board that was never finished may be elsewhere."""
+def _stored_boards() -> Iterator[tuple[str, str]]:
+    """Checksums with their fingerprints. Every finish left a ghost, and other boards may be elsewhere."""
     from outlearn.levels.labyrinth.board import read_board, user_board_files
 
-    yield from _recorded_options(ghosts_folder())
+    yield from _recorded_boards(ghosts_folder())
     for path in user_board_files():
         with suppress(UserError):
-            yield {"board": read_board(path).as_option()}
-    yield from _recorded_options(None)
+            board = read_board(path)
+            yield _checksum({"board": board.as_option()}), board.fingerprint
+    yield from _recorded_boards(None)
 
 
-def _recorded_options(folder: Path | None) -> Iterator[Mapping[str, Any]]:
+def _recorded_boards(folder: Path | None) -> Iterator[tuple[str, str]]:
     for entry in list_recordings(OWN_BOARDS, source=folder).entries:
         with suppress(UserError):
-            yield load_recording(entry.path).setup.options
+            recording = load_recording(entry.path)
+            yield _checksum(recording.setup.options), recording.summary.fingerprint
