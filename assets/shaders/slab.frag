@@ -6,5 +6,6 @@ out vec4 colour;
 
 void main() {
     vec4 texel = texture(picture, v_texel.xy);
-    colour = vec4(texel.rgb * v_texel.z, texel.a);
+    // Without `max`, software OpenGL takes a short cut on a flat view, and gets the colours wrong.
+    colour = vec4(texel.rgb * max(v_texel.z, 0.0), texel.a);
 }

@@ -9,7 +9,7 @@ from outlearn.errors import UserError
 from outlearn.levels import all_stages, find_stage
 from outlearn.players import load_player, opponents
 from outlearn.racing.campaign import score_key
-from outlearn.racing.plan import model_of, plan_race, plan_watch
+from outlearn.racing.plan import plan_race, plan_watch
 from outlearn.racing.race import Race
 from outlearn.store.recordings import save_recording
 from outlearn.store.runs import Run
@@ -88,7 +88,7 @@ def test_shipped_opponents_leave_every_stage_as_it_is():
 
 
 def test_a_run_with_a_reserved_id_is_raced_as_itself(released_home):
-    (player,) = plan_race(find_stage("labyrinth/01"), [model_of(Run("keyboard-script"))]).players
+    (player,) = plan_race(find_stage("labyrinth/01"), [Run("keyboard-script").as_model]).players
     assert "sac" in player.description
 
 

@@ -7,10 +7,8 @@ from pathlib import Path
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level
 from outlearn.players import Player, load_players, shared_physics
-from outlearn.players.names import is_reserved
 from outlearn.racing.race import USUAL_GHOSTS
 from outlearn.racing.recorded import RecordedRound, is_recording
-from outlearn.store.runs import Run
 from outlearn.store.settings import MAX_GHOSTS
 
 
@@ -64,11 +62,6 @@ def plan_watch(
         raise UserError(f"{model} is a recording, not a model. Watch it with `outlearn replay`.")
     players, given = load_players(models, stage), dict(parameters or {})
     return Plan(stage, seed, shared_physics(players, settled=given) | given, players)
-
-
-def model_of(run: Run) -> str:
-    """How to ask for a run's best model. A reserved id would bring the built-in player."""
-    return str(run.best_model) if is_reserved(run.id) else run.id
 
 
 def _leads_to(stage: Stage, recorded: RecordedRound) -> bool:

@@ -12,7 +12,6 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level
 from outlearn.players import BASELINES, load_player, opponents
 from outlearn.racing.campaign import CAMPAIGN_SEED, MEDAL_FOR, MEDALS, medal_held, parse_seed, score_key
-from outlearn.racing.plan import model_of
 from outlearn.racing.race import USUAL_GHOSTS
 from outlearn.sim import parameters_text
 from outlearn.store.runs import runs_for
@@ -82,7 +81,7 @@ class BriefingScreen(Screen):
 
     def on_show(self) -> None:
         special = [] if self.mode == "watch" else USUAL_GHOSTS
-        self._run_ids = {model_of(run): run.id for run in runs_for(self.stage)}
+        self._run_ids = {run.as_model: run.id for run in runs_for(self.stage)}
         self._physics = {}
         for choice in self.ghosts:
             choice.options = [NOBODY, *special, *opponents(self.stage), *self._run_ids, *BASELINES]

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
-from outlearn.racing.plan import model_of
 from outlearn.store.config import TrainingConfig
 from outlearn.store.runs import Run
 from outlearn.ui import starting
@@ -35,4 +34,4 @@ def watch(window: "GameWindow", run: Run) -> None:
 def _best_model(run: Run) -> str:
     if not run.best_model.is_file():
         raise UserError(f"{run.id} has no model yet. Train it first.")
-    return model_of(run)
+    return run.as_model
