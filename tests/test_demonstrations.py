@@ -5,7 +5,7 @@ from outlearn.demonstrations import find_demonstrations, likeliest_actions, reco
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
 from outlearn.players import load_player
-from tests.recorded import record, replace_members
+from tests.recorded import open_board, record, record_retuned, replace_members
 
 
 def test_a_tick_is_labelled_with_the_next_decisions_ticks():
@@ -57,3 +57,42 @@ def test_boards_of_one_name_keep_their_demonstrations_apart(tmp_path):
     assert find_demonstrations(stage_with([90, 30])).episodes[0].recording.path == path
     with pytest.raises(UserError, match="no demonstrations"):
         find_demonstrations(stage_with([30, 90]))
+
+
+def found_paths(stage, **options):
+    return [episode.recording.path for episode in find_demonstrations(stage, **options).episodes]
+
+
+def test_a_boards_name_and_hint_do_not_hide_its_demonstrations():
+    path, _ = record("labyrinth", board=open_board(hint="Go right."))
+    record("labyrinth", board=open_board(finish=(30, 90), hint="Go right."))
+    assert found_paths(find_stage("labyrinth", board=open_board("Renamed", hint="Go right!"))) == [path]
+
+
+def test_released_demonstrations_are_found_after_the_board_is_renamed(released_home):
+    board = find_stage("labyrinth", board=released_home / "boards" / "hook.toml").options["board"]
+    renamed = find_stage("labyrinth", board=board | {"name": "Crook", "hint": "Another hint"})
+    assert found_paths(renamed) == list((released_home / "demos").glob("labyrinth-custom-*"))
+
+
+def test_physics_is_mixed_only_when_asked():
+    stage = find_stage("cartpole/balance")
+    own, _ = record(stage.id, parameters={"pole_length": 5, "reward_" + stage.spec.events[0].name: 3})
+    short, _ = record(stage.id, parameters={"pole_length": 4})
+    retuned = record_retuned(pole_length=4)
+    assert found_paths(stage) == [own]
+    assert find_demonstrations(stage).left_out == (
+        "Left out for other physics: 1 with physics that was changed midway; 1 with pole_length=4."
+    )
+    assert found_paths(stage, accepts=lambda physics: physics == {"pole_length": 4}) == [short]
+    assert found_paths(stage, accepts=lambda physics: True) == [own, short, retuned]
+    assert find_demonstrations(stage, accepts=lambda physics: True).left_out == ""
+
+
+def test_with_only_other_physics_the_error_gives_the_exact_option():
+    stage = find_stage("cartpole/balance")
+    record(stage.id, parameters={"pole_length": 4.1234567, "mass_ratio": 0.2})
+    with pytest.raises(
+        UserError, match=r"1 with pole_length=4.12346.*`--set pole_length=4.1234567 --set mass"
+    ):
+        find_demonstrations(stage)

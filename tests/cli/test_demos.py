@@ -1,12 +1,23 @@
 import json
 import sys
+import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 
 from outlearn.cli import main
+from outlearn.store import recordings
 from outlearn.store.recordings_library import demos_folder, list_recordings
-from tests.recorded import change_array, record
+from tests.recorded import (
+    as_version_1,
+    change_array,
+    flip_a_byte,
+    open_board,
+    record,
+    record_retuned,
+    unusable_files,
+)
 
 
 def listed(capsys, *arguments):
@@ -50,9 +61,7 @@ def test_list_filters_and_names_a_damaged_file_beside_the_json(capsys):
 def test_verify_exits_1_and_names_the_damaged_and_the_drifted(capsys):
     good, drifted, damaged = (record(seed=seed)[0] for seed in range(3))
     change_array(drifted, "state/x", lambda x: x + 0.5)
-    content = bytearray(damaged.read_bytes())
-    content[1500] ^= 0xFF
-    damaged.write_bytes(content)
+    flip_a_byte(damaged)
     assert main(["demos", "verify", "--json"]) == 1
     statuses = {Path(row["path"]): row["status"] for row in json.loads(capsys.readouterr().out)}
     assert statuses == {good: "ok", drifted: "drifted", damaged: "damaged"}
@@ -88,6 +97,8 @@ def test_delete_leaves_other_files_alone(tmp_path):
         (["demos", "delete", "--yes"], "Nothing was chosen"),
         (["demos", "delete", "", "--yes"], "Unknown level"),
         (["demos", "export", "sorter/5"], "outlearn record sorter/5"),
+        (["demos", "export", "sorter", "--set", "friction=0.5"], "1 with the stage's own physics"),
+        (["demos", "export", "sorter", "--set", "num_tiles=2"], "num_tiles is not"),
         (["record", "sorter", "--episodes", "3"], "--player"),
         (["record", "sorter", "--player", "scripted", "--episodes", "0"], "--episodes"),
         (["replay", "gone.npz"], "no recording gone.npz"),
@@ -106,3 +117,115 @@ def test_export_without_minari_says_how_to_install_it(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "minari", None)
     assert main(["demos", "export", "sorter"]) == 2
     assert "[minari]" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_lists_show_physics_and_boards(outlearn, version):
+    paths = [
+        record("cartpole/balance")[0],
+        record("cartpole/balance", parameters={"pole_length": 4})[0],
+        record_retuned(mass_ratio=0.2),
+        record("labyrinth", board=open_board("Old name"))[0],
+        record("labyrinth", board=open_board("Hook", hint="Go right."))[0],
+        record("labyrinth", board=open_board("Loop", finish=(30, 90)))[0],
+    ]
+    if version == 1:
+        for path in paths:
+            as_version_1(path)
+    rows = outlearn("demos", "list", "--json").json[::-1]
+    assert [row["physics"] for row in rows] == [{}, {"pole_length": 4}, {}, {}, {}, {}]
+    assert [row["retuned"] for row in rows] == [[], [], ["mass_ratio"], [], [], []]
+    assert rows[3]["fingerprint"] == rows[4]["fingerprint"] != rows[5]["fingerprint"]
+    lines = outlearn("demos", "list").out.splitlines()[:0:-1]
+    assert "=" not in lines[0]
+    for line, words in zip(
+        lines[1:], ["pole_length=4", "mass_ratio changed midway", " Hook ", " Hook ", " Loop "], strict=True
+    ):
+        assert words in line
+
+
+def test_released_recordings_show_their_physics(released_home, outlearn):
+    rows = outlearn("demos", "list", "--json").json
+    assert [row["board"] for row in rows if row["board"]] == ["Hook"]
+    assert [list(row["physics"]) for row in rows if row["physics"]] == [["pole_length"]]
+
+
+def test_a_model_is_recorded_with_its_own_physics_beneath_set(outlearn):
+    train = "train", "cartpole/balance", "--set", "pole_length=2", "--run-id", "short", "--max-steps", 1
+    assert outlearn(*train).status == 0
+    command = "record", "cartpole/balance", "--player", "short", "--episodes", 1
+    assert "pole_length=2" in outlearn(*command, "--set", "mass_ratio=0.2").err
+    outlearn(*command, "--set", "pole_length=3")
+    assert [row["physics"] for row in outlearn("demos", "list", "--json").json] == [
+        {"pole_length": 3},
+        {"pole_length": 2, "mass_ratio": 0.2},
+    ]
+
+
+def test_export_takes_one_physics(outlearn, tmp_path, monkeypatch):
+    pytest.importorskip("minari")
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "datasets"))
+    for seed, length in enumerate([5, 4, 4]):
+        record("cartpole/balance", seed, parameters={"pole_length": length})
+    own = outlearn("demos", "export", "cartpole/balance", "--json")
+    assert own.json["episodes"] == 1 and "2 with pole_length=4" in own.err
+    assert (
+        outlearn("demos", "export", "cartpole/balance", "--set", "pole_length=4", "--json").json["episodes"]
+        == 2
+    )
+
+
+def test_newer_and_foreign_files_are_not_damaged(outlearn):
+    others = unusable_files()
+    verdicts = outlearn("demos", "verify", "--json").json
+    assert {Path(row["path"]): row["status"] for row in verdicts} == others
+    assert not any("damaged" in row["message"].replace(row["path"], "") for row in verdicts)
+    assert all(outlearn("demos", "verify", path).status == 1 for path in others)
+    result = outlearn("demos", "delete", "--damaged", "--yes")
+    assert all(path.exists() and path.name in result.err for path in others)
+
+
+def test_deleting_the_damaged_obeys_filters_and_names_each_file(outlearn):
+    others = unusable_files()
+    good, flipped, cut = (record(seed=seed)[0] for seed in range(3))
+    elsewhere, theirs = record("sorter/5")[0], record(name="Ann")[0]
+    for path in flipped, elsewhere, theirs:
+        flip_a_byte(path)
+    cut.write_bytes(cut.read_bytes()[:-100])
+    (unknown := demos_folder() / "empty.npz").write_bytes(b"")
+    result = outlearn("demos", "delete", "sorter/3", "--player", "scripted", "--damaged", "--yes")
+    assert set(result.out.splitlines()) == {f"Deleted {flipped}", f"Deleted {cut}", "Deleted 2 recordings."}
+    assert unknown.name in result.err
+    assert set(demos_folder().iterdir()) == {good, elsewhere, theirs, unknown, *others}
+    outlearn("demos", "delete", "--damaged", "--yes")
+    assert set(demos_folder().iterdir()) == {good, *others}
+
+
+@pytest.mark.parametrize("name", ["sorter", "sorter/3"])
+def test_a_stages_name_means_the_stage_beside_a_folder_of_that_name(outlearn, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    ours, _ = record()
+    in_folder, _ = record("cartpole/balance", path=tmp_path / name / "friend.npz")
+    (tmp_path / name / "carol.zip").write_bytes(b"")
+    for command in "list", "verify":
+        assert [row["path"] for row in outlearn("demos", command, name, "--json").json] == [str(ours)]
+        result = outlearn("demos", command, f"./{name}", "--json")
+        assert [row["path"] for row in result.json] == [str(in_folder)] and "carol.zip" in result.err
+    outlearn("demos", "delete", name, "--yes")
+    assert in_folder.exists() and not ours.exists()
+
+
+@pytest.mark.parametrize("year", [1970, 1999, 2200])
+def test_recording_works_whatever_the_clock_says(outlearn, monkeypatch, year):
+    moment = datetime(year, 6, 1, tzinfo=UTC)
+
+    class Clock(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return moment
+
+    monkeypatch.setattr(recordings, "datetime", Clock)
+    monkeypatch.setattr(time, "time", moment.timestamp)
+    assert outlearn("record", "sorter", "--player", "scripted", "--episodes", 1).status == 0
+    assert f"{year}-" in outlearn("demos", "list").out
+    assert outlearn("demos", "verify").status == 0

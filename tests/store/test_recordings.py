@@ -17,7 +17,7 @@ from outlearn.levels import LEVEL_NAMES, find_stage
 from outlearn.players.replay import verify_recording
 from outlearn.store.recordings import load_recording, save_recording
 from outlearn.store.recordings_archive import MAX_FILE_BYTES, MAX_MEMBERS, MAX_UNPACKED_BYTES, unpack
-from outlearn.store.recordings_library import demos_folder, list_recordings
+from outlearn.store.recordings_library import VERSION, demos_folder, list_recordings
 from tests.recorded import change_json, npy, record, replace_members
 
 JSON = st.recursive(
@@ -85,10 +85,10 @@ def test_a_full_disk_loses_only_the_new_episode(monkeypatch):
 
 def test_a_newer_version_is_refused_as_newer():
     path, _ = record()
-    change_json(path, "summary.json", version=2, stage={"another": "shape"})
-    with pytest.raises(UserError, match=r"version 2 .* Upgrade"):
+    change_json(path, "summary.json", version=VERSION + 1, stage={"another": "shape"})
+    with pytest.raises(UserError, match=rf"version {VERSION + 1} .* Upgrade"):
         load_recording(path)
-    assert "Upgrade" in list_recordings().damaged[path]
+    assert list_recordings().skipped[path].status == "newer"
 
 
 def test_a_pickled_array_is_refused():
@@ -99,7 +99,9 @@ def test_a_pickled_array_is_refused():
 
 
 def bomb(path):
+    summary = unpack(path)["summary.json"]
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("summary.json", summary, zipfile.ZIP_STORED)
         archive.writestr("actions.npy", bytes(MAX_UNPACKED_BYTES + 1))
 
 
@@ -111,7 +113,9 @@ def bomb_that_claims_to_be_small(path):
 
 
 def bomb_in_bzip2(path):
+    summary = unpack(path)["summary.json"]
     with zipfile.ZipFile(path, "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("summary.json", summary, zipfile.ZIP_STORED)
         archive.writestr("actions.npy", bytes(1000))
 
 
@@ -163,9 +167,9 @@ def spoilt(request):
         path.write_bytes(original)
         spoil(path)
         listing, verdict = list_recordings(), verify_recording(path)
-        assert len(listing.entries) + len(listing.damaged) == 1
+        assert len(listing.entries) + len(listing.skipped) == 1
         assert verdict.message.isprintable() and path.name in verdict.message
-        assert verdict.status == "damaged" or not listing.damaged
+        assert all(verdict.status == each.status for each in listing.skipped.values())
 
     return read_after
 

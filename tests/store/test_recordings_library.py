@@ -4,8 +4,8 @@ import sys
 import zipfile
 
 from outlearn.store.recordings_archive import unpack
-from outlearn.store.recordings_library import delete_recording, demos_folder, list_recordings
-from tests.recorded import record
+from outlearn.store.recordings_library import course_names, delete_recording, demos_folder, list_recordings
+from tests.recorded import as_version_1, open_board, record
 
 
 def paths(**filters):
@@ -58,6 +58,22 @@ def test_a_friends_folder_and_a_file_zipped_again_are_listed():
     assert {path.name for path in paths()} == {"COPY.NPZ", "zipped.npz"}
 
 
+def test_boards_of_one_name_are_told_apart():
+    for finish in (90, 30), (30, 90):
+        record("labyrinth", board=open_board("Mine", finish))
+    names = course_names(entry.summary for entry in list_recordings().entries).values()
+    assert len(set(names)) == 2 and all(name.startswith("Mine (") for name in names)
+
+
+def test_a_version_1_board_too_large_for_a_glance_is_listed_by_name():
+    holes = [[150 + number / 7, 100 + (number * 37.123) % 100] for number in range(500)]
+    path, _ = record("labyrinth", board=open_board("Sieve", holes=holes))
+    as_version_1(path)
+    assert [entry.summary.board for entry in list_recordings().entries] == ["Sieve"]
+
+
 def test_listing_loads_no_numpy():
+    record()
+    as_version_1(record("cartpole/balance")[0])
     program = "import sys, outlearn.cli as c; c.main(['demos', 'list']); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -1,6 +1,7 @@
 """`record`, `replay` and the `demos` group."""
 
 import sys
+from collections import Counter
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -15,16 +16,18 @@ from outlearn.cli.options import (
     StageArgument,
     chosen_parameters,
     chosen_stage,
+    playing_parameters,
     seed_option,
 )
-from outlearn.cli.output import note, print_json, print_table, say
+from outlearn.cli.output import note, print_json, print_table, say, with_progress
 from outlearn.errors import UserError
 
 if TYPE_CHECKING:
-    from outlearn.store.recordings_library import Listing
+    from outlearn.store.recordings_library import Listing, Skipped
 
 DEFAULT_EPISODES = 10
 MAX_EPISODES = 100_000
+MOST_UNOPENED_NAMED = 20
 
 app = typer.Typer()
 group = typer.Typer(help="List, verify, delete and export recorded demonstrations.")
@@ -32,7 +35,8 @@ group = typer.Typer(help="List, verify, delete and export recorded demonstration
 Targets = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[STAGE|FILE]...", help="Levels, stages, files or folders. By default, the library."
+        metavar="[STAGE|FILE]...",
+        help="Levels, stages, files or folders (./sorter is a folder). By default, the library.",
     ),
 ]
 PlayerFilter = Annotated[
@@ -71,16 +75,17 @@ def record(
     from outlearn.ui import app as window
 
     chosen = chosen_stage(stage, board)
-    parameters = chosen_parameters(chosen, assignments)
     if player is None:
         if episodes or as_json:
             raise UserError("--episodes and --json are for recording a model. Add --player MODEL.")
-        window.play(chosen, seed=seed, record=True, parameters=parameters)
+        window.play(chosen, seed=seed, record=True, parameters=chosen_parameters(chosen, assignments))
         return
+    model = load_player(player, chosen)
+    parameters = playing_parameters(chosen, [model], assignments)
     first = random.choice(PLAY_SEEDS) if seed is None else seed
     seeds = [(first + offset) % len(PLAY_SEEDS) for offset in range(episodes or DEFAULT_EPISODES)]
     paths, successes = [], 0
-    for path, outcome in record_episodes(load_player(player, chosen), seeds, parameters):
+    for path, outcome in record_episodes(model, seeds, parameters):
         paths.append(path)
         successes += outcome.success
         if not as_json:
@@ -123,11 +128,9 @@ def list_demos(
     as_json: JsonOption = False,
 ) -> None:
     """List demonstrations, newest first."""
-    from os.path import basename
-
     listing = _select(targets, player, success)
-    for message in listing.damaged.values():
-        note(f"Skipped: {message}")
+    for skipped in listing.skipped.values():
+        note(f"Skipped: {skipped.message}")
     if as_json:
         print_json(
             [
@@ -136,11 +139,7 @@ def list_demos(
             ]
         )
     elif listing.entries:
-        rows = (
-            (basename(file), each.stage, each.who, each.result, each.score_text, each.local_time)  # noqa: PTH119
-            for file, each in listing.entries
-        )
-        print_table(("file", "stage", "player", "result", "score", "recorded"), rows, right=["score"])
+        _print_entries(listing)
     else:
         say("No demonstrations found. Record some with `outlearn record STAGE`.")
 
@@ -156,18 +155,20 @@ def verify(
     from outlearn.players.replay import Verdict, verify_recording
 
     listing = _select(targets, player, success)
-    verdicts = {path: Verdict("damaged", message) for path, message in listing.damaged.items()}
+    verdicts = {path: Verdict(each.status, each.message) for path, each in listing.skipped.items()}
     verdicts |= {entry.path: verify_recording(entry.path) for entry in listing.entries}
-    statuses = [verdict.status for verdict in verdicts.values()]
+    statuses = Counter[str](verdict.status for verdict in verdicts.values())
     if as_json:
         print_json([{"path": path, **vars(verdict)} for path, verdict in verdicts.items()])
     else:
         for verdict in verdicts.values():
             if verdict.status != "ok":
                 say(verdict.message)
-        tally = ", ".join(f"{statuses.count(status)} {status}" for status in ("ok", "drifted", "damaged"))
+        shown = dict.fromkeys(["ok", "drifted", "damaged", *statuses])
+        tally = ", ".join(f"{statuses[status]} {status}" for status in shown)
         say(f"Checked {_count(len(verdicts))}: {tally}.")
-    if set(statuses) - {"ok"}:
+    named = [verdicts[path] for path in _named_files(targets) if path in verdicts]
+    if statuses["damaged"] or statuses["drifted"] or any(verdict.status != "ok" for verdict in named):
         raise typer.Exit(1)
 
 
@@ -177,30 +178,41 @@ def delete(
     player: PlayerFilter = None,
     success: SuccessFilter = None,
     damaged: Annotated[
-        bool, typer.Option("--damaged", help="Delete the library's unreadable files.")
+        bool, typer.Option("--damaged", help="Only those that `verify` calls damaged.")
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
     """Delete recordings. Asks first, unless you name each file."""
-    from outlearn.store.recordings_library import delete_recording, demos_folder
+    from outlearn.store.recordings_library import delete_recording
 
     if not (targets or player or damaged) and success is None:
         raise UserError("Nothing was chosen. Name files or a stage, or give --player, --failed or --damaged.")
     listing = _select(targets, player, success)
-    named = {path for target in targets or () if (path := _locate(target)) and path.is_file()}
-    paths = [] if damaged else [entry.path for entry in listing.entries]
-    for path, message in listing.damaged.items():
-        # An unreadable file elsewhere may be anything at all.
-        if (damaged or path in named) and path.resolve().is_relative_to(demos_folder().resolve()):
-            paths.append(path)
-        elif path in named:
-            raise UserError(f"{message} It is outside the library, so nothing was deleted.")
+    named = _named_files(targets)
+    if damaged:
+        by_stage = not all(map(_source, targets or ()))
+        paths = _damaged_files(listing, named, filtered=by_stage or bool(player) or success is not None)
+    else:
+        paths = [entry.path for entry in listing.entries]
+        for path, skipped in listing.skipped.items():
+            if path not in named:
+                note(f"Kept: {skipped.message}")
+            elif _may_be_anything(path, skipped):
+                raise UserError(f"{skipped.message} It is outside the library, so nothing was deleted.")
+            else:
+                paths.append(path)
     if not (yes or named.issuperset(paths)):
         if not sys.stdin.isatty():
             raise UserError(f"This would delete {_count(len(paths))}. Add --yes to go ahead.")
         typer.confirm(f"Delete {_count(len(paths))}?", abort=True)
-    for path in paths:
-        delete_recording(path)
+    deleted = []
+    try:
+        for path in paths:
+            delete_recording(path)
+            deleted.append(path)
+    finally:  # named afterwards, so that a closed pipe cannot stop the work halfway
+        for path in deleted:
+            say(f"Deleted {path}")
     say(f"Deleted {_count(len(paths))}.")
 
 
@@ -214,6 +226,7 @@ def export(
     player: PlayerFilter = None,
     successful: Annotated[bool, typer.Option("--successful", help="Leave out the failures.")] = False,
     board: BoardOption = None,
+    assignments: SetOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Write a Minari dataset. It goes under MINARI_DATASETS_PATH, if that is set."""
@@ -225,7 +238,15 @@ def export(
     from outlearn.minari_export import export_dataset
 
     chosen = chosen_stage(stage, board)
-    found = find_demonstrations(chosen, player=player, successful_only=successful)
+    parameters = chosen_parameters(chosen, assignments)
+    for name in parameters.keys() - {each.name for each in chosen.spec.settings if not each.training_only}:
+        raise UserError(f"Here --set chooses recordings by their physics, which {name} is not. Leave it out.")
+    wanted = chosen.spec.changed_physics(parameters)
+    found = find_demonstrations(
+        chosen, player=player, successful_only=successful, accepts=lambda physics: physics == wanted
+    )
+    if found.left_out:
+        note(found.left_out)
     for message in found.skipped:
         note(f"Skipped: {message}")
     dataset_id, folder = export_dataset(chosen, found.episodes, dataset_id)
@@ -246,21 +267,102 @@ def _locate(target: str) -> Path | None:
     return next((place.absolute() for place in places if target and exists(place)), None)  # noqa: PTH110
 
 
+def _source(target: str) -> Path | None:
+    """As `_locate`, but a level's or a stage's name never stands for a file or a folder."""
+    place = _locate(target)
+    return None if place and _is_stage(target) else place
+
+
+def _is_stage(target: str) -> bool:
+    if Path(target).suffix:
+        return False
+    from outlearn.levels import LEVEL_NAMES, find_level
+    from outlearn.store.recordings_version_1 import OWN_BOARDS
+
+    level, _, name = target.partition("/")
+    if target in (*LEVEL_NAMES, OWN_BOARDS):
+        return True
+    return level in LEVEL_NAMES and name in find_level(level).stage_names
+
+
+def _named_files(targets: list[str] | None) -> set[Path]:
+    return {path for target in targets or () if (path := _source(target)) and path.is_file()}
+
+
 def _select(targets: list[str] | None, player: str | None, success: bool | None) -> "Listing":
     from outlearn.store.recordings_library import Entry, Listing, list_recordings
 
-    if not targets:
-        return list_recordings(None, player, success)
-    entries: dict[str, Entry] = {}
-    damaged: dict[Path, str] = {}
-    for target in targets:
-        source = _locate(target)
-        listing = list_recordings(None if source else target, player, success, source)
-        if not (source or listing.entries):
+    listings = [] if targets else [list_recordings(None, player, success)]
+    for target in targets or ():
+        source = _source(target)
+        listings.append(listing := list_recordings(None if source else target, player, success, source))
+        if not (source or listing.entries or _is_stage(target)):
             _check_stage(target)
+    entries: dict[str, Entry] = {}
+    chosen = Listing()
+    for listing in listings:
         entries |= {entry.file: entry for entry in listing.entries}
-        damaged |= listing.damaged
-    return Listing(list(entries.values()), damaged)
+        chosen.skipped |= listing.skipped
+    chosen.entries = list(entries.values())
+    _name_unopened(sorted({file for listing in listings for file in listing.unopened}))
+    return chosen
+
+
+def _name_unopened(files: list[str]) -> None:
+    for file in files[:MOST_UNOPENED_NAMED]:
+        note(f"Skipped: {file} is not named like a recording, with .npz.")
+    if more := len(files[MOST_UNOPENED_NAMED:]):
+        note(f"Skipped: {more:,} more such files.")
+
+
+def _print_entries(listing: "Listing") -> None:
+    """A column that no recording fills is left out."""
+    from os.path import basename
+
+    from outlearn.store.recordings_library import course_names
+
+    summaries = [entry.summary for entry in listing.entries]
+    names = course_names(summaries)
+    columns = {
+        "file": [basename(entry.file) for entry in listing.entries],  # noqa: PTH119
+        "stage": [each.stage for each in summaries],
+        "board": [names[each.course] if each.fingerprint else "" for each in summaries],
+        "player": [each.who for each in summaries],
+        "result": [each.result for each in summaries],
+        "score": [each.score_text for each in summaries],
+        "recorded": [each.local_time for each in summaries],
+        "physics": [each.physics_text for each in summaries],
+    }
+    filled = {heading: cells for heading, cells in columns.items() if any(cells)}
+    print_table(list(filled), zip(*filled.values(), strict=True), right=["score"])
+
+
+def _damaged_files(listing: "Listing", named: set[Path], filtered: bool) -> list[Path]:
+    """Those that `verify` calls damaged and that are known to be chosen. Other unusable files are named."""
+    from outlearn.players.replay import find_obstacle
+    from outlearn.store.recordings_library import Skipped
+
+    unusable = dict(listing.skipped)
+    for entry in with_progress(listing.entries, len(listing.entries)):
+        if error := find_obstacle(entry.path):
+            unusable[entry.path] = Skipped(error.status, str(error), entry.summary)
+    paths = []
+    for path, skipped in unusable.items():
+        if skipped.status != "damaged":
+            note(f"Kept: {skipped.message}")
+        elif _may_be_anything(path, skipped):
+            note(f"Kept: {path} is outside the library, and nothing shows that it is a recording.")
+        elif filtered and skipped.summary is None and path not in named:
+            note(f"Kept: {path} is too damaged to show whether it passes the filters. Delete it by name.")
+        else:
+            paths.append(path)
+    return paths
+
+
+def _may_be_anything(path: Path, skipped: "Skipped") -> bool:
+    from outlearn.store.recordings_library import demos_folder
+
+    return skipped.summary is None and not path.resolve().is_relative_to(demos_folder().resolve())
 
 
 def _check_stage(target: str) -> None:

@@ -14,7 +14,7 @@ from outlearn.levels import Stage, find_stage
 from outlearn.sim import OUT_OF_TIME, Array, Attempt, Intervention, Outcome, State
 from outlearn.sim.actions import legal_actions
 from outlearn.store.recordings import Recording, as_stored, load_recording
-from outlearn.store.recordings_archive import damaged
+from outlearn.store.recordings_archive import Obstacle, RecordingError, damaged, unplayable
 
 # Relative to a number's size, or to 1 if it is smaller. Another computer may round the last bits otherwise.
 DRIFT_TOLERANCE = 1e-4
@@ -30,7 +30,7 @@ class Drift:
 
 @dataclass(frozen=True)
 class Verdict:
-    status: Literal["ok", "drifted", "damaged"]
+    status: Literal["ok", "drifted"] | Obstacle
     message: str
 
 
@@ -46,11 +46,11 @@ class Playback:
         self.seed = summary.seed
         self.length = summary.ticks
         self.stage = recorded_stage(recording, (setup.options if options is None else options) | setup.layout)
+        self.spec = self.stage.spec
         try:
             self.all_actions = legal_actions(self.stage.spec, recording.actions, self.length)
         except UserError as error:
-            raise damaged(recording.path, error) from error
-        self.spec = self.stage.spec
+            raise self._misfit(error) from error
         self.parameters = self._known(setup.parameters)
         self.world = self.stage.world(1)
         self.world.reset([self.seed], parameters=self.parameters)
@@ -102,7 +102,7 @@ class Playback:
         try:
             yield
         except (IndexError, ValueError) as error:
-            raise damaged(self.recording.path, f"its states lie outside the level: {error}") from error
+            raise self._misfit(f"its states lie outside the level: {error}") from error
 
     def drift(self) -> Drift | None:
         """Run the recorded actions through today's physics, and compare each state."""
@@ -118,6 +118,11 @@ class Playback:
         if not (now and now.success == then.success and np.isclose(now.score, then.score, DRIFT_TOLERANCE)):
             drifts.append(Drift(attempt.ticks, "result"))
         return min(drifts, key=lambda drift: drift.tick, default=None)
+
+    def _misfit(self, cause: object) -> RecordingError:
+        """What the level does not allow is damage only under the rules that it was recorded with."""
+        same_rules = self.recording.summary.rules_version == self.spec.rules_version
+        return (damaged if same_rules else unplayable)(self.recording.path, cause)
 
     def _simulate(self) -> Attempt:
         attempt = self.stage.attempt(self.seed, self.parameters)
@@ -171,17 +176,31 @@ def recorded_stage(recording: Recording, options: dict[str, Any]) -> Stage:
         raise damaged(recording.path, "it names a file instead of holding its board")
     try:
         return find_stage(recording.summary.stage, **options)
-    except (UserError, TypeError) as error:
-        raise damaged(recording.path, error) from error
+    except (UserError, TypeError) as error:  # such as a newer release's stage or option
+        raise unplayable(recording.path, error) from error
+
+
+def find_obstacle(path: Path) -> RecordingError | None:
+    """Why the file cannot be used, as `verify_recording` would say it, without the cost of a simulation."""
+    try:
+        _checked(path)
+    except RecordingError as error:
+        return error
+    return None
+
+
+def _checked(path: Path) -> Playback:
+    playback = Playback(load_recording(path))
+    playback.observations()
+    return playback
 
 
 def verify_recording(path: Path) -> Verdict:
     try:
-        playback = Playback(load_recording(path))
-        playback.observations()
-        drift = playback.drift()
-    except UserError as error:
-        return Verdict("damaged", str(error))
+        playback = _checked(path)
+    except RecordingError as error:
+        return Verdict(error.status, str(error))
+    drift = playback.drift()
     if drift is None:
         return Verdict("ok", f"{path} repeats when it is simulated again.")
     then, now = playback.recording.summary.rules_version, playback.spec.rules_version

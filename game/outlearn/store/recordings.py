@@ -20,23 +20,22 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from outlearn.errors import first_problem
 from outlearn.files import write_atomically
 from outlearn.levels import Stage
-from outlearn.sim import Array, Attempt, Intervention, Outcome
-from outlearn.store.recordings_archive import damaged, pack, unpack
+from outlearn.sim import Array, Attempt, Intervention, Outcome, Spec
+from outlearn.store.recordings_archive import damaged, pack
 from outlearn.store.recordings_library import (
     FORMAT,
     MAX_LABEL_LENGTH,
     MAX_TICKS,
     PERSON,
+    SETUP_MEMBER,
     SUFFIX,
     SUMMARY_MEMBER,
     VERSION,
     Summary,
     demos_folder,
-    parse_summary,
+    open_recording,
 )
 
-SETUP_MEMBER = "setup.json"
-MAX_SETUP_BYTES = 2_000_000
 MAX_MAGNITUDE = 1e5  # of a stored number: well past any level's, and still safe to draw
 MAX_SHOVE = 100  # an ordinary one is 1
 STATE, EVENT = "state/", "event/"
@@ -58,6 +57,16 @@ class Setup(BaseModel):
         if any(abs(part) > MAX_SHOVE for each in interventions for part in each.shove or ()):
             raise ValueError(f"a shove is past {MAX_SHOVE}")
         return interventions
+
+    def physics_played(self, spec: Spec) -> list[dict[str, float]]:
+        """The changed physics at the start, and after each change that a spectator made."""
+        parameters = self.parameters
+        played = [spec.changed_physics(parameters)]
+        for intervention in self.interventions:
+            parameters = parameters | intervention.parameters
+            if (physics := spec.changed_physics(parameters)) != played[-1]:
+                played.append(physics)
+        return played
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +104,14 @@ def save_recording(
     spec, outcome = stage.spec, attempt.outcome
     if outcome is None:
         raise ValueError("Only a finished attempt can be recorded.")
+    setup = Setup(
+        options=dict(stage.options),
+        layout=attempt.world.layout(),
+        # Defaults are written out, since a later release may change them.
+        parameters={setting.name: setting.default for setting in spec.settings} | attempt.parameters,
+        interventions=attempt.interventions,
+    )
+    physics, *later = setup.physics_played(spec)
     summary = Summary(
         format=FORMAT,
         version=VERSION,
@@ -107,14 +124,13 @@ def save_recording(
         recorded_at=datetime.now(UTC),
         ticks=attempt.ticks,
         score_text=spec.score.format(outcome.score),
+        physics=physics,
+        retuned=tuple(
+            name for name in spec.parameters if any(each.get(name) != physics.get(name) for each in later)
+        ),
+        board=stage.title if stage.fingerprint else "",
+        fingerprint=stage.fingerprint,
         **vars(outcome),
-    )
-    setup = Setup(
-        options=dict(stage.options),
-        layout=attempt.world.layout(),
-        # Defaults are written out, since a later release may change them.
-        parameters={setting.name: setting.default for setting in spec.settings} | attempt.parameters,
-        interventions=attempt.interventions,
     )
     arrays = {
         "actions": attempt.actions,
@@ -135,11 +151,8 @@ def save_recording(
 
 
 def load_recording(path: Path) -> Recording:
-    members = unpack(path)
-    summary = parse_summary(path, members)
+    summary, members = open_recording(path)
     try:
-        if len(members[SETUP_MEMBER]) > MAX_SETUP_BYTES:
-            raise ValueError(f"{SETUP_MEMBER} is over {MAX_SETUP_BYTES:,} bytes")
         setup = Setup.model_validate_json(members[SETUP_MEMBER])
         arrays = {
             name.removesuffix(".npy"): _decode(name, member, summary.ticks + name.startswith(STATE))
@@ -194,5 +207,5 @@ def _label(text: str) -> str:
 
 def _new_path(summary: Summary) -> Path:
     stage = re.sub(r"[^a-z0-9]+", "-", summary.stage.lower())[:40]
-    moment = f"{summary.recorded_at.astimezone():%Y%m%d-%H%M%S}"
+    moment = f"{summary.local_moment:%Y%m%d-%H%M%S}"
     return demos_folder() / f"{stage}-{moment}-{uuid.uuid4().hex[:8]}{SUFFIX}"

@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Literal
 
 from outlearn.errors import UserError
 from outlearn.files import read_bytes
@@ -13,10 +14,25 @@ MAX_FILE_BYTES = 4_000_000
 MAX_UNPACKED_BYTES = 64_000_000
 MAX_MEMBERS = 256
 
+# Why a file cannot be used. Only a damaged one is of no use to anybody.
+Obstacle = Literal["damaged", "newer", "unplayable", "foreign", "unreadable"]
 
-def damaged(path: Path, cause: object) -> UserError:
-    reason = "".join(letter if letter.isprintable() else " " for letter in str(cause)[:200])
-    return UserError(f"{path} is damaged, or is not an Outlearn recording ({reason}). Delete or replace it.")
+
+class RecordingError(UserError):
+    def __init__(self, message: str, status: Obstacle = "damaged") -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def damaged(path: Path, cause: object) -> RecordingError:
+    return RecordingError(
+        f"{path} is damaged, or is not an Outlearn recording ({_one_line(cause)}). Delete or replace it."
+    )
+
+
+def unplayable(path: Path, cause: object) -> RecordingError:
+    message = f"{path} is whole, but this release cannot play it ({_one_line(cause)}). Upgrade Outlearn."
+    return RecordingError(message, "unplayable")
 
 
 def pack(members: Mapping[str, bytes]) -> bytes:
@@ -24,12 +40,19 @@ def pack(members: Mapping[str, bytes]) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for index, (name, member) in enumerate(members.items()):
-            archive.writestr(name, member, zipfile.ZIP_DEFLATED if index else zipfile.ZIP_STORED)
+            # A ZipInfo has a fixed date. The clock's may lie outside the years that a zip can hold.
+            archive.writestr(
+                zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED if index else zipfile.ZIP_STORED
+            )
     return content.getvalue()
 
 
 def unpack(path: Path) -> dict[str, bytes]:
-    content = read_bytes(path, MAX_FILE_BYTES)
+    try:
+        content = read_bytes(path, MAX_FILE_BYTES)
+    except UserError as error:
+        status: Obstacle = "unreadable" if isinstance(error.__cause__, OSError) else "damaged"
+        raise RecordingError(str(error), status) from error
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = archive.infolist()
@@ -44,8 +67,12 @@ def unpack(path: Path) -> dict[str, bytes]:
 
 def _check_limits(path: Path, members: list[zipfile.ZipInfo]) -> None:
     if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise UserError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes. Delete it.")
+        raise damaged(path, f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes")
     if len(members) > MAX_MEMBERS:
         raise damaged(path, f"it has more than {MAX_MEMBERS} members")
     if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
         raise damaged(path, "it is not compressed with deflate")
+
+
+def _one_line(cause: object) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in str(cause)[:200])
