@@ -72,8 +72,18 @@ def test_a_version_1_board_too_large_for_a_glance_is_listed_by_name():
     assert [entry.summary.board for entry in list_recordings().entries] == ["Sieve"]
 
 
+def test_a_version_1_summary_is_completed_to_what_version_2_stores():
+    walls, arcs = [[200, 100, 250, 100], [150, 100, 150, 200.5]], [[200, 180, 20, 0, 90]]
+    board = open_board(walls=walls, arcs=arcs, holes=[[99, 200], [30, 200]])
+    path, _ = record("labyrinth", board=board, parameters={"bounce": 0.1})
+    (stored,) = list_recordings().entries
+    as_version_1(path)
+    (completed,) = list_recordings().entries
+    assert vars(completed.summary) == vars(stored.summary) | {"version": 1}
+
+
 def test_listing_loads_no_numpy():
     record()
-    as_version_1(record("cartpole/balance")[0])
+    as_version_1(record("labyrinth", board=open_board())[0])
     program = "import sys, outlearn.cli as c; c.main(['demos', 'list']); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

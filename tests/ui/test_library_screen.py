@@ -2,12 +2,22 @@ from arcade import key
 
 from outlearn.store.recordings_library import demos_folder
 from outlearn.ui.screens.library import LibraryScreen
-from tests.recorded import change_array, record, replace_members
+from tests.recorded import change_array, flip_a_byte, open_board, record, replace_members, unusable_files
 
 
 def open_library(window):
     window.push(screen := LibraryScreen(window))
     return screen
+
+
+def show_only(library, result):
+    while library.filters[2].value != result:
+        library.filters[2].turn(1)
+
+
+def shown_words(library):
+    rows = [library.table.cells(row) for row in library.table.items]
+    return [[cell if isinstance(cell, str) else cell[0] for cell in row] for row in rows]
 
 
 def top(window):
@@ -49,7 +59,7 @@ def test_delete_asks_and_takes_one_or_all_that_a_filter_shows(window, driver):
     driver.press(key.DELETE)
     driver.choose("Delete")
     assert [path.exists() for path in failures] == [True, True, False]
-    library.filters[2].turn(-1)
+    show_only(library, "failure")
     driver.press(key.DELETE)
     driver.choose("Delete all 2 shown")
     assert list(demos_folder().iterdir()) == [kept]
@@ -67,7 +77,7 @@ def test_damaged_files_are_named_and_hide_no_other(window, driver):
         problems[library.preview.path] = library.preview.problem
         driver.press(key.DOWN)
     assert problems[good] == "" and "actions" in problems[hollow] and "junk.npz" in problems[junk]
-    assert "1 damaged" in library.subtitle
+    assert "2 damaged" in library.subtitle
 
 
 def test_a_state_that_no_rule_could_produce_is_a_message_and_can_be_deleted(window, driver):
@@ -82,3 +92,45 @@ def test_a_state_that_no_rule_could_produce_is_a_message_and_can_be_deleted(wind
     driver.press(key.ESCAPE, key.DELETE)
     driver.choose("Delete")
     assert not path.exists()
+
+
+def test_the_damaged_are_those_that_verify_names_and_the_filters_apply(window, driver):
+    others = unusable_files()
+    good, *flipped = (record(seed=seed)[0] for seed in range(3))
+    elsewhere, _ = record("sorter/5")
+    for path in *flipped, elsewhere:
+        flip_a_byte(path)
+    library = open_library(window)
+    show_only(library, "damaged")
+    for _ in library._rows:
+        driver.frames()
+    assert {row.path for row in library.table.items} == {*flipped, elsewhere}
+    library.filters[0].turn(1)
+    driver.press(key.DELETE)
+    driver.choose("Delete all 2 shown")
+    assert set(demos_folder().iterdir()) == {good, elsewhere, *others}
+    assert all(path.name in driver.messages[-1] for path in flipped)
+
+
+def test_changed_physics_is_listed_shown_in_the_replay_and_taught(window, driver):
+    record("cartpole/balance")
+    record("cartpole/balance", parameters={"pole_length": 4})
+    changed, own = shown_words(open_library(window))
+    assert changed[-1] == "pole_length=4" and "=" not in own[-1]
+    driver.press(key.ENTER)
+    assert window.top.plate.physics == "pole_length=4"
+    driver.press(key.ESCAPE)
+    driver.choose("Teach a clone")
+    assert window.top.form.values == {"pole_length": 4}
+    assert window.top.form.count_demonstrations() == (1, 1)
+
+
+def test_a_board_is_one_filter_under_its_newest_name(window):
+    record("labyrinth", board=open_board("Old name"))
+    record("labyrinth", board=open_board("Hook", hint="Go right."))
+    record("labyrinth", board=open_board("Loop", finish=(30, 90)))
+    library, shown = open_library(window), []
+    for _ in range(2):
+        library.filters[0].turn(1)
+        shown.append([row[0] for row in shown_words(library)])
+    assert sorted(shown) == [["Hook", "Hook"], ["Loop"]]

@@ -31,7 +31,8 @@ def damaged(path: Path, cause: object) -> RecordingError:
 
 
 def unplayable(path: Path, cause: object) -> RecordingError:
-    message = f"{path} is whole, but this release cannot play it ({_one_line(cause)}). Upgrade Outlearn."
+    reason = _one_line(cause).partition(". ")[0]  # the cause's own remedy is for someone who typed it
+    message = f"{path} is whole, but this release cannot play it ({reason}). Upgrade Outlearn."
     return RecordingError(message, "unplayable")
 
 

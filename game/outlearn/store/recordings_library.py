@@ -249,7 +249,7 @@ def _check_version(path: Path, summary_text: bytes) -> None:
 
 def _check_names(path: Path, names: Iterable[str]) -> None:
     if not {SETUP_MEMBER, "in_control.npy"}.issubset(names):
-        raise RecordingError(f"{path} is not an Outlearn recording. Keep it somewhere else.", "foreign")
+        raise RecordingError(f"{path} is not an Outlearn recording. Use one that the game saved.", "foreign")
 
 
 def _names_format(text: bytes) -> bool:

@@ -1,12 +1,12 @@
 """What a version 1 summary lacks, its physics and its board, worked out from the recording's setup."""
 
+import hashlib
+import json
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
-
-from outlearn.errors import UserError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 _WIND = {"mass_ratio": 0.1, "gust_strength": 1}
 # The stages' own physics in the release that wrote version 1, by stage or by level. This never changes.
@@ -34,6 +34,23 @@ class _Setup(_Change):
     interventions: list[_Change]
 
 
+class _Board(BaseModel):
+    """As version 1 holds it. Importing the level's own `Board` would take longer than the whole listing."""
+
+    name: str = Field(max_length=60)
+    size: list[float]
+    start: list[float]
+    finish: list[float]
+    walls: list[list[float]]
+    arcs: list[list[float]]
+    holes: list[list[float]]
+
+    @property
+    def fingerprint(self) -> str:
+        geometry = [self.size, self.start, self.finish, *map(sorted, (self.walls, self.arcs, self.holes))]
+        return hashlib.sha256(json.dumps(geometry).encode()).hexdigest()[:16]
+
+
 @lru_cache(maxsize=64)  # most of a library shares a few setups
 def added_fields(stage: str, setup_text: bytes) -> dict[str, Any]:
     """Version 2's additions to the summary. Raises ValidationError if the setup is damaged."""
@@ -48,10 +65,8 @@ def added_fields(stage: str, setup_text: bytes) -> dict[str, Any]:
             if any(each.parameters.get(name, start[name]) != start[name] for each in setup.interventions)
         ),
     }
-    if stage == OWN_BOARDS and isinstance(setup.options.get("board"), dict):
-        from outlearn.levels.labyrinth.board import parse_board
-
-        with suppress(UserError):  # playing it says what is wrong with the board
-            board = parse_board(setup.options["board"])
+    if stage == OWN_BOARDS:
+        with suppress(ValidationError):  # playing it says what is wrong with the board
+            board = _Board.model_validate(setup.options.get("board"))
             fields |= {"board": board.name, "fingerprint": board.fingerprint}
     return fields

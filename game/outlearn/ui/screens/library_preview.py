@@ -1,6 +1,6 @@
 """The library's card for the chosen recording, which plays in it on a loop."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,9 +19,9 @@ PICTURE_HEIGHT = 228
 
 
 class Preview(Widget):
-    def __init__(self, rect: Rect, window: GameWindow) -> None:
+    def __init__(self, rect: Rect, window: GameWindow, on_problem: Callable[[Path], object]) -> None:
         super().__init__(rect)
-        self._window = window
+        self._window, self._on_problem = window, on_problem
         self.picture, self._words = rect.inset(8).split_top(PICTURE_HEIGHT, 10)
         self.path: Path | None = None
         self.reel: Reel | None = None
@@ -40,7 +40,7 @@ class Preview(Widget):
                 with self._noting_problems():
                     self.reel = Reel(self.path, self._window.scene_options())
         elif not self._window.settings.reduced_motion:
-            self._waited = (self._waited + seconds) * self.reel.ended
+            self._waited = self._waited + seconds if self.reel.ended else 0.0
             if self._waited > LINGER_SECONDS:
                 self.reel.seek(0)
             with self._noting_problems():
@@ -77,6 +77,8 @@ class Preview(Widget):
             yield
         except UserError as error:
             self.reel, self.problem = None, str(error)
+            assert self.path
+            self._on_problem(self.path)
 
 
 def result_color(summary: Summary) -> theme.Color:
@@ -85,11 +87,13 @@ def result_color(summary: Summary) -> theme.Color:
 
 def _facts(reel: Reel) -> str:
     summary, recording = reel.summary, reel.playback.recording
-    facts = [f"{summary.seconds:.1f} s", f"seed {summary.seed}"]
+    facts = [f"{summary.seconds:.1f} s", f"seed {summary.seed}", summary.local_time]
+    if summary.physics_text:
+        facts.append(summary.physics_text)
     if summary.helped:
         facts.append(f"took over from {summary.helped} for {recording.in_control.mean():.0%} of it")
     if summary.game_speed != 1:
         facts.append(f"played at {summary.game_speed:g}× speed")
-    if recording.setup.interventions:
-        facts.append("shoved or retuned on the way")
+    if any(each.shove for each in recording.setup.interventions):
+        facts.append("shoved on the way")
     return f"{' · '.join(facts)}\n{recording.path.name}"

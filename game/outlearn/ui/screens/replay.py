@@ -37,13 +37,14 @@ class ReplayScreen(Screen):
         self._inspector = Inspector(reel.scene, None)
 
         summary = reel.summary
-        details = [
-            f"Replay of {shown_name(summary.player)}"
-            + f", taking over from {summary.helped}" * bool(summary.helped),
-            f"seed {summary.seed}",
-            *[f"played at {summary.game_speed:g}×"] * (summary.game_speed != 1),
-        ]
-        self.add(Plate(reel.title, " · ".join(details)))
+        details = f"Replay of {shown_name(summary.player)}"
+        if summary.helped:
+            details += f", taking over from {summary.helped}"
+        details += f" · seed {summary.seed}"
+        if summary.game_speed != 1:
+            details += f" · played at {summary.game_speed:g}×"
+        self.plate = self.add(Plate(reel.title, details))
+        self.plate.physics = summary.physics_text
         self.clock, self.banner = self.add(Clock(VIEW)), self.add(Banner(VIEW))
         self.clock.rect = self.clock.rect._replace(x=VIEW.right - EDGE - self.clock.rect.width)
         self.add(Drawing(DOCK, lambda painter: painter.box(DOCK, theme.INK, 0)))
