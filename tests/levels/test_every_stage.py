@@ -1,5 +1,7 @@
 """Properties that every stage of every level has."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -13,6 +15,18 @@ SEEDS = [11, 12, 13]
 TICKS = 120
 # Arenas in a batch stand at offsets, which changes the last bits of their arithmetic.
 BATCH_TOLERANCE = 1e-4
+VARIED_TICKS = 3000
+# Patterns for stages and for their columns that never vary, with the reason.
+CONSTANT_COLUMNS = [
+    ("labyrinth/.*", "route 2 left", "Ahead is defined as the way to this point."),
+    ("labyrinth/01", "hole .*", "The board has no holes."),
+    ("labyrinth/02", "hole [23].*|hole .* of route [3-7]", "Its few holes lie far apart, and off the route."),
+    ("labyrinth/0[34]", "hole 3.*", "Three holes are hardly ever in range at once."),
+    ("sorter/20", r"slot_\d+_present", "Every slot holds a tile."),
+    ("fetch/.*", "site_._real", "An item set marks its real rows, and all six sites are real."),
+    ("fetch/(park|fog)", r"matrix_(.)_\1", "The stick is never thrown to the same site twice running."),
+    ("fetch/(park|fog)", "chew_left", "There is one stick, so none is wrong."),
+]
 
 
 @pytest.fixture(params=STAGES)
@@ -54,7 +68,24 @@ def test_observations_and_actions_fit_the_spec(stage):
     assert len({reading.name for reading in spec.observations}) == seen.shape[2]
     assert len(spec.action_names) == (sum(spec.branches) or spec.action_shape[0])
     assert np.all((world.state["progress"] >= 0) & (world.state["progress"] <= 1))
-    assert np.ptp(seen[:, 0], axis=0).astype(bool).sum() >= 4
+
+
+def test_every_observation_varies_but_for_those_listed(stage):
+    seeds = np.arange(32)
+    world, script, chance = started(stage, seeds), ScriptedPlayer(stage), RandomPlayer(stage)
+    lapses = np.linspace(0, 1, len(seeds)) ** 2  # from the script alone to random moves alone
+    generator = np.random.default_rng(0)
+    low = high = world.observe(world.state)[0]
+    for _ in range(VARIED_TICKS // stage.spec.decision_period):
+        actions, lapsing = script.act(world).copy(), generator.random(len(seeds)) < lapses
+        actions[lapsing] = chance.act(world)[lapsing]
+        world.step(actions)
+        seen = world.observe(world.state)
+        low, high = np.minimum(low, seen.min(axis=0)), np.maximum(high, seen.max(axis=0))
+    names = [reading.name for reading in stage.spec.observations]
+    constant = {name for name, spread in zip(names, high - low, strict=True) if spread < BATCH_TOLERANCE}
+    patterns = [columns for stages, columns, _ in CONSTANT_COLUMNS if re.fullmatch(stages, stage.id)]
+    assert {name for name in constant if not any(re.fullmatch(each, name) for each in patterns)} == set()
 
 
 def test_one_seed_and_the_same_actions_give_the_same_run(stage):

@@ -82,6 +82,13 @@ class Driver:
     def messages(self):
         return list(self.window.toasts.messages)
 
+    @property
+    def errors(self):
+        """The messages on show that report a failure."""
+        from outlearn.ui import theme
+
+        return [message for message, color in self.window.toasts.messages.items() if color == theme.BAD]
+
     def screenshot(self):
         import arcade
 

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from arcade import key
 
@@ -7,6 +8,21 @@ from tests.ui.monkey import Monkey
 from tests.ui.tour import stand_in_trainer, tour
 
 SIGHTS = tour([find_stage("sorter/3")])
+
+
+@pytest.mark.parametrize("name", SIGHTS)
+def test_it_opens_and_draws_its_content_with_no_error(driver, name):
+    with stand_in_trainer():
+        SIGHTS[name](driver)
+        assert driver.errors == []
+        for _ in range(3):
+            driver.frames(4, seconds=0.05)
+            assert driver.errors == []
+    driver.window.toasts.messages = {}
+    # Without the header and the key hints, which every screen has.
+    picture = driver.screenshot()
+    content = np.asarray(picture)[picture.height // 6 : -picture.height // 6].reshape(-1, 3)
+    assert (content != np.median(content, axis=0)).any(axis=1).mean() > 0.05
 
 
 @pytest.mark.parametrize("name", SIGHTS)
