@@ -56,3 +56,12 @@ def test_an_export_never_replaces_another(capsys):
     ):
         assert main(["demos", "export", "sorter", "--id", dataset_id]) == 2
         assert cause in capsys.readouterr().err
+
+
+def test_a_datasets_environment_has_the_physics_of_its_recordings(outlearn, tmp_path, monkeypatch):
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    long_pole = "--set", "pole_length=4"
+    outlearn("record", "cartpole/tutorial", "--player", "scripted", "--episodes", 1, *long_pole)
+    dataset_id = outlearn("demos", "export", "cartpole/tutorial", *long_pole, "--json").json["dataset_id"]
+    environment = minari.load_dataset(dataset_id).recover_environment()
+    assert environment.spec.kwargs["parameters"] == {"pole_length": 4}

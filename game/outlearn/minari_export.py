@@ -26,9 +26,12 @@ def export_dataset(
     """Write a new dataset where Minari keeps them. Returns its id and its folder."""
     buffers = [_buffer(episode) for episode in episodes]
     players = sorted({episode.recording.summary.who for episode in episodes})
+    keywords = env_kwargs(stage)
+    if physics := stage.spec.changed_physics(episodes[0].parameters):
+        keywords["parameters"] = physics
     try:
         dataset_id = _checked_id(dataset_id) if dataset_id else _free_id(stage)
-        with warnings.catch_warnings(), gymnasium.make(env_id(stage), **env_kwargs(stage)) as env:
+        with warnings.catch_warnings(), gymnasium.make(env_id(stage), **keywords) as env:
             warnings.filterwarnings("ignore", "`.*` is set to None")  # an author, an e-mail address and so on
             minari.create_dataset_from_buffers(
                 dataset_id,

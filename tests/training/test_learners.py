@@ -13,7 +13,7 @@ from outlearn.players.card import ModelCard
 from outlearn.store.config import load_config
 from outlearn.store.training_start import inheriting
 from outlearn_training import distributions
-from outlearn_training.export import Exporter, real_observations, stored_network
+from outlearn_training.export import Exporter, real_observations
 from outlearn_training.methods import make_method
 from outlearn_training.networks import Agent, Normaliser
 from outlearn_training.vec_env import WorldVecEnv
@@ -44,7 +44,9 @@ def trained(config, steps):
 
 
 def exported(method, stage):
-    return Exporter(method.agent, stage).export(ModelCard.of(stage, steps=method.steps))
+    return Exporter(method.agent, stage).export(
+        ModelCard.of(stage, steps=method.steps, network=method.config.network)
+    )
 
 
 def test_the_sorter_discovers_the_order_and_ignores_the_order_of_rows():
@@ -91,7 +93,7 @@ def test_an_export_holds_the_scaling_and_can_start_another_run(stage, configure,
         misfit = configure(stage, behavior | {"init_path": str(path)}, **other)
         with pytest.raises(UserError, match="cannot start from it"):
             trained(misfit, 0)
-        assert inheriting(misfit, stored_network(str(path), config.stage)).network == config.network
+        assert inheriting(misfit).network == config.network
 
 
 @pytest.mark.parametrize(("stage", "trainer"), [("cartpole/balance", "ppo"), ("labyrinth/01", "sac")])

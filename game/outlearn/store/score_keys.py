@@ -16,8 +16,8 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.store.recordings import load_recording
 from outlearn.store.recordings_library import list_recordings
+from outlearn.store.recordings_version_1 import OWN_BOARDS
 
-OWN_BOARDS = "labyrinth/custom"
 VERSION_1_BOARD_KEYS = f"{OWN_BOARDS} v* ????????"  # a GLOB pattern
 
 
