@@ -14,7 +14,7 @@ from bootstrap.checkout import EXTRAS, LOG, PINS, PROJECT, PYTHON, ROOT, RUN_PY,
 from bootstrap.steps import StepFailed, Steps, only_install
 
 # The game tells people the same facts. It is not installed yet, so its file is read by path.
-TRAINING = runpy.run_path(str(ROOT / "game" / "outlearn" / "store" / "training_extra.py"))
+TRAINING = runpy.run_path(str(ROOT / "game" / "outlearn" / "runs" / "training_extra.py"))
 NOT_FOUND = ("No matching distribution", "ResolutionImpossible")  # pip says either
 # .venv's Python reads the project, since 3.9 has no tomllib.
 READ_EXTRA = """

@@ -7,9 +7,9 @@ import numpy as np
 
 from outlearn.levels import find_stage
 from outlearn.players.baselines import RandomPlayer, ScriptedPlayer
-from outlearn.store.recordings import save_recording
-from outlearn.store.recordings_archive import MAX_FILE_BYTES, pack, unpack
-from outlearn.store.recordings_library import VERSION
+from outlearn.recordings.archive import MAX_FILE_BYTES, pack, unpack
+from outlearn.recordings.format import save_recording
+from outlearn.recordings.library import VERSION
 
 
 def record(

@@ -1,10 +1,15 @@
 import numpy as np
 import pytest
 
-from outlearn.demonstrations import find_demonstrations, likeliest_actions, record_episodes, upcoming_actions
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
 from outlearn.players import load_player
+from outlearn.recordings.demonstrations import (
+    find_demonstrations,
+    likeliest_actions,
+    record_episodes,
+    upcoming_actions,
+)
 from tests.recorded import open_board, record, record_retuned, replace_members
 
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from outlearn import evaluation
-from outlearn.evaluation import Evaluation, evaluate
 from outlearn.levels import find_stage
 from outlearn.players import load_player
+from outlearn.scoring import evaluation
+from outlearn.scoring.evaluation import Evaluation, evaluate
 from outlearn.sim import Outcome
 
 

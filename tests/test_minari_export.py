@@ -5,7 +5,7 @@ import pytest
 
 from outlearn.cli import main
 from outlearn.levels import LEVEL_NAMES
-from outlearn.store.recordings_library import list_recordings
+from outlearn.recordings.library import list_recordings
 from tests.recorded import record
 
 minari = pytest.importorskip("minari")

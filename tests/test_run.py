@@ -15,7 +15,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from outlearn.store import training_extra
+from outlearn.runs import training_extra
 
 ROOT = Path(__file__).parents[1]
 TORCH = training_extra.TORCH_VERSION

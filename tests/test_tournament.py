@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from outlearn.errors import UserError
-from outlearn.evaluation import Evaluation, evaluate
 from outlearn.levels import find_stage
 from outlearn.players import load_player
+from outlearn.scoring.evaluation import Evaluation, evaluate
+from outlearn.scoring.standings import Entry, ranked, write_csv
+from outlearn.scoring.tournament import find_entrants, play_all
 from outlearn.sim import TIME_TAKEN, Outcome
-from outlearn.standings import Entry, ranked, write_csv
-from outlearn.tournament import find_entrants, play_all
 from tests.foreign_models import CLASSIC_GAINS, left_right_scores, linear, never_returning, save
 
 STAGE = find_stage("cartpole/classic")

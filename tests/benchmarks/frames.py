@@ -21,8 +21,8 @@ from arcade import key
 
 from outlearn.cli.output import print_table
 from outlearn.levels import find_stage
-from outlearn.store.config import load_config
-from outlearn.store.runs import Run
+from outlearn.runs.config import load_config
+from outlearn.runs.folders import Run
 from outlearn.ui.app import open_window
 from tests.ui.tour import busiest_stages, race, show, tour
 

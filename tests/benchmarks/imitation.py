@@ -12,11 +12,11 @@ from itertools import count, islice
 import gymnasium
 import numpy as np
 
-from outlearn.demonstrations import record_episodes
-from outlearn.evaluation import evaluate
 from outlearn.levels import find_stage
 from outlearn.players import load_player
-from outlearn.store.config import Goal, load_config
+from outlearn.recordings.demonstrations import record_episodes
+from outlearn.runs.config import Goal, load_config
+from outlearn.scoring.evaluation import evaluate
 from outlearn_training.session import train
 
 TEST_SEEDS = range(200)

@@ -11,13 +11,13 @@ import tempfile
 import time
 from contextlib import suppress
 
+from outlearn.campaign.medals import score_key
+from outlearn.campaign.race import YOUR_BEST, Race
+from outlearn.campaign.scores import Scores
 from outlearn.levels import find_stage
-from outlearn.players.replay import verify_recording
-from outlearn.racing.campaign import score_key
-from outlearn.racing.race import YOUR_BEST, Race
-from outlearn.store.recordings_library import list_recordings
-from outlearn.store.scores import Scores
-from outlearn.store.settings import SettingsFile
+from outlearn.recordings.library import list_recordings
+from outlearn.recordings.playback import verify_recording
+from outlearn.ui.settings import SettingsFile
 
 STAGE = "sorter/3"
 LONGEST_LIFE_SECONDS = 0.25  # after its first round; rounds run flat out, so much of this is spent writing

@@ -17,7 +17,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from outlearn.cli import main
 from outlearn.players import load_model
-from outlearn.store.runs import Run
+from outlearn.runs.folders import Run
 
 STAGE = "cartpole/classic"
 # Every round is short and writes everything, so that most kills land in or between writes.

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from outlearn.evaluation import evaluate
 from outlearn.levels import find_stage
 from outlearn.levels.labyrinth import BOARD_NAMES
 from outlearn.levels.labyrinth.scripted import Follower
 from outlearn.players import load_player
+from outlearn.scoring.evaluation import evaluate
 
 DRAWN_BOARDS = sorted((Path(__file__).parents[1] / "levels" / "labyrinth" / "drawn").glob("*.toml"))
 GAINS = np.array(list(product((10, 14, 19), (1.8, 2.3), (0.0, 0.025))))  # gain, look-ahead, damping

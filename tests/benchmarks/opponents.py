@@ -5,10 +5,10 @@ python -m tests.benchmarks.opponents [LEVEL or STAGE ...] [--episodes 500]
 
 import argparse
 
-from outlearn.evaluation import evaluate
 from outlearn.levels import all_stages
 from outlearn.players import TIERS, load_player, opponents
 from outlearn.players.baselines import KeyboardScript
+from outlearn.scoring.evaluation import evaluate
 from tests.benchmarks.stock import gymnasium_success
 
 DELAY_SECONDS = 0.25

@@ -15,9 +15,9 @@ import numpy as np
 
 from outlearn.levels import LEVEL_NAMES, find_stage
 from outlearn.players import load_player
-from outlearn.players.replay import verify_recording
-from outlearn.store.recordings import load_recording, save_recording
-from outlearn.store.recordings_library import demos_folder, list_recordings
+from outlearn.recordings.format import load_recording, save_recording
+from outlearn.recordings.library import demos_folder, list_recordings
+from outlearn.recordings.playback import verify_recording
 
 LIBRARY_SIZE = 10_000
 COMMAND = sys.executable, "-c", "import sys; from outlearn.cli import main; sys.exit(main())"

@@ -10,8 +10,8 @@ from stable_baselines3.common.utils import LinearSchedule
 from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
 from outlearn import envs
-from outlearn.evaluation import evaluate
 from outlearn.players import Player
+from outlearn.scoring.evaluation import evaluate
 from outlearn.sim.seeds import SELECTION_SEEDS
 from outlearn_training.curriculum import Curriculum
 from outlearn_training.methods.ppo import LAST_EPSILON

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
-from outlearn.evaluation import evaluate
 from outlearn.levels import find_stage
 from outlearn.players import load_model
-from outlearn.store.config import load_config
+from outlearn.runs.config import load_config
+from outlearn.scoring.evaluation import evaluate
 from outlearn_training.session import train
 from tests.benchmarks import stock
 from tests.benchmarks.curves import draw_curves

@@ -7,10 +7,10 @@ import argparse
 from itertools import product
 
 from outlearn.cli.output import print_table
-from outlearn.evaluation import evaluate
 from outlearn.levels import find_level, find_stage
 from outlearn.levels.sorter.world import UNITY_FRICTION
 from outlearn.players import load_player
+from outlearn.scoring.evaluation import evaluate
 
 COLUMNS = ("stage", "friction", "model", "success [95%]", "mean s", "failures")
 

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 from outlearn.cli.output import print_table
-from outlearn.evaluation import evaluate
 from outlearn.levels import all_stages, find_stage
 from outlearn.players import load_player
+from outlearn.scoring.evaluation import evaluate
 from tests.foreign_models import CLASSIC_GAINS, left_right_scores, linear
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from outlearn.cli import main
-from outlearn.store import recordings
-from outlearn.store.recordings_library import demos_folder, list_recordings
+from outlearn.recordings import format as recordings
+from outlearn.recordings.library import demos_folder, list_recordings
 from tests.recorded import (
     as_version_1,
     change_array,

@@ -6,8 +6,8 @@ import sys
 import pytest
 import yaml
 
-from outlearn.store import training_extra
-from outlearn.store.runs import Run, list_runs
+from outlearn.runs import training_extra
+from outlearn.runs.folders import Run, list_runs
 
 SHORT = "train", "cartpole/classic", "--max-steps", 4096
 

@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from outlearn.players.names import RESERVED
-from outlearn.store.runs import Run, list_runs
+from outlearn.runs.folders import Run, list_runs
 
 HUGE_BUFFER = """\
 behaviors: {B: {hyperparameters: {buffer_size: 2048000}}}

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from outlearn.errors import UserError
-from outlearn.lab import markov
+from outlearn.sim import markov
 
 KNOWN = np.array([[0.7, 0.3], [0.2, 0.8]])
 

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from outlearn.lab import markov, pace
+from outlearn.lab import pace
 from outlearn.lab.learners import CURVE_POINTS, Curve
 from outlearn.lab.pace import Pace, Speed
 from outlearn.lab.process import EXAMPLES, MACHINE, STATE_COUNTS, STEPS_KEPT, WEATHER, Sample
 from outlearn.lab.stories import GIVING_UP
+from outlearn.sim import markov
 
 
 @pytest.mark.parametrize("frames_per_second", [16, 128])

@@ -2,10 +2,10 @@ import gymnasium
 import numpy as np
 import pytest
 
-from outlearn.evaluation import evaluate
 from outlearn.levels import find_level, find_stage
 from outlearn.levels.cartpole import outdoors
 from outlearn.players.baselines import KeyboardScript, RandomPlayer, ScriptedPlayer
+from outlearn.scoring.evaluation import evaluate
 
 
 def attempt_at(name, seed=0, **parameters):

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from outlearn.lab import markov
 from outlearn.levels import fetch, find_stage
 from outlearn.players import load_player
 from outlearn.players.baselines import KeyboardScript, ScriptedPlayer
-from outlearn.sim import TICK_SECONDS
+from outlearn.sim import TICK_SECONDS, markov
 from tests.benchmarks.fetch import final_states
 
 SEEDS = np.arange(100)

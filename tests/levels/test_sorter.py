@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from outlearn.evaluation import evaluate
 from outlearn.levels import find_stage
 from outlearn.levels.sorter import world as sorter
 from outlearn.players.baselines import RandomPlayer, ScriptedPlayer
+from outlearn.scoring.evaluation import evaluate
 
 FORWARD = (1, 0, 0)
 

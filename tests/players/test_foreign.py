@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outlearn.errors import UserError
-from outlearn.evaluation import evaluate
 from outlearn.levels import LEVEL_NAMES, find_stage
 from outlearn.players import load_player, onnx_file
 from outlearn.players.foreign import graph, ml_agents
+from outlearn.scoring.evaluation import evaluate
 from tests.foreign_models import (
     CLASSIC_GAINS,
     TUTORIAL_GAINS,

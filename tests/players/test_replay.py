@@ -5,8 +5,8 @@ import pytest
 
 from outlearn.levels import all_stages, find_stage
 from outlearn.players.baselines import KeyboardScript, ScriptedPlayer
-from outlearn.players.replay import Playback, verify_recording
-from outlearn.store.recordings import load_recording, save_recording
+from outlearn.recordings.format import load_recording, save_recording
+from outlearn.recordings.playback import Playback, verify_recording
 from tests.recorded import change_array, change_json, npy, record, replace_members
 
 VERSION_1 = sorted((Path(__file__).parent / "recordings-v1").glob("*.npz"))

@@ -9,21 +9,21 @@ from contextlib import closing
 
 import pytest
 
+from outlearn.campaign import scores as scores_module
+from outlearn.campaign.medals import Medal, medal_held
+from outlearn.campaign.race import YOUR_BEST, Race
+from outlearn.campaign.score_keys import score_key, version_1_key
+from outlearn.campaign.scores import Record, Scores
 from outlearn.levels import find_stage
 from outlearn.levels.labyrinth.board import read_board
 from outlearn.players import load_player
-from outlearn.racing.campaign import Medal, medal_held
-from outlearn.racing.race import YOUR_BEST, Race
-from outlearn.store import scores as scores_module
-from outlearn.store.recordings import save_recording
-from outlearn.store.score_keys import score_key, version_1_key
-from outlearn.store.scores import Record, Scores
+from outlearn.recordings.format import save_recording
 from tests.racing.test_campaign import settled
 
 HOOK_KEY = "labyrinth/custom v1 96d1c5b4"
 READER = """
 import os, sqlite3, sys
-from outlearn.store.scores import Scores
+from outlearn.campaign.scores import Scores
 
 def connect(*arguments, connect=sqlite3.connect, **options):
     database = connect(*arguments, **options)

@@ -2,11 +2,11 @@ from datetime import date, timedelta
 
 import pytest
 
+from outlearn.campaign.medals import Medal, daily_challenge, medal_held, next_challenge, next_tier, score_key
+from outlearn.campaign.race import Race
+from outlearn.campaign.scores import Best, Record, Scores, Tally
 from outlearn.levels import LEVEL_NAMES, find_stage
 from outlearn.players import load_player
-from outlearn.racing.campaign import Medal, daily_challenge, medal_held, next_challenge, next_tier, score_key
-from outlearn.racing.race import Race
-from outlearn.store.scores import Best, Record, Scores, Tally
 
 FINISHED, SLOWLY = Best(9, -9, slowed=False), Best(9, -9, slowed=True)
 BEATEN, BEATEN_SLOWLY = Tally(1, 0, 0, True, True), Tally(1, 0, 0, True, False)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from outlearn.racing.compare import costliest, lead, splits
+from outlearn.campaign.compare import costliest, lead, splits
 from outlearn.sim import TIME_TAKEN, Score
 from outlearn.sim.spec import COMMON_STATE
 

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from outlearn.campaign.medals import score_key
+from outlearn.campaign.plan import plan_race, plan_watch
+from outlearn.campaign.race import Race
+from outlearn.campaign.scores import Scores
 from outlearn.errors import UserError
 from outlearn.levels import all_stages, find_stage
 from outlearn.players import load_player, opponents
-from outlearn.racing.campaign import score_key
-from outlearn.racing.plan import plan_race, plan_watch
-from outlearn.racing.race import Race
-from outlearn.store.recordings import save_recording
-from outlearn.store.runs import Run
-from outlearn.store.scores import Scores
+from outlearn.recordings.format import save_recording
+from outlearn.runs.folders import Run
 from tests.racing.test_campaign import settled
 from tests.recorded import change_json
 

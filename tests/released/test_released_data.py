@@ -4,12 +4,12 @@ import json
 
 import pytest
 
+from outlearn.campaign.medals import Medal, medal_held, score_key
+from outlearn.campaign.race import YOUR_BEST, Race
+from outlearn.campaign.scores import Record, Scores
 from outlearn.levels import find_stage
-from outlearn.racing.campaign import Medal, medal_held, score_key
-from outlearn.racing.race import YOUR_BEST, Race
-from outlearn.store.runs import find_run
-from outlearn.store.scores import Record, Scores
-from outlearn.store.settings import SettingsFile
+from outlearn.runs.folders import find_run
+from outlearn.ui.settings import SettingsFile
 
 # Each run's stage and steps.
 RUNS = {

@@ -4,7 +4,7 @@ import yaml
 
 from outlearn.errors import UserError
 from outlearn.levels import all_stages, find_stage
-from outlearn.store.config import load_config, stage_recipes
+from outlearn.runs.config import load_config, stage_recipes
 
 PLAIN = """\
 behaviors:

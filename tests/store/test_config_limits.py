@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
-from outlearn.store.config import load_config
-from outlearn.store.config.document import MAX_BYTES
+from outlearn.runs.config import load_config
+from outlearn.runs.config.document import MAX_BYTES
 
 RICH = """\
 default_settings: {summary_freq: 5}
@@ -105,7 +105,7 @@ UNDER_A_CAP = """
 import resource, sys
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
-from outlearn.store.config import load_config
+from outlearn.runs.config import load_config
 
 stage = find_stage("sorter")
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))

@@ -14,10 +14,10 @@ from hypothesis.extra import numpy as array_strategies
 
 from outlearn.errors import UserError
 from outlearn.levels import LEVEL_NAMES, find_stage
-from outlearn.players.replay import verify_recording
-from outlearn.store.recordings import load_recording, save_recording
-from outlearn.store.recordings_archive import MAX_FILE_BYTES, MAX_MEMBERS, MAX_UNPACKED_BYTES, unpack
-from outlearn.store.recordings_library import VERSION, demos_folder, list_recordings
+from outlearn.recordings.archive import MAX_FILE_BYTES, MAX_MEMBERS, MAX_UNPACKED_BYTES, unpack
+from outlearn.recordings.format import load_recording, save_recording
+from outlearn.recordings.library import VERSION, demos_folder, list_recordings
+from outlearn.recordings.playback import verify_recording
 from tests.recorded import change_json, npy, record, replace_members
 
 JSON = st.recursive(

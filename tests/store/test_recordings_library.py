@@ -3,8 +3,8 @@ import subprocess
 import sys
 import zipfile
 
-from outlearn.store.recordings_archive import unpack
-from outlearn.store.recordings_library import course_names, delete_recording, demos_folder, list_recordings
+from outlearn.recordings.archive import unpack
+from outlearn.recordings.library import course_names, delete_recording, demos_folder, list_recordings
 from tests.recorded import as_version_1, open_board, record
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from outlearn.cli import main
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
-from outlearn.store.runs import Point, Run, RunInfo, find_run, is_run, list_runs, runs_folder, unused_run
-from outlearn.store.training_plan import claimed
+from outlearn.runs.folders import Point, Run, RunInfo, find_run, is_run, list_runs, runs_folder, unused_run
+from outlearn.runs.resuming import claimed
 
 
 def saved(run_id):

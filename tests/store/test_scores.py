@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from outlearn.campaign.scores import VERSION, Best, Record, Scores, Tally
 from outlearn.errors import UserError
 from outlearn.sim import Outcome
-from outlearn.store.scores import VERSION, Best, Record, Scores, Tally
 
 WRITER = """
 from outlearn.sim import Outcome
-from outlearn.store.scores import Scores
+from outlearn.campaign.scores import Scores
 scores = Scores(print)
 for seed in range({rounds}):
     scores.add_duels(scores.add_round("stage", seed, Outcome(True, 1, 1, 1, "done"), -1, 1), {{"rival": 1}})

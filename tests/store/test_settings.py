@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from outlearn import files
 from outlearn.errors import UserError
-from outlearn.store.settings import Settings, SettingsFile
+from outlearn.ui.settings import Settings, SettingsFile
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(),

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from outlearn.levels import find_stage
-from outlearn.store.config import load_config
+from outlearn.runs.config import load_config
 from outlearn_training.curriculum import Curriculum
 from outlearn_training.methods import make_method
 from outlearn_training.networks import Agent

@@ -3,7 +3,7 @@ import pytest
 import yaml
 
 from outlearn.levels import find_stage
-from outlearn.store.config import load_config
+from outlearn.runs.config import load_config
 from outlearn_training.curriculum import Curriculum
 
 RNG = np.random.default_rng(0)

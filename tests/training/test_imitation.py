@@ -6,16 +6,16 @@ import torch
 import yaml
 
 from outlearn.cli import main
-from outlearn.demonstrations import find_demonstrations, record_episodes
 from outlearn.errors import UserError
-from outlearn.evaluation import evaluate
 from outlearn.levels import find_stage
 from outlearn.players import load_model, load_player
 from outlearn.players.card import ModelCard
-from outlearn.store.config import load_config
-from outlearn.store.recordings import save_recording
-from outlearn.store.recordings_library import demos_folder
-from outlearn.store.runs import find_run, list_runs
+from outlearn.recordings.demonstrations import find_demonstrations, record_episodes
+from outlearn.recordings.format import save_recording
+from outlearn.recordings.library import demos_folder
+from outlearn.runs.config import load_config
+from outlearn.runs.folders import find_run, list_runs
+from outlearn.scoring.evaluation import evaluate
 from outlearn_training.export import Exporter
 from outlearn_training.methods import make_method
 from outlearn_training.methods.guided_ppo import CLONING_ROUNDS, LEAST_PPO_ROUNDS

@@ -6,12 +6,12 @@ import torch
 import yaml
 
 from outlearn.errors import UserError
-from outlearn.evaluation import evaluate
 from outlearn.levels import find_stage
 from outlearn.players import load_model
 from outlearn.players.card import ModelCard
-from outlearn.store.config import load_config
-from outlearn.store.training_start import inheriting
+from outlearn.runs.config import load_config
+from outlearn.runs.starting import inheriting
+from outlearn.scoring.evaluation import evaluate
 from outlearn_training import distributions
 from outlearn_training.export import Exporter, real_observations
 from outlearn_training.methods import make_method

@@ -10,9 +10,9 @@ from outlearn.levels import find_stage
 from outlearn.players import load_player, load_players, opponents
 from outlearn.players.card import CARD_KEY
 from outlearn.players.origin import Lineage
-from outlearn.store.config import load_config
-from outlearn.store.runs import Run
-from outlearn.store.training_start import new_config
+from outlearn.runs.config import load_config
+from outlearn.runs.folders import Run
+from outlearn.runs.starting import new_config
 from outlearn_training.export import stored_network
 from outlearn_training.methods import make_method
 from outlearn_training.shipped import shipped_recipes

@@ -5,14 +5,14 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from outlearn.errors import UserError
-from outlearn.evaluation import evaluate
 from outlearn.levels import find_stage
 from outlearn.players import load_player, opponents
+from outlearn.runs.config import load_config
+from outlearn.runs.folders import Measured, Run, list_runs
+from outlearn.runs.resuming import resumed_config
+from outlearn.runs.starting import continuing_config
+from outlearn.scoring.evaluation import evaluate
 from outlearn.sim.seeds import SELECTION_SEEDS
-from outlearn.store.config import load_config
-from outlearn.store.runs import Measured, Run, list_runs
-from outlearn.store.training_plan import resumed_config
-from outlearn.store.training_start import continuing_config
 from outlearn_training.session import Observer, long_rounds, loop, train
 from outlearn_training.session.judge import Judge, _Quitter
 from outlearn_training.session.milestones import MAX_MILESTONES

@@ -2,8 +2,8 @@ import pytest
 from arcade import key
 
 from outlearn.levels import find_stage
-from outlearn.store.config import load_config
-from outlearn.store.runs import Run, list_runs
+from outlearn.runs.config import load_config
+from outlearn.runs.folders import Run, list_runs
 from outlearn.ui.screens.agents import AgentsScreen, screen
 from outlearn.ui.screens.train import TrainScreen
 from outlearn_training.session import train

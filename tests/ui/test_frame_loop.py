@@ -7,9 +7,9 @@ import time
 
 import pytest
 
-from outlearn.players.replay import verify_recording
-from outlearn.store.recordings import load_recording
-from outlearn.store.recordings_library import list_recordings
+from outlearn.recordings.format import load_recording
+from outlearn.recordings.library import list_recordings
+from outlearn.recordings.playback import verify_recording
 
 pytestmark = pytest.mark.skipif(not shutil.which("xdotool"), reason="xdotool is not installed")
 PATIENCE_SECONDS = 60  # only so that a hang fails

@@ -1,6 +1,6 @@
 from arcade import key
 
-from outlearn.store.recordings_library import demos_folder
+from outlearn.recordings.library import demos_folder
 from outlearn.ui.screens.library import LibraryScreen
 from tests.recorded import change_array, flip_a_byte, open_board, record, replace_members, unusable_files
 

@@ -6,11 +6,11 @@ import pytest
 from arcade import key
 from pyglet.math import Vec2
 
+from outlearn.campaign.medals import daily_challenge
 from outlearn.levels import find_level, find_stage
-from outlearn.racing.campaign import daily_challenge
-from outlearn.store.settings import SettingsFile
 from outlearn.ui.screens.menu import MAIN_CHOICES, OTHER_CHOICES
 from outlearn.ui.screens.play import PlayScreen
+from outlearn.ui.settings import SettingsFile
 from tests.ui.tour import show
 
 

@@ -6,13 +6,13 @@ from arcade import key
 from pyglet.math import Vec2
 
 from outlearn import players
+from outlearn.campaign.medals import score_key
+from outlearn.campaign.race import YOUR_BEST
 from outlearn.errors import UserError
 from outlearn.levels import LEVEL_NAMES, find_stage
 from outlearn.levels.sorter.world import SLOT_DIRECTIONS, TILE_FACE_RADIUS
-from outlearn.racing.campaign import score_key
-from outlearn.racing.race import YOUR_BEST
-from outlearn.store.recordings import load_recording
-from outlearn.store.recordings_library import list_recordings
+from outlearn.recordings.format import load_recording
+from outlearn.recordings.library import list_recordings
 from outlearn.ui.scenes.sorter import VISITED, WRONG
 from outlearn.ui.screens.play import Phase
 from outlearn.ui.screens.result import TRACE, ResultScreen

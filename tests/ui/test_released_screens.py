@@ -3,7 +3,7 @@
 import pytest
 from arcade import key
 
-from outlearn.racing.campaign import Medal, medal_held
+from outlearn.campaign.medals import Medal, medal_held
 from tests.ui.tour import show
 
 

@@ -8,10 +8,10 @@ from arcade import key
 from outlearn import paths
 from outlearn.levels import find_stage
 from outlearn.levels.labyrinth.board import read_board
-from outlearn.store import training_extra
-from outlearn.store.config import load_config
-from outlearn.store.recordings_library import list_recordings
-from outlearn.store.runs import Run, list_runs
+from outlearn.recordings.library import list_recordings
+from outlearn.runs import training_extra
+from outlearn.runs.config import load_config
+from outlearn.runs.folders import Run, list_runs
 from outlearn.ui.screens.live import LiveScreen
 from outlearn.ui.screens.play import PlayScreen
 from outlearn.ui.screens.train import TrainScreen, installing
@@ -176,9 +176,9 @@ def test_the_chart_marks_your_best_on_one_seed_under_the_stages_own_physics(wind
 GAME = """
 import sys, time
 from outlearn.levels import find_stage
-from outlearn.store.config import load_config
-from outlearn.store.runs import Run
-from outlearn.ui.screens.live.child import Trainer
+from outlearn.runs.config import load_config
+from outlearn.runs.folders import Run
+from outlearn.runs.process import Trainer
 
 trainer = Trainer(load_config(find_stage("sorter/20")), Run("left"), resume=False)
 trainer.start()

@@ -2,9 +2,9 @@ import pytest
 from arcade import key
 
 from outlearn.levels import find_stage
-from outlearn.players.replay import verify_recording
-from outlearn.store.recordings import load_recording
-from outlearn.store.recordings_library import list_recordings
+from outlearn.recordings.format import load_recording
+from outlearn.recordings.library import list_recordings
+from outlearn.recordings.playback import verify_recording
 from tests.ui.tour import show
 
 

@@ -9,10 +9,10 @@ from outlearn.lab.stories import STORIES
 from outlearn.levels import LEVEL_NAMES, find_level, find_stage
 from outlearn.players import TIERS, load_player, opponents
 from outlearn.players.baselines import KeyboardScript
-from outlearn.store.recordings import save_recording
+from outlearn.recordings.format import save_recording
+from outlearn.runs.process import Child
 from outlearn.ui.app import screen
 from outlearn.ui.screens.lab.hub import TOPICS
-from outlearn.ui.screens.live.child import Child
 
 
 def stand_in_trainer():

@@ -5,9 +5,9 @@ from statistics import fmean
 
 import numpy as np
 
+from outlearn.runs.config import Lesson, TrainingConfig
+from outlearn.runs.config.lessons import Constant
 from outlearn.sim import Array
-from outlearn.store.config import Lesson, TrainingConfig
-from outlearn.store.config.lessons import Constant
 
 DEFAULT_COHORT = 100  # episodes in a measure of success, where min_lesson_length gives no number
 NEW_REWARD_SHARE = 0.75

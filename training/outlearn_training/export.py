@@ -17,9 +17,9 @@ from outlearn.players import model_path
 from outlearn.players.baselines import RandomPlayer, ScriptedPlayer
 from outlearn.players.card import CARD_KEY, ModelCard, Network
 from outlearn.players.onnx_file import open_session
+from outlearn.runs.starting import load_parent
 from outlearn.sim import Array
 from outlearn.sim.seeds import SELECTION_SEEDS
-from outlearn.store.training_start import load_parent
 from outlearn_training.networks import Agent, SetAttention
 
 OPSET = 18

@@ -7,8 +7,8 @@ from math import ceil
 import torch
 from torch import Tensor, nn
 
+from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Array, ItemSet, Spec
-from outlearn.store.config import TrainingConfig
 
 ACTIVATIONS: dict[str, type[nn.Module]] = {"silu": nn.SiLU, "relu": nn.ReLU, "tanh": nn.Tanh}
 NORMALISED_LIMIT = 5.0

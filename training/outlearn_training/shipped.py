@@ -14,7 +14,7 @@ from pathlib import Path
 from outlearn.files import write_atomically
 from outlearn.levels import Stage, all_stages, find_stage
 from outlearn.players import TIERS
-from outlearn.store.config import load_config
+from outlearn.runs.config import load_config
 
 
 def shipped_recipes() -> dict[str, tuple[Stage, str]]:

@@ -7,9 +7,9 @@ import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
+from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Array
 from outlearn.sim.seeds import TRAINING_SEEDS
-from outlearn.store.config import TrainingConfig
 from outlearn_training.curriculum import Curriculum
 from outlearn_training.methods.base import Progress
 

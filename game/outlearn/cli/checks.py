@@ -11,7 +11,7 @@ from outlearn import paths
 from outlearn.errors import UserError
 from outlearn.levels import all_stages
 from outlearn.players import TIERS, load_player, opponents
-from outlearn.store import training_extra
+from outlearn.runs import training_extra
 from outlearn.ui import devices
 
 OK, ABSENT, PROBLEM = "ok", "absent", "problem"

@@ -23,7 +23,7 @@ from outlearn.cli.output import note, print_json, print_table, say, with_progres
 from outlearn.errors import UserError
 
 if TYPE_CHECKING:
-    from outlearn.store.recordings_library import Listing, Skipped
+    from outlearn.recordings.library import Listing, Skipped
 
 DEFAULT_EPISODES = 10
 MAX_EPISODES = 100_000
@@ -68,10 +68,10 @@ def record(
     """Record demonstrations: your own play, or a model's."""
     import random
 
-    from outlearn.demonstrations import record_episodes
     from outlearn.players import load_player
+    from outlearn.recordings.demonstrations import record_episodes
+    from outlearn.recordings.library import demos_folder
     from outlearn.sim.seeds import PLAY_SEEDS
-    from outlearn.store.recordings_library import demos_folder
     from outlearn.ui import app as window
 
     chosen = chosen_stage(stage, board)
@@ -101,7 +101,7 @@ def replay(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A recording's path, or its name.")],
 ) -> None:
     """Play a recording back. Pause, step, scrub and slow it."""
-    from outlearn.store.recordings import load_recording
+    from outlearn.recordings.format import load_recording
     from outlearn.ui import app as window
 
     path = _locate(file)
@@ -152,7 +152,7 @@ def verify(
     as_json: JsonOption = False,
 ) -> None:
     """Read and simulate each recording again. Exits 1 if one is damaged or has drifted."""
-    from outlearn.players.replay import Verdict, verify_recording
+    from outlearn.recordings.playback import Verdict, verify_recording
 
     listing = _select(targets, player, success)
     verdicts = {path: Verdict(each.status, each.message) for path, each in listing.skipped.items()}
@@ -183,7 +183,7 @@ def delete(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
     """Delete recordings. Asks first, unless you name each file."""
-    from outlearn.store.recordings_library import delete_recording
+    from outlearn.recordings.library import delete_recording
 
     if not (targets or player or damaged) and success is None:
         raise UserError("Nothing was chosen. Name files or a stage, or give --player, --failed or --damaged.")
@@ -234,8 +234,8 @@ def export(
         raise UserError(
             'Exporting needs Minari. Install it with `pip install ".[minari]"` in the game\'s folder.'
         )
-    from outlearn.demonstrations import find_demonstrations
-    from outlearn.minari_export import export_dataset
+    from outlearn.recordings.demonstrations import find_demonstrations
+    from outlearn.recordings.minari_export import export_dataset
 
     chosen = chosen_stage(stage, board)
     parameters = chosen_parameters(chosen, assignments)
@@ -261,7 +261,7 @@ def _locate(target: str) -> Path | None:
     """The file or folder that a path, or a name in the library, stands for."""
     from os.path import exists  # unlike Path.exists, it takes a name of any length
 
-    from outlearn.store.recordings_library import SUFFIX, demos_folder
+    from outlearn.recordings.library import SUFFIX, demos_folder
 
     places = (Path(target), demos_folder() / target, demos_folder() / f"{target}{SUFFIX}")
     return next((place.absolute() for place in places if target and exists(place)), None)  # noqa: PTH110
@@ -277,7 +277,7 @@ def _is_stage(target: str) -> bool:
     if Path(target).suffix:
         return False
     from outlearn.levels import LEVEL_NAMES, find_level
-    from outlearn.store.recordings_version_1 import OWN_BOARDS
+    from outlearn.recordings.version_1 import OWN_BOARDS
 
     level, _, name = target.partition("/")
     if target in (*LEVEL_NAMES, OWN_BOARDS):
@@ -290,7 +290,7 @@ def _named_files(targets: list[str] | None) -> set[Path]:
 
 
 def _select(targets: list[str] | None, player: str | None, success: bool | None) -> "Listing":
-    from outlearn.store.recordings_library import Entry, Listing, list_recordings
+    from outlearn.recordings.library import Entry, Listing, list_recordings
 
     listings = [] if targets else [list_recordings(None, player, success)]
     for target in targets or ():
@@ -319,7 +319,7 @@ def _print_entries(listing: "Listing") -> None:
     """A column that no recording fills is left out."""
     from os.path import basename
 
-    from outlearn.store.recordings_library import course_names
+    from outlearn.recordings.library import course_names
 
     summaries = [entry.summary for entry in listing.entries]
     names = course_names(summaries)
@@ -339,8 +339,8 @@ def _print_entries(listing: "Listing") -> None:
 
 def _damaged_files(listing: "Listing", named: set[Path], filtered: bool) -> list[Path]:
     """Those that `verify` calls damaged and that are known to be chosen. Other unusable files are named."""
-    from outlearn.players.replay import find_obstacle
-    from outlearn.store.recordings_library import Skipped
+    from outlearn.recordings.library import Skipped
+    from outlearn.recordings.playback import find_obstacle
 
     unusable = dict(listing.skipped)
     for entry in with_progress(listing.entries, len(listing.entries)):
@@ -360,7 +360,7 @@ def _damaged_files(listing: "Listing", named: set[Path], filtered: bool) -> list
 
 
 def _may_be_anything(path: Path, skipped: "Skipped") -> bool:
-    from outlearn.store.recordings_library import demos_folder
+    from outlearn.recordings.library import demos_folder
 
     return skipped.summary is None and not path.resolve().is_relative_to(demos_folder().resolve())
 

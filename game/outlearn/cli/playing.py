@@ -22,7 +22,7 @@ from outlearn.cli.output import note, print_json, say
 from outlearn.errors import UserError
 
 if TYPE_CHECKING:
-    from outlearn.racing.plan import Plan
+    from outlearn.campaign.plan import Plan
 
 app = typer.Typer()
 
@@ -50,7 +50,7 @@ def play(
     assignments: SetOption = None,
 ) -> None:
     """Play a stage, against the ghost of an AI on the same seed."""
-    from outlearn.racing.plan import plan_race
+    from outlearn.campaign.plan import plan_race
     from outlearn.ui import app as window
 
     stage = chosen_stage(stage_id, board)
@@ -69,7 +69,7 @@ def watch(
     assignments: SetOption = None,
 ) -> None:
     """Watch the AI play a stage."""
-    from outlearn.racing.plan import plan_watch
+    from outlearn.campaign.plan import plan_watch
     from outlearn.ui import app as window
 
     stage = chosen_stage(stage_id, board)
@@ -105,8 +105,8 @@ def render(
     as_json: JsonOption = False,
 ) -> None:
     """Save a picture or a clip of the AI at play. Needs no display."""
+    from outlearn.campaign.plan import plan_watch
     from outlearn.files import check_not_an_input
-    from outlearn.racing.plan import plan_watch
     from outlearn.ui import render as renderer
 
     stage, pixels = chosen_stage(stage_id, board), None if size is None else _pixels(size)

@@ -20,9 +20,9 @@ from outlearn.cli.output import note, print_json, print_table, say, with_progres
 from outlearn.errors import UserError
 
 if TYPE_CHECKING:
-    from outlearn.evaluation import Evaluation
+    from outlearn.scoring.evaluation import Evaluation
+    from outlearn.scoring.standings import Entry
     from outlearn.sim import Score
-    from outlearn.standings import Entry
 
 MAX_EPISODES = 1_000_000
 MAX_SECONDS_EACH = 86_400
@@ -47,9 +47,9 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Score a model over many rounds, without a window."""
-    from outlearn import evaluation
     from outlearn.players import load_player
     from outlearn.players.policy import PolicyPlayer
+    from outlearn.scoring import evaluation
 
     stage, seeds = chosen_stage(stage_id, board), _seeds(seed, episodes)
     player = load_player(model, stage)
@@ -98,8 +98,8 @@ def tournament(
     """Rank a folder of models on the same seeds."""
     from outlearn.files import check_not_an_input
     from outlearn.players import shipped_fingerprints
-    from outlearn.standings import ranked, with_copies_flagged, write_csv
-    from outlearn.tournament import find_entrants, play_all
+    from outlearn.scoring.standings import ranked, with_copies_flagged, write_csv
+    from outlearn.scoring.tournament import find_entrants, play_all
 
     stage = chosen_stage(stage_id, board)
     parameters, seeds = chosen_parameters(stage, assignments), _seeds(seed, episodes)

@@ -18,7 +18,7 @@ from outlearn.cli.options import (
 from outlearn.cli.output import note, print_json, say
 
 if TYPE_CHECKING:
-    from outlearn.store.config import TrainingConfig
+    from outlearn.runs.config import TrainingConfig
 
 app = typer.Typer()
 
@@ -58,10 +58,10 @@ def train(
 ) -> None:
     """Train a model, and export it as ONNX. Ctrl+C stops, and keeps the best one so far."""
     from outlearn.cli.training_progress import train_and_report
-    from outlearn.store.runs import Run
-    from outlearn.store.training_limits import check_model_size
-    from outlearn.store.training_plan import check_claim, latest_run, resumed_config
-    from outlearn.store.training_start import new_config
+    from outlearn.runs.folders import Run
+    from outlearn.runs.limits import check_model_size
+    from outlearn.runs.resuming import check_claim, latest_run, resumed_config
+    from outlearn.runs.starting import new_config
 
     chosen = chosen_stage(stage, board)
     run = Run(run_id) if run_id is not None else latest_run(chosen) if resume else None

@@ -15,9 +15,9 @@ from rich.table import Column
 
 from outlearn.cli.output import console, note, plain, print_json, say
 from outlearn.errors import UserError
-from outlearn.store import training_extra
-from outlearn.store.config import TrainingConfig
-from outlearn.store.runs import ENDING_WORDS, Point, Run, stage_arguments
+from outlearn.runs import training_extra
+from outlearn.runs.config import TrainingConfig
+from outlearn.runs.folders import ENDING_WORDS, Point, Run, stage_arguments
 
 if TYPE_CHECKING:
     from outlearn_training.session import Result

@@ -5,8 +5,8 @@ from typing import Any
 
 from outlearn.cli.output import note, print_json, print_table, say
 from outlearn.errors import UserError
-from outlearn.store.runs import Run, RunInfo, find_run, list_runs
-from outlearn.store.training_plan import differing_settings
+from outlearn.runs.folders import Run, RunInfo, find_run, list_runs
+from outlearn.runs.resuming import differing_settings
 
 _FIGURES = ("steps", "seconds", "best at", "success", "score", "reward")
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from outlearn.lab.markov import Solution, value_iteration
+from outlearn.sim.markov import Solution, value_iteration
 
 ACTIONS = ("left", "up", "down", "right")
 OFFSETS = ((-1, 0), (0, -1), (0, 1), (1, 0))  # columns and rows, counted from the top left

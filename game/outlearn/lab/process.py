@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from outlearn.lab import markov
-from outlearn.lab.markov import Array, Solution
+from outlearn.sim import markov
+from outlearn.sim.markov import Array, Solution
 
 STATE_COUNTS = range(2, 6)
 STEPS_KEPT = 30

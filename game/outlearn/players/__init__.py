@@ -89,7 +89,7 @@ def load_trained(model: str, stage: Stage, other_choices: Iterable[str] = ()) ->
 
 
 def load_file(name: str, stage: Stage, path: Path) -> Player:
-    from outlearn.store.runs import Run
+    from outlearn.runs.folders import Run
 
     run = Run.holding(path)
     return load_model(name, stage, path, run.known_origin() if run else None)
@@ -108,7 +108,7 @@ def model_path(model: str, stage: Stage, other_choices: Iterable[str] = ()) -> P
     if model in shipped:
         return shipped[model]
 
-    from outlearn.store.runs import find_run, is_run, runs_for
+    from outlearn.runs.folders import find_run, is_run, runs_for
 
     if is_run(model):
         return find_run(model).best_model

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from outlearn.campaign.recorded import RecordedRound
 from outlearn.errors import UserError
 from outlearn.levels import LEVEL_NAMES, Stage, all_stages, find_level, find_stage, full_title
 from outlearn.players import Player, load_player
-from outlearn.racing.recorded import RecordedRound
+from outlearn.recordings.library import SUFFIX
 from outlearn.sim import parameters_text
-from outlearn.store.recordings_library import SUFFIX
 from outlearn.ui import theme
 from outlearn.ui.app import screen
 from outlearn.ui.starting import race, watch

@@ -3,8 +3,8 @@
 from collections.abc import Sequence, Sized
 from typing import NamedTuple
 
-from outlearn.racing.compare import lead
-from outlearn.racing.race import Ghost
+from outlearn.campaign.compare import lead
+from outlearn.campaign.race import Ghost
 from outlearn.sim import Score, State
 from outlearn.ui import theme
 from outlearn.ui.layout import FULL, Rect

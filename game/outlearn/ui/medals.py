@@ -2,9 +2,9 @@
 
 import math
 
-from outlearn.racing.campaign import MEDALS
+from outlearn.campaign.medals import MEDALS
+from outlearn.campaign.scores import Best
 from outlearn.sim import Outcome, Score
-from outlearn.store.scores import Best
 from outlearn.ui import theme
 from outlearn.ui.layout import Rect
 from outlearn.ui.paint import Painter

@@ -4,10 +4,10 @@ import math
 from pathlib import Path
 
 from outlearn.levels import full_title
-from outlearn.players.replay import Playback
+from outlearn.recordings.format import load_recording
+from outlearn.recordings.library import PERSON
+from outlearn.recordings.playback import Playback
 from outlearn.sim import TICK_SECONDS
-from outlearn.store.recordings import load_recording
-from outlearn.store.recordings_library import PERSON
 from outlearn.ui import theme
 from outlearn.ui.scenes import Figure, SceneOptions, make_scene
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from outlearn.campaign.medals import fresh_seed
 from outlearn.levels import Stage
 from outlearn.players import TIERS, Player, load_player, opponents
-from outlearn.racing.campaign import fresh_seed
 from outlearn.sim import Attempt
 from outlearn.ui import theme
 from outlearn.ui.layout import Rect

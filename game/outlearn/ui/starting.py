@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from outlearn.campaign.plan import plan_race, plan_watch
 from outlearn.levels import Stage
-from outlearn.racing.plan import plan_race, plan_watch
 from outlearn.ui.app import screen
 
 if TYPE_CHECKING:

@@ -7,11 +7,10 @@ from pathlib import Path
 import arcade
 from arcade import key
 
+from outlearn.campaign.medals import score_key
+from outlearn.campaign.scores import Record, Scores
 from outlearn.errors import UserError
 from outlearn.levels import all_stages
-from outlearn.racing.campaign import score_key
-from outlearn.store.scores import Record, Scores
-from outlearn.store.settings import DEFAULT_KEYS, SettingsFile
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER
 from outlearn.ui.chores import Chores
@@ -23,6 +22,7 @@ from outlearn.ui.pad import Pads
 from outlearn.ui.paint import renderer
 from outlearn.ui.scenes import SceneOptions
 from outlearn.ui.screens.base import Screen
+from outlearn.ui.settings import DEFAULT_KEYS, SettingsFile
 from outlearn.ui.widgets import Layer
 from outlearn.ui.widgets.toasts import Toasts
 

@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from outlearn.evaluation import evaluate
 from outlearn.levels import find_stage
 from outlearn.levels.labyrinth.blockage import NoWayError
 from outlearn.levels.labyrinth.board import HOLE_RADIUS, Board, arc_segments
 from outlearn.levels.labyrinth.grid import WALL_CONTACT, as_complex, segment_distance
 from outlearn.levels.labyrinth.route import course_of
 from outlearn.players import load_player
+from outlearn.scoring.evaluation import evaluate
 
 SIDE = 200
 KINDS = ("straight", "doorway", "post", "bend", "hairpin", "curve", "rim")

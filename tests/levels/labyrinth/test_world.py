@@ -3,7 +3,6 @@ import math
 import numpy as np
 import pytest
 
-from outlearn.evaluation import evaluate
 from outlearn.levels import find_stage
 from outlearn.levels.labyrinth import BOARD_NAMES
 from outlearn.levels.labyrinth.board import HOLE_RADIUS
@@ -11,6 +10,7 @@ from outlearn.levels.labyrinth.grid import as_complex, as_pairs
 from outlearn.levels.labyrinth.world import DRAG, TOP_SPEED
 from outlearn.players import load_player
 from outlearn.players.baselines import KeyboardScript
+from outlearn.scoring.evaluation import evaluate
 from outlearn.sim import TICK_SECONDS
 from outlearn.sim.seeds import TRAINING_SEEDS
 

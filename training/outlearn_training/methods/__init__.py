@@ -3,7 +3,7 @@
 from importlib import import_module
 
 from outlearn.levels import Stage
-from outlearn.store.config import TrainingConfig
+from outlearn.runs.config import TrainingConfig
 from outlearn_training.export import load_weights
 from outlearn_training.methods.base import Method
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from outlearn.levels import Stage
-from outlearn.store.config import TrainingConfig
+from outlearn.runs.config import TrainingConfig
 from outlearn_training.networks import Agent
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 
 from outlearn.levels import Stage
-from outlearn.store.config import TrainingConfig
+from outlearn.runs.config import TrainingConfig
 from outlearn_training.methods.base import Method, Progress
 from outlearn_training.methods.imitation import Imitator, Textbook
 from outlearn_training.networks import Agent

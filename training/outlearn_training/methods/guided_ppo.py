@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from outlearn.levels import Stage
-from outlearn.store.config import TrainingConfig
-from outlearn.store.config.sections import BehavioralCloning
+from outlearn.runs.config import TrainingConfig
+from outlearn.runs.config.sections import BehavioralCloning
 from outlearn_training.methods.base import Progress
 from outlearn_training.methods.imitation import Imitator, Textbook
 from outlearn_training.methods.ppo import PPO

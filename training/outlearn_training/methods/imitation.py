@@ -9,10 +9,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from outlearn.demonstrations import find_demonstrations, likeliest_actions, upcoming_actions
 from outlearn.errors import UserError
-from outlearn.players.replay import Playback
-from outlearn.store.config import TrainingConfig
+from outlearn.recordings.demonstrations import find_demonstrations, likeliest_actions, upcoming_actions
+from outlearn.recordings.playback import Playback
+from outlearn.runs.config import TrainingConfig
 from outlearn_training.networks import Agent
 
 MOST_TICKS = 500_000  # of the newest demonstrations: nearly three hours of play

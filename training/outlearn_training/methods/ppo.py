@@ -13,7 +13,7 @@ from stable_baselines3.common.utils import set_random_seed
 from torch import Tensor
 
 from outlearn.levels import Stage
-from outlearn.store.config import TrainingConfig
+from outlearn.runs.config import TrainingConfig
 from outlearn_training import distributions
 from outlearn_training.methods.base import Progress
 from outlearn_training.methods.reinforcement import Reinforcement

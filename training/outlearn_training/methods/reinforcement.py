@@ -9,7 +9,7 @@ from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.logger import Logger
 
 from outlearn.levels import Stage
-from outlearn.store.config import TrainingConfig
+from outlearn.runs.config import TrainingConfig
 from outlearn_training.methods.base import Method, Progress
 from outlearn_training.vec_env import WorldVecEnv
 

@@ -11,8 +11,8 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepR
 from torch import Tensor, nn
 
 from outlearn.levels import Stage
+from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Array
-from outlearn.store.config import TrainingConfig
 from outlearn_training.methods.reinforcement import Reinforcement
 from outlearn_training.networks import ACTIVATIONS, Agent, Encoder
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import torch
 
-from outlearn.demonstrations import action_labels
 from outlearn.levels import Stage
+from outlearn.recordings.demonstrations import action_labels
+from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Outcome
 from outlearn.sim.seeds import TRAINING_SEEDS
-from outlearn.store.config import TrainingConfig
 from outlearn_training import distributions
 from outlearn_training.methods.base import Method, Progress
 from outlearn_training.methods.imitation import Examples, Imitator

@@ -8,7 +8,7 @@ import torch
 
 from outlearn.errors import UserError
 from outlearn.files import write_atomically
-from outlearn.store.runs import Run
+from outlearn.runs.folders import Run
 
 FORMAT_VERSION = 1
 

@@ -5,7 +5,7 @@ import time
 from torch.utils.tensorboard import SummaryWriter
 
 from outlearn.files import write_atomically
-from outlearn.store.runs import Measured, Point, Run
+from outlearn.runs.folders import Measured, Point, Run
 from outlearn_training.methods.base import Progress
 
 FLUSH_SECONDS = 5

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from outlearn.evaluation import evaluate
 from outlearn.players import Player, load_model
+from outlearn.runs.config import TrainingConfig
+from outlearn.runs.folders import Measured
+from outlearn.scoring.evaluation import evaluate
 from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, Array, World
 from outlearn.sim.seeds import SELECTION_SEEDS
-from outlearn.store.config import TrainingConfig
-from outlearn.store.runs import Measured
 
 SCREENING_EPISODES = 24
 DEFAULT_BAR = 0.75  # the success rate from which a model deserves all the seeds, if no goal names one

@@ -18,11 +18,11 @@ import torch._dynamo  # the first optimiser would import it, on the training clo
 from outlearn.errors import UserError
 from outlearn.files import write_atomically
 from outlearn.players.card import ModelCard
-from outlearn.store.config import TrainingConfig
-from outlearn.store.runs import Ending, Measured, Point, Run, RunInfo
-from outlearn.store.training_limits import check_memory, check_model_size
-from outlearn.store.training_plan import claimed
-from outlearn.store.training_start import inheriting, load_parent, starting_lineage
+from outlearn.runs.config import TrainingConfig
+from outlearn.runs.folders import Ending, Measured, Point, Run, RunInfo
+from outlearn.runs.limits import check_memory, check_model_size
+from outlearn.runs.resuming import claimed
+from outlearn.runs.starting import inheriting, load_parent, starting_lineage
 from outlearn_training.export import Exporter, stored_network, with_card
 from outlearn_training.methods import make_method, method_class
 from outlearn_training.methods.base import Progress

@@ -2,7 +2,7 @@
 
 from outlearn.files import read_bytes, write_atomically
 from outlearn.players.onnx_file import MAX_MODEL_BYTES
-from outlearn.store.runs import Measured, Run, RunInfo
+from outlearn.runs.folders import Measured, Run, RunInfo
 
 MAX_MILESTONES = 6
 

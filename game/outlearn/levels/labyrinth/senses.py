@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from outlearn.levels.labyrinth.atlas import Atlas
 from outlearn.levels.labyrinth.board import HOLE_RADIUS
+from outlearn.levels.labyrinth.course_stack import Atlas
 from outlearn.levels.labyrinth.grid import GAP_REACH, as_complex, as_pairs, unit
 from outlearn.sim import Array, Reading, State
 

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from outlearn.levels.labyrinth.atlas import Atlas
 from outlearn.levels.labyrinth.board import FINISH_RADIUS, HOLE_RADIUS, STANDARD_SIZE
+from outlearn.levels.labyrinth.course_stack import Atlas
 from outlearn.levels.labyrinth.generator import random_course
 from outlearn.levels.labyrinth.grid import CELL, Grid, as_complex, as_pairs, segment_distance, unit
 from outlearn.levels.labyrinth.route import Course
 from outlearn.levels.labyrinth.rules import FELL, FINISHED, MAX_TILT_DEGREES
 from outlearn.levels.labyrinth.senses import BLIND_READINGS, Sensed, Survey, blind_observation
-from outlearn.levels.labyrinth.yard import TOP_SPEED, Yard
+from outlearn.levels.labyrinth.space import TOP_SPEED, Yard
 from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, Array, Spec, State, World
 from outlearn.sim.seeds import TRAINING_SEEDS, uniforms
 

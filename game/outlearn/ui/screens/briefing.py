@@ -8,21 +8,21 @@ from typing import Literal, TypeAlias
 
 from arcade import key
 
+from outlearn.campaign.medals import CAMPAIGN_SEED, MEDAL_FOR, MEDALS, medal_held, parse_seed, score_key
+from outlearn.campaign.race import USUAL_GHOSTS
+from outlearn.campaign.scores import Best, Tally
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level
 from outlearn.players import BASELINES, load_player, opponents
-from outlearn.racing.campaign import CAMPAIGN_SEED, MEDAL_FOR, MEDALS, medal_held, parse_seed, score_key
-from outlearn.racing.race import USUAL_GHOSTS
+from outlearn.runs.folders import runs_for
 from outlearn.sim import parameters_text
-from outlearn.store.runs import runs_for
-from outlearn.store.scores import Best, Tally
-from outlearn.store.settings import MAX_GHOSTS
 from outlearn.ui import theme
 from outlearn.ui.app import screen
 from outlearn.ui.layout import CONTENT
 from outlearn.ui.medals import best_text, paint_medal
 from outlearn.ui.paint import Painter
 from outlearn.ui.screens.base import Screen
+from outlearn.ui.settings import MAX_GHOSTS
 from outlearn.ui.showreel import Showreel, strongest
 from outlearn.ui.widgets import Button, Choice, Drawing, Label, Panel, TextField
 from outlearn.ui.window import GameWindow

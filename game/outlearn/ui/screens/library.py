@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 from arcade import key
 
 from outlearn.levels import LEVEL_NAMES, Stage, find_level, find_stage, full_title
-from outlearn.players.replay import find_obstacle, recorded_stage, verify_recording
-from outlearn.store.recordings import load_recording
-from outlearn.store.recordings_library import (
+from outlearn.recordings.format import load_recording
+from outlearn.recordings.library import (
     Course,
     Entry,
     Skipped,
@@ -21,6 +20,7 @@ from outlearn.store.recordings_library import (
     delete_recording,
     list_recordings,
 )
+from outlearn.recordings.playback import find_obstacle, recorded_stage, verify_recording
 from outlearn.ui import theme
 from outlearn.ui.app import screen
 from outlearn.ui.layout import CONTENT, Rect

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from outlearn.errors import UserError
-from outlearn.store.recordings_library import Summary
+from outlearn.recordings.library import Summary
 from outlearn.ui import theme
 from outlearn.ui.layout import Rect
 from outlearn.ui.paint import Painter

@@ -6,8 +6,7 @@ from itertools import cycle
 
 from arcade import key
 
-from outlearn.levels import LEVEL_NAMES, Stage, find_level, full_title
-from outlearn.racing.campaign import (
+from outlearn.campaign.medals import (
     MEDALS,
     daily_challenge,
     next_challenge,
@@ -15,7 +14,8 @@ from outlearn.racing.campaign import (
     score_key,
     worth,
 )
-from outlearn.store.scores import Record
+from outlearn.campaign.scores import Record
+from outlearn.levels import LEVEL_NAMES, Stage, find_level, full_title
 from outlearn.ui import theme
 from outlearn.ui.app import screen
 from outlearn.ui.hud import paint_plate

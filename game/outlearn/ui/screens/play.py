@@ -8,15 +8,14 @@ from pathlib import Path
 
 from arcade import key
 
+from outlearn.campaign.medals import CAMPAIGN_SEED, fresh_seed, score_key
+from outlearn.campaign.race import USUAL_GHOSTS, YOUR_BEST, Ghost, Race, Verdict
+from outlearn.campaign.recorded import changed_settings, is_recording
 from outlearn.errors import UserError
 from outlearn.levels import Stage, full_title
-from outlearn.racing.campaign import CAMPAIGN_SEED, fresh_seed, score_key
-from outlearn.racing.race import USUAL_GHOSTS, YOUR_BEST, Ghost, Race, Verdict
-from outlearn.racing.recorded import changed_settings, is_recording
+from outlearn.recordings.format import save_recording
+from outlearn.recordings.library import delete_recording
 from outlearn.sim import parameters_text
-from outlearn.store.recordings import save_recording
-from outlearn.store.recordings_library import delete_recording
-from outlearn.store.settings import MAX_GHOSTS
 from outlearn.ui import theme
 from outlearn.ui.app import screen
 from outlearn.ui.audio import SPEAKER, sounds
@@ -36,6 +35,7 @@ from outlearn.ui.keys import key_name
 from outlearn.ui.scenes import Figure
 from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.screens.result import ResultScreen
+from outlearn.ui.settings import MAX_GHOSTS
 from outlearn.ui.widgets import Button, Hint
 from outlearn.ui.window import GameWindow
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from outlearn.demonstrations import action_labels
+from outlearn.recordings.demonstrations import action_labels
 from outlearn.sim import Array
 from outlearn.ui import theme
 from outlearn.ui.layout import Rect

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from arcade import key
 
+from outlearn.campaign.compare import Split, costliest, splits
+from outlearn.campaign.medals import MEDAL_FOR, next_challenge, next_medal_task, score_key
+from outlearn.campaign.race import Ghost, Verdict
 from outlearn.levels import full_title
-from outlearn.racing.campaign import MEDAL_FOR, next_challenge, next_medal_task, score_key
-from outlearn.racing.compare import Split, costliest, splits
-from outlearn.racing.race import Ghost, Verdict
 from outlearn.ui import theme
 from outlearn.ui.app import screen
 from outlearn.ui.audio import SPEAKER, sounds

@@ -5,12 +5,12 @@ from functools import partial
 from arcade import key
 
 from outlearn.errors import UserError
-from outlearn.store.settings import DEFAULT_KEYS
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.keys import key_name, stored_name
 from outlearn.ui.layout import CONTENT
 from outlearn.ui.screens.base import Screen
+from outlearn.ui.settings import DEFAULT_KEYS
 from outlearn.ui.steering import POINTING, TANK
 from outlearn.ui.widgets import Button, Choice, Column, Label, Panel, ScrollList, Slider, Toggle
 from outlearn.ui.window import GameWindow

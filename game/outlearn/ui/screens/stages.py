@@ -6,8 +6,7 @@ from functools import partial
 
 from arcade import key
 
-from outlearn.levels import LEVEL_NAMES, Stage, find_level
-from outlearn.racing.campaign import (
+from outlearn.campaign.medals import (
     CAMPAIGN_SEED,
     MEDALS,
     medal_held,
@@ -16,7 +15,8 @@ from outlearn.racing.campaign import (
     score_key,
     worth,
 )
-from outlearn.store.scores import Best, Record
+from outlearn.campaign.scores import Best, Record
+from outlearn.levels import LEVEL_NAMES, Stage, find_level
 from outlearn.ui import theme
 from outlearn.ui.hud import paint_plate
 from outlearn.ui.layout import CONTENT, Rect

@@ -5,11 +5,11 @@ from functools import partial
 
 from arcade import LBWH, key
 
+from outlearn.campaign.medals import fresh_seed
+from outlearn.campaign.recorded import changed_settings
 from outlearn.errors import UserError
 from outlearn.levels import Stage, full_title
 from outlearn.players import load_players
-from outlearn.racing.campaign import fresh_seed
-from outlearn.racing.recorded import changed_settings
 from outlearn.sim import Parameter, parameters_text
 from outlearn.ui import theme
 from outlearn.ui.coach import Coach

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from outlearn.players import Player, load_player
+from outlearn.recordings.format import save_recording
 from outlearn.sim import TICK_SECONDS, Attempt
-from outlearn.store.recordings import save_recording
 from outlearn.ui import theme
 from outlearn.ui.screens.arena import ArenaScreen
 

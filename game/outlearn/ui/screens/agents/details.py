@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from outlearn.errors import UserError
-from outlearn.store.runs import Point, Run, RunInfo
+from outlearn.runs.folders import Point, Run, RunInfo
 from outlearn.ui import theme
 from outlearn.ui.layout import Rect
 from outlearn.ui.paint import Painter

@@ -9,8 +9,8 @@ from arcade import key
 
 from outlearn.errors import UserError
 from outlearn.players import load_model
-from outlearn.store.runs import MAX_ID_LENGTH, Run, list_runs
-from outlearn.store.training_plan import differing_settings, resumed_config
+from outlearn.runs.folders import MAX_ID_LENGTH, Run, list_runs
+from outlearn.runs.resuming import differing_settings, resumed_config
 from outlearn.ui import theme
 from outlearn.ui.layout import CONTENT
 from outlearn.ui.screens.agents.details import Agent, Details

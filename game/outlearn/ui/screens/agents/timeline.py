@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from arcade import key
 
+from outlearn.campaign.medals import fresh_seed
 from outlearn.errors import UserError
 from outlearn.players import load_model
-from outlearn.racing.campaign import fresh_seed
-from outlearn.store.runs import Run
+from outlearn.runs.folders import Run
 from outlearn.ui import theme
 from outlearn.ui.layout import CONTENT, Rect
 from outlearn.ui.paint import Painter

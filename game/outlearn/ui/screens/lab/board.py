@@ -9,7 +9,7 @@ import numpy as np
 
 from outlearn.lab.grid import OFFSETS, Tile, Walk
 from outlearn.lab.learners import Learner
-from outlearn.lab.markov import Array, Solution
+from outlearn.sim.markov import Array, Solution
 from outlearn.ui import theme
 from outlearn.ui.layout import Rect
 from outlearn.ui.paint import Painter

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from outlearn.lab.markov import Array
+from outlearn.sim.markov import Array
 from outlearn.ui import theme
 from outlearn.ui.layout import Rect
 from outlearn.ui.paint import Painter

@@ -2,10 +2,10 @@
 
 from arcade import key
 
-from outlearn.lab import markov
 from outlearn.lab.pace import Pace, Speed
 from outlearn.lab.process import MACHINE, TWO_STATES, WEATHER, Sample
 from outlearn.lab.stories import STORIES, Story
+from outlearn.sim import markov
 from outlearn.ui import theme
 from outlearn.ui.layout import CONTENT
 from outlearn.ui.screens.base import Screen

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from arcade import key
 
-from outlearn.lab import markov
-from outlearn.lab.markov import Array
 from outlearn.lab.process import EXAMPLES, STATE_COUNTS, Process, Sample
+from outlearn.sim import markov
+from outlearn.sim.markov import Array
 from outlearn.ui import theme
 from outlearn.ui.layout import CONTENT, HEADER, Rect
 from outlearn.ui.paint import Painter

@@ -7,7 +7,7 @@ import numpy as np
 
 from outlearn.lab.grid import ACTIONS, End, Walk
 from outlearn.lab.learners import Curve, Learner, Update
-from outlearn.lab.markov import Solution
+from outlearn.sim.markov import Solution
 from outlearn.ui import theme
 from outlearn.ui.layout import Rect
 from outlearn.ui.paint import Painter

@@ -5,7 +5,7 @@ from itertools import cycle
 
 import numpy as np
 
-from outlearn.store.runs import Point
+from outlearn.runs.folders import Point
 from outlearn.ui import theme
 from outlearn.ui.widgets import LineChart, Series
 from outlearn.ui.widgets.chart import short_number

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from outlearn.store.config import TrainingConfig
+from outlearn.runs.config import TrainingConfig
+from outlearn.runs.process import Trainer
 from outlearn.ui import theme
 from outlearn.ui.layout import Rect
 from outlearn.ui.paint import Painter
 from outlearn.ui.screens.live import curves
-from outlearn.ui.screens.live.child import Trainer
 
 FIGURES_HEIGHT = 62
 

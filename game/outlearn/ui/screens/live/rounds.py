@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
-from outlearn.store.config import TrainingConfig
-from outlearn.store.runs import Run
+from outlearn.runs.config import TrainingConfig
+from outlearn.runs.folders import Run
 from outlearn.ui import starting
 
 if TYPE_CHECKING:

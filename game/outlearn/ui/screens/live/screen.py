@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 from arcade import key
 
+from outlearn.campaign.medals import CAMPAIGN_SEED, score_key
 from outlearn.errors import UserError
-from outlearn.evaluation import evaluate
 from outlearn.levels import full_title
 from outlearn.players import load_model, load_player
 from outlearn.players.origin import Lineage
-from outlearn.racing.campaign import CAMPAIGN_SEED, score_key
+from outlearn.runs.config import TrainingConfig
+from outlearn.runs.folders import ENDING_WORDS, Run
+from outlearn.runs.process import Trainer
+from outlearn.scoring.evaluation import evaluate
 from outlearn.sim import Array
-from outlearn.store.config import TrainingConfig
-from outlearn.store.runs import ENDING_WORDS, Run
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.layout import CONTENT
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
-from outlearn.ui.screens.live.child import Trainer
 from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, live_figures, paint_figures
 from outlearn.ui.screens.live.wall import Wall
 from outlearn.ui.widgets import Button, Drawing, Hint, Label, LineChart, ProgressBar

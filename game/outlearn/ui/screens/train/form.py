@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from outlearn.demonstrations import find_demonstrations
 from outlearn.errors import UserError
 from outlearn.levels import Stage
-from outlearn.store.config import Goal, TrainingConfig, constant_lessons, load_config, stage_recipes
-from outlearn.store.runs import Run, runs_for, unused_run
-from outlearn.store.training_start import continuing_config
+from outlearn.recordings.demonstrations import find_demonstrations
+from outlearn.runs.config import Goal, TrainingConfig, constant_lessons, load_config, stage_recipes
+from outlearn.runs.folders import Run, runs_for, unused_run
+from outlearn.runs.starting import continuing_config
 
 METHODS = {
     "ppo": (

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from arcade import key
 
-from outlearn.store import training_extra
+from outlearn.runs import training_extra
+from outlearn.runs.process import Child
 from outlearn.ui import theme
 from outlearn.ui.layout import CONTENT
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.live.child import Child
 from outlearn.ui.widgets import Label, Panel, ProgressBar
 
 if TYPE_CHECKING:

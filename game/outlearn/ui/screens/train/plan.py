@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from outlearn.levels import LEVEL_NAMES, find_level
-from outlearn.store.config import TrainingConfig
-from outlearn.store.runs import MAX_ID_LENGTH, unused_run
+from outlearn.runs.config import TrainingConfig
+from outlearn.runs.folders import MAX_ID_LENGTH, unused_run
 from outlearn.ui.layout import Rect
 from outlearn.ui.screens.live.curves import duration
 from outlearn.ui.screens.train.form import BUDGET_SECONDS, METHODS

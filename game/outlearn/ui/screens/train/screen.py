@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from arcade import key
 
 from outlearn import paths
+from outlearn.campaign.medals import fresh_seed
 from outlearn.errors import UserError
 from outlearn.files import write_atomically
 from outlearn.levels import LEVEL_NAMES, Stage, find_stage
 from outlearn.players import load_player
-from outlearn.racing.campaign import fresh_seed
+from outlearn.runs.config import TrainingConfig, load_config
 from outlearn.sim.spec import REWARD_PREFIX, Parameter
-from outlearn.store.config import TrainingConfig, load_config
 from outlearn.ui import theme
 from outlearn.ui.app import screen
 from outlearn.ui.layout import CONTENT, Rect

@@ -1,0 +1,1 @@
+"""The game round the simulation: races, ghosts, medals and the kept scores. Nothing here draws."""

@@ -1,0 +1,88 @@
+"""Medals, the next challenge and the daily one."""
+
+import secrets
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+
+from outlearn.campaign.score_keys import score_key as score_key
+from outlearn.campaign.scores import Record
+from outlearn.errors import UserError
+from outlearn.levels import LEVEL_NAMES, Stage, all_stages, find_level, find_stage
+from outlearn.players import TIERS, opponents
+from outlearn.sim.seeds import PLAY_SEEDS
+
+MEDALS = ("bronze", "silver", "gold", "platinum")  # for finishing, then for beating each tier
+MEDAL_FOR = dict(zip(TIERS, MEDALS[1:], strict=True))
+CAMPAIGN_SEED = 1  # the same for everyone, so that times compare
+DRAWN_SEEDS = 1_000_000  # short enough to read out
+
+
+@dataclass(frozen=True)
+class Medal:
+    name: str
+    slowed: bool = False
+
+    @property
+    def worth(self) -> int:
+        return MEDALS.index(self.name) + 1
+
+
+def medal_for(success: bool, beaten: Iterable[str]) -> str | None:
+    won = [MEDAL_FOR[tier] for tier in beaten if tier in MEDAL_FOR]
+    return max([MEDALS[0], *won], key=MEDALS.index) if success else None
+
+
+def medal_held(record: Record) -> Medal | None:
+    """The best medal, marked as slowed unless it was also won at full speed."""
+    if record.best is None:
+        return None
+    tallies = record.against.items()
+    name = medal_for(True, (tier for tier, tally in tallies if tally.beaten)) or MEDALS[0]
+    at_full_speed = medal_for(not record.best.slowed, (tier for tier, t in tallies if t.beaten_at_full_speed))
+    return Medal(name, slowed=name != at_full_speed)
+
+
+def worth(record: Record) -> int:
+    medal = medal_held(record)
+    return medal.worth if medal else 0
+
+
+def next_tier(stage: Stage, record: Record) -> str:
+    """The weakest opponent that still has a medal to give."""
+    shipped = [tier for tier in TIERS if tier in opponents(stage)] or ["scripted"]
+    return next((tier for tier in shipped if tier in TIERS[max(worth(record) - 1, 0) :]), shipped[-1])
+
+
+def next_medal_task(record: Record) -> str:
+    tasks = ["Finish for bronze", *(f"Beat the {tier} for {medal}" for tier, medal in MEDAL_FOR.items())]
+    return [*tasks, "Beat your own best"][worth(record)]
+
+
+def next_challenge(records: Mapping[str, Record], after: Stage | None = None) -> Stage:
+    """The easiest stage with the poorest medal, taking the levels in turn."""
+
+    def order(stage: Stage) -> tuple[bool, int, int]:
+        place = find_level(stage.level).stage_names.index(stage.name)
+        return after is not None and stage.id == after.id, worth(records.get(stage.id, Record())), place
+
+    return min(all_stages(), key=order)
+
+
+def daily_challenge(day: date | None = None) -> tuple[Stage, int]:
+    """The stage and seed that everyone gets on a UTC date."""
+    day = day or datetime.now(UTC).date()
+    level = find_level(LEVEL_NAMES[day.toordinal() % len(LEVEL_NAMES)])
+    name = level.stage_names[zlib.crc32(day.isoformat().encode()) % len(level.stage_names)]
+    return find_stage(f"{level.name}/{name}"), int(f"{day:%Y%m%d}")
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(DRAWN_SEEDS)
+
+
+def parse_seed(text: str) -> int:
+    if not (text.isdecimal() and int(text) in PLAY_SEEDS):
+        raise UserError(f"A seed is a whole number from 0 to {PLAY_SEEDS[-1]}, not {text!r}.")
+    return int(text)

@@ -1,0 +1,210 @@
+"""A person's attempts on one seed, the ghosts that they race, and the keeping of the results."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from outlearn.campaign.best_runs import best_run_path, find_best_run
+from outlearn.campaign.compare import duel
+from outlearn.campaign.medals import medal_for, next_tier, score_key, worth
+from outlearn.campaign.recorded import RecordedRound, changed_settings, is_recording
+from outlearn.campaign.scores import Record, Scores
+from outlearn.errors import UserError
+from outlearn.levels import Stage
+from outlearn.players import TIERS, Player, load_players, opponents
+from outlearn.players.baselines import RandomPlayer
+from outlearn.players.names import NEXT_TO_BEAT, is_reserved
+from outlearn.players.names import YOUR_BEST as YOUR_BEST
+from outlearn.recordings.format import load_recording, save_recording
+from outlearn.recordings.playback import Playback
+from outlearn.runs.folders import is_run
+from outlearn.sim import Attempt, Outcome, State
+
+USUAL_GHOSTS = (NEXT_TO_BEAT, YOUR_BEST)
+YOU = "you"  # the person's own label
+
+
+class Ghost:
+    """An opponent's run on the race's seed. It is simulated once, and only as far as is asked."""
+
+    def __init__(self, model: str, name: str, run: Attempt | Playback, player: Player | None = None) -> None:
+        self.model, self.name, self.run, self.player = model, name, run, player
+        self.identity = _identity(model)  # what results against it are kept under
+        self.failure = ""
+
+    @property
+    def states(self) -> State:
+        return self.run.states
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.run.outcome
+
+    def run_to(self, tick: int) -> None:
+        while self.player and isinstance(self.run, Attempt) and not self.outcome and self.run.ticks < tick:
+            try:
+                self.run.follow(self.player)
+            except UserError as error:
+                self.failure = f"{self.name} has left the race. {error}"
+                # Its run must still end, for whatever waits on it.
+                self.player = RandomPlayer(self.player.stage)
+
+    def simulate(self) -> Iterator[None]:
+        """Run to the end, a tick for each step."""
+        while not self.outcome:
+            self.run_to(self.run.ticks + 1)
+            yield
+
+
+@dataclass
+class Verdict:
+    """What a finished attempt earned. The fields after `shown` are final once it is `settled`."""
+
+    attempt: Attempt
+    outcome: Outcome
+    game_speed: float
+    rivals: list[Ghost]  # the ghosts on show, then the other tiers
+    shown: list[Ghost]
+    results: dict[Ghost, int] = field(default_factory=dict)
+    medal: str | None = None
+    is_new_medal: bool = False
+    is_new_best: bool = False
+    settled: bool = False
+
+
+class Race:
+    def __init__(self, stage: Stage, seed: int, parameters: Mapping[str, float] | None = None) -> None:
+        self.stage, self.seed = stage, seed
+        self.parameters = dict(parameters or {})
+        self.shown: list[Ghost] = []
+        self._ghosts: dict[str, Ghost] = {}
+        self._best_run = find_best_run(stage, seed) if self.counts else None
+        self.attempt = stage.attempt(seed, self.parameters)
+
+    @property
+    def counts(self) -> bool:
+        """Changed physics earns no medal and no record."""
+        return not changed_settings(self.stage, self.parameters)
+
+    def restart(self) -> None:
+        self.attempt = self.stage.attempt(self.seed, self.parameters)
+
+    def show(self, model: str, record: Record) -> None:
+        """Add a ghost. Asking for a best run that does not exist yet adds none."""
+        if model == YOUR_BEST and not self._best_run:
+            return
+        ghost = self.ghost(next_tier(self.stage, record) if model == NEXT_TO_BEAT else model)
+        if ghost not in self.shown and not ghost.failure:
+            self.shown.append(ghost)
+
+    def invite(self, models: Sequence[str]) -> None:
+        """Load models and recordings together, so that their names tell them apart."""
+        new = [model for model in dict.fromkeys(models) if model not in (*self._ghosts, *USUAL_GHOSTS)]
+        playing = [model for model in new if not is_recording(model)]
+        for model, player in zip(playing, load_players(playing, self.stage), strict=True):
+            attempt = player.stage.attempt(self.seed, self.parameters)
+            name = model if player.name == model != YOU else self._free_name(player.name, new)
+            self._ghosts[model] = Ghost(model, name, attempt, player)
+        for model in filter(is_recording, new):
+            recorded = RecordedRound(Path(model))
+            recorded.check(self.stage, self.seed, self.parameters)
+            self._ghosts[model] = Ghost(model, self._free_name(recorded.name, new), recorded.playback)
+
+    def ghost(self, model: str) -> Ghost:
+        if model == YOUR_BEST and model not in self._ghosts:
+            playback = Playback(load_recording(self._best_run or best_run_path(self.stage, self.seed)))
+            playback.seek(playback.length)
+            self._ghosts[model] = Ghost(model, model, playback)
+        self.invite([model])
+        return self._ghosts[model]
+
+    @contextmanager
+    def distrusted(self) -> Iterator[None]:
+        """For drawing the ghosts, since an edited recording may hold states that no rule could produce."""
+        with ExitStack() as stack:
+            for ghost in self.shown:
+                if isinstance(ghost.run, Playback) and ghost.model != YOUR_BEST:
+                    stack.enter_context(ghost.run.distrusted())
+            yield
+
+    def simulate(self) -> Iterator[None]:
+        """Run ahead with every ghost that a verdict will need, in small steps."""
+        for ghost in list(self.shown):
+            yield from ghost.simulate()
+        for tier in self._tiers:
+            yield from self.ghost(tier).simulate()
+
+    def verdict(self, game_speed: float) -> Verdict:
+        assert self.attempt.outcome
+        rivals = list(dict.fromkeys([*self.shown, *map(self.ghost, self._tiers)]))
+        return Verdict(self.attempt, self.attempt.outcome, game_speed, rivals, list(self.shown))
+
+    def settle(self, verdict: Verdict, scores: Scores) -> Iterator[None]:
+        """Keep the round at once, then wait for the ghosts and keep the duels, in small steps."""
+        key, outcome = score_key(self.stage), verdict.outcome
+        round_id, failure, before = 0, None, Record()
+        try:
+            if self.counts:
+                before = scores.record(key)
+                round_id = self._keep(verdict, scores)
+        except UserError as error:
+            failure = error  # The result is still shown where it cannot be kept.
+        yield
+        for ghost in verdict.rivals:
+            yield from ghost.simulate()
+            assert ghost.outcome
+            verdict.results[ghost] = duel(self.stage.spec.score, outcome, ghost.outcome)
+        results = {
+            ghost.identity: result
+            for ghost, result in verdict.results.items()
+            if ghost.model != YOUR_BEST and not ghost.failure
+        }
+        if self.counts:
+            verdict.medal = medal_for(outcome.success, (name for name, won in results.items() if won > 0))
+        verdict.settled = True
+        if failure:
+            raise failure
+        if self.counts:
+            scores.add_duels(round_id, results)
+            verdict.is_new_medal = worth(scores.record(key)) > worth(before)
+
+    def _keep(self, verdict: Verdict, scores: Scores) -> int:
+        key, outcome = score_key(self.stage), verdict.outcome
+        best = scores.record(key, self.seed).best
+        success, merit = outcome.rank(self.stage.spec.score)
+        round_id = scores.add_round(key, self.seed, outcome, merit, verdict.game_speed)
+        standing = verdict.game_speed >= 1, merit
+        verdict.is_new_best = success and (best is None or standing > (not best.slowed, best.merit))
+        if verdict.is_new_best:
+            path = best_run_path(self.stage, self.seed)
+            self._best_run = save_recording(
+                self.stage, verdict.attempt, game_speed=verdict.game_speed, path=path
+            )
+            self._ghosts.pop(YOUR_BEST, None)
+        return round_id
+
+    @property
+    def _tiers(self) -> Sequence[str]:
+        return [tier for tier in TIERS if tier in opponents(self.stage)] if self.counts else []
+
+    def _free_name(self, name: str, invited: Sequence[str]) -> str:
+        """A label for a file, which may be called anything."""
+        taken = {YOU, *invited, *(ghost.name for ghost in self._ghosts.values())}
+        first = f"{name} (file)" if is_reserved(name) else name
+        names = (first if number == 1 else f"{name} ({number})" for number in count(1))
+        return next(candidate for candidate in names if candidate not in taken)
+
+
+def _identity(model: str) -> str:
+    """A built-in player or a run goes by its name. A file's name may be anyone's, so it goes by a digest."""
+    if is_reserved(model) or is_run(model):
+        return model
+    path = Path(model).resolve()
+    try:
+        return "file:" + hashlib.sha256(os.fsencode(path) + path.read_bytes()).hexdigest()[:16]
+    except OSError as error:
+        raise UserError(f"Cannot read {model}: {error.strerror}. Check the path.") from error

@@ -1,0 +1,92 @@
+"""A recording as an opponent: the round that it played, and what to call it."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from outlearn.campaign.medals import score_key
+from outlearn.errors import UserError
+from outlearn.levels import Stage, find_stage
+from outlearn.players.names import PERSON
+from outlearn.recordings.format import load_recording
+from outlearn.recordings.library import SUFFIX
+from outlearn.recordings.playback import Playback
+from outlearn.runs.folders import is_run
+from outlearn.sim import parameters_text
+
+# How the game ends the names of demonstrations and of best runs. Such a name says nothing of who played.
+_GIVEN_NAME = re.compile(r".*-(\d{8}-\d{6}-[0-9a-f]{8}|[0-9a-f]{8}(-[0-9a-f]{16})?-\d+)")
+
+
+def is_recording(ghost: str) -> bool:
+    return Path(ghost).suffix.lower() == SUFFIX and not is_run(ghost)
+
+
+def changed_settings(stage: Stage, parameters: Mapping[str, float]) -> dict[str, float]:
+    """Those of `parameters` that make it another round: changed physics, and practice settings too."""
+    return {
+        setting.name: parameters[setting.name]
+        for setting in stage.spec.settings
+        if parameters.get(setting.name, setting.default) != setting.default
+    }
+
+
+class RecordedRound:
+    """A person who plays `stage` on `seed` with `parameters` plays the very round that was recorded."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        recording = load_recording(path)
+        self.summary = recording.summary
+        self.playback = Playback(recording, options={})  # its board, without a model's way of sensing
+        self.seed = self.playback.seed
+        self.parameters = changed_settings(self.playback.stage, self.playback.parameters)
+        self.stage = self._plainest_stage()
+        self.playback.seek(self.playback.length)
+        self.obstacle = ""  # why nobody can play the same round
+        if recording.setup.interventions:
+            self.obstacle = "was shoved or had its physics changed part-way"
+        elif self.summary.rules_version != self.stage.spec.rules_version:
+            self.obstacle = "was played under other rules"
+
+    @property
+    def name(self) -> str:
+        summary, stem = self.summary, self.path.stem
+        if _GIVEN_NAME.fullmatch(stem):
+            return f"{summary.who}, {summary.local_time[5:]}"
+        return stem if summary.who == PERSON else f"{stem} ({summary.who})"
+
+    def check(self, stage: Stage, seed: int, parameters: Mapping[str, float]) -> None:
+        """Refuse a race on any other round than the recorded one."""
+        if self.obstacle:
+            raise UserError(
+                f"{self.path} {self.obstacle}, so you cannot play the same round. "
+                "Watch it with `outlearn replay`."
+            )
+        if stage.id != self.stage.id:
+            named = self.stage.level if self.stage.fingerprint else self.summary.stage
+            raise UserError(
+                f"{self.path} was played on {self.stage.id}, not {stage.id}. "
+                f"Race it with `outlearn play {named} --vs FILE`."
+            )
+        if score_key(stage) != score_key(self.stage):
+            raise UserError(f"{self.path} was played on another board. Race it alone, with no --board.")
+        if seed != self.seed:
+            raise UserError(
+                f"{self.path} was played on seed {self.seed}, not {seed}. Race it alone, with no --seed."
+            )
+        if (asked := changed_settings(stage, parameters)) != self.parameters:
+            usual = "the stage's own physics"
+            raise UserError(
+                f"{self.path} was played with {parameters_text(self.parameters) or usual}, "
+                f"not {parameters_text(asked) or usual}. Race it alone, with no --set."
+            )
+
+    def _plainest_stage(self) -> Stage:
+        """The campaign's stage if the seed builds the recorded layout there, so that the scores count."""
+        recorded = self.playback.stage
+        if recorded.fingerprint:
+            return recorded
+        usual = find_stage(recorded.id)
+        same = usual.attempt(self.seed, self.parameters).world.layout() == self.playback.world.layout()
+        return usual if same else recorded

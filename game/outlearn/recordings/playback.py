@@ -1,0 +1,212 @@
+"""A recording brought to life: played back from its stored state, or simulated again to look for drift."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from outlearn.errors import UserError
+from outlearn.levels import Stage, find_stage
+from outlearn.recordings.archive import Obstacle, RecordingError, damaged, unplayable
+from outlearn.recordings.format import Recording, as_stored, load_recording
+from outlearn.sim import OUT_OF_TIME, Array, Attempt, Intervention, Outcome, State
+from outlearn.sim.actions import legal_actions
+
+# Relative to a number's size, or to 1 if it is smaller. Another computer may round the last bits otherwise.
+DRIFT_TOLERANCE = 1e-4
+
+
+@dataclass(frozen=True)
+class Drift:
+    """Where today's simulation first parts from a recording."""
+
+    tick: int
+    field: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Literal["ok", "drifted"] | Obstacle
+    message: str
+
+
+class Playback:
+    """Reads like an `Attempt`, but runs no physics: `world.state` is the stored state after `ticks` ticks.
+
+    `options` replace the recorded stage's own, for example to sense the same episode in another way.
+    """
+
+    def __init__(self, recording: Recording, options: dict[str, Any] | None = None) -> None:
+        self.recording = recording
+        summary, setup = recording.summary, recording.setup
+        self.seed = summary.seed
+        self.length = summary.ticks
+        self.stage = recorded_stage(recording, (setup.options if options is None else options) | setup.layout)
+        self.spec = self.stage.spec
+        try:
+            self.all_actions = legal_actions(self.stage.spec, recording.actions, self.length)
+        except UserError as error:
+            raise self._misfit(error) from error
+        self.parameters = self._known(setup.parameters)
+        self.world = self.stage.world(1)
+        self.world.reset([self.seed], parameters=self.parameters)
+        self.all_states = self._fit_states()
+        self.all_events = self._fit_events()
+        self.all_reward_terms = self.world.reward_terms(self.all_events.T).T
+        self.seek(0)
+
+    @property
+    def states(self) -> State:
+        return self.all_states[: self.ticks + 1]
+
+    @property
+    def actions(self) -> Array:
+        return self.all_actions[: self.ticks]
+
+    @property
+    def events(self) -> Array:
+        return self.all_events[: self.ticks]
+
+    @property
+    def reward_terms(self) -> Array:
+        return self.all_reward_terms[: self.ticks]
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.recording.outcome if self.ticks == self.length else None
+
+    def seek(self, tick: int) -> None:
+        self.ticks = min(max(tick, 0), self.length)
+        self.world.state[0] = self.all_states[self.ticks]
+
+    def advance(self) -> dict[str, float]:
+        """Go on by one tick. Returns the events that happened, with their amounts."""
+        if self.outcome:
+            return {}
+        amounts = zip(self.spec.events, self.all_events[self.ticks].tolist(), strict=True)
+        self.seek(self.ticks + 1)
+        return {event.name: amount for event, amount in amounts if amount}
+
+    def observations(self) -> Array:
+        """What today's policies would have seen, in every state."""
+        with self.distrusted():
+            return self.world.observe(self.all_states)
+
+    @contextmanager
+    def distrusted(self) -> Iterator[None]:
+        """For code that uses the states, which an edited file may fill with what no rule could produce."""
+        try:
+            yield
+        except (IndexError, ValueError) as error:
+            raise self._misfit(f"its states lie outside the level: {error}") from error
+
+    def drift(self) -> Drift | None:
+        """Run the recorded actions through today's physics, and compare each state."""
+        attempt = self._simulate()
+        stored, simulated = self.all_states[: attempt.ticks + 1], attempt.states
+        drifts = []
+        for name in self._stored_fields():
+            close = np.isclose(as_stored(simulated[name]), stored[name], DRIFT_TOLERANCE, DRIFT_TOLERANCE)
+            same = close.reshape(len(stored), -1).all(axis=1)
+            if not same.all():
+                drifts.append(Drift(int(same.argmin()), name))
+        then, now = self.recording.outcome, attempt.outcome
+        if not (now and now.success == then.success and np.isclose(now.score, then.score, DRIFT_TOLERANCE)):
+            drifts.append(Drift(attempt.ticks, "result"))
+        return min(drifts, key=lambda drift: drift.tick, default=None)
+
+    def _misfit(self, cause: object) -> RecordingError:
+        """What the level does not allow is damage only under the rules that it was recorded with."""
+        same_rules = self.recording.summary.rules_version == self.spec.rules_version
+        return (damaged if same_rules else unplayable)(self.recording.path, cause)
+
+    def _simulate(self) -> Attempt:
+        attempt = self.stage.attempt(self.seed, self.parameters)
+        due: dict[int, list[Intervention]] = defaultdict(list)
+        for intervention in self.recording.setup.interventions:
+            due[intervention.tick].append(intervention)
+        for tick, action in enumerate(self.all_actions):
+            for intervention in due[tick]:
+                attempt.intervene(intervention.shove, **self._known(intervention.parameters))
+            attempt.tick(action)
+        return attempt
+
+    def _known(self, parameters: dict[str, float]) -> dict[str, float]:
+        """Those that the stage still has, within today's ranges."""
+        return {
+            name: min(max(parameters[name], known.low), known.high)
+            for name, known in self.spec.parameters.items()
+            if name in parameters
+        }
+
+    def _stored_fields(self) -> list[str]:
+        dtype = self.spec.state_dtype
+        return [
+            name
+            for name, values in self.recording.state_fields.items()
+            if name in (dtype.names or ()) and values.shape[1:] == dtype[name].shape
+        ]
+
+    def _fit_states(self) -> State:
+        """A field that the recording lacks keeps the value with which the episode starts today."""
+        states = np.repeat(self.world.state, self.length + 1)
+        for name in self._stored_fields():
+            states[name] = self.recording.state_fields[name]
+        endings = {ending.name: ending for ending in self.spec.endings}
+        states["tick"] = np.arange(len(states))
+        states["ending"] = 0
+        states["ending"][-1] = self.spec.ending_code(endings.get(self.recording.summary.cause, OUT_OF_TIME))
+        return states
+
+    def _fit_events(self) -> Array:
+        events = np.zeros((self.length, len(self.spec.events)))
+        for column, event in enumerate(self.spec.events):
+            amounts = self.recording.events.get(event.name)
+            if amounts is not None and amounts.ndim == 1:
+                events[:, column] = amounts
+        return events
+
+
+def recorded_stage(recording: Recording, options: dict[str, Any]) -> Stage:
+    if isinstance(options.get("board"), str):
+        raise damaged(recording.path, "it names a file instead of holding its board")
+    try:
+        return find_stage(recording.summary.stage, **options)
+    except (UserError, TypeError) as error:  # such as a newer release's stage or option
+        raise unplayable(recording.path, error) from error
+
+
+def find_obstacle(path: Path) -> RecordingError | None:
+    """Why the file cannot be used, as `verify_recording` would say it, without the cost of a simulation."""
+    try:
+        _checked(path)
+    except RecordingError as error:
+        return error
+    return None
+
+
+def _checked(path: Path) -> Playback:
+    playback = Playback(load_recording(path))
+    playback.observations()
+    return playback
+
+
+def verify_recording(path: Path) -> Verdict:
+    try:
+        playback = _checked(path)
+    except RecordingError as error:
+        return Verdict(error.status, str(error))
+    drift = playback.drift()
+    if drift is None:
+        return Verdict("ok", f"{path} repeats when it is simulated again.")
+    then, now = playback.recording.summary.rules_version, playback.spec.rules_version
+    rules = "" if then == now else f" It was recorded under rules version {then}, and this is {now}."
+    return Verdict(
+        "drifted",
+        f"{path} drifts from a new simulation at tick {drift.tick} of {playback.length}, in {drift.field}."
+        f"{rules} It still plays back and teaches from its stored state.",
+    )

@@ -1,0 +1,283 @@
+"""A config with every default filled in, checked against one stage."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import yaml
+
+from outlearn.errors import UserError, unknown_names
+from outlearn.levels import Stage, find_stage
+from outlearn.players.card import Network
+from outlearn.players.origin import Lineage, Origin
+from outlearn.runs.config.document import Document, merged, without_nulls
+from outlearn.runs.config.fields import Mistakes, validated
+from outlearn.runs.config.lessons import (
+    Constant,
+    Lesson,
+    Sampler,
+    constant_lessons,
+    read_lessons,
+    write_lessons,
+)
+from outlearn.runs.config.sections import MAX_ARENAS, MAX_BUFFER_SIZE, METHODS, Behavior, OutlearnSettings
+from outlearn.sim import Array
+from outlearn.sim.spec import REWARD_PREFIX
+
+SAC_ARENAS = 16
+EVALUATIONS_PER_RUN = 50  # unless the config gives an interval
+CONTINUOUS_KEYS = ("action_range", "initial_std", "entropy_over_axes")
+
+
+@dataclass(frozen=True)
+class TrainingConfig:
+    stage: Stage  # the one to train on, with the config's sensing
+    recipe: str  # the name of the recipe or file that it came from
+    behavior_name: str
+    behavior: Behavior
+    environment_parameters: dict[str, list[Lesson]]
+    outlearn: OutlearnSettings
+    notes: tuple[str, ...] = ()  # about settings that were ignored
+
+    @property
+    def method_name(self) -> str:
+        method = self.outlearn.method
+        return "ppo with demonstrations" if self.outlearn.demos and method == "ppo" else method
+
+    @property
+    def layers(self) -> list[int]:
+        network = self.behavior.network_settings
+        return self.outlearn.layers or [network.hidden_units] * network.num_layers
+
+    @property
+    def network(self) -> Network:
+        """A setting that has no effect on this stage or trainer keeps its default."""
+        spec, trainer_type = self.stage.spec, self.behavior.trainer_type
+        is_scaled = trainer_type == "ppo" and not spec.branches
+        return Network(
+            trainer_type=trainer_type,
+            layers=self.layers,
+            activation=self.outlearn.activation,
+            normalize=self.behavior.network_settings.normalize,
+            attention_signs=self.outlearn.attention_signs if spec.item_set else "all",
+            action_range=self.outlearn.action_range if is_scaled else 1,
+        )
+
+    @property
+    def initial_std(self) -> float:
+        return self.outlearn.initial_std or 1 / self.outlearn.action_range
+
+    @property
+    def arenas(self) -> int:
+        if self.outlearn.arenas:
+            return self.outlearn.arenas
+        if self.behavior.trainer_type == "sac":
+            return SAC_ARENAS
+        filling_the_buffer = round(self.behavior.hyperparameters.buffer_size / self.behavior.time_horizon)
+        return min(max(filling_the_buffer, 1), MAX_ARENAS)
+
+    @property
+    def rollout_steps(self) -> int:
+        """Decisions in each arena between two PPO updates."""
+        behavior = self.behavior
+        if "buffer_size" not in behavior.hyperparameters.model_fields_set and self.outlearn.arenas:
+            return behavior.time_horizon
+        return max(round(behavior.hyperparameters.buffer_size / self.arenas), 1)
+
+    @property
+    def evaluation_interval(self) -> int:
+        return self.outlearn.evaluation_interval or max(self.behavior.max_steps // EVALUATIONS_PER_RUN, 1)
+
+    @property
+    def evaluation_parameters(self) -> dict[str, float]:
+        """One value for each parameter of the last lessons: the stage's own if it is among those drawn."""
+        values = {}
+        for name, sampler in self._tested_samplers.items():
+            default = self.stage.spec.parameters[name].default
+            values[name] = default if sampler.covers(default) else sampler.typical
+        return values
+
+    def draw_evaluation_parameters(self, rng: np.random.Generator, episodes: int) -> dict[str, Array]:
+        """A value for each episode, from the whole range of each last lesson."""
+        return {name: sampler.draw(rng, episodes) for name, sampler in self._tested_samplers.items()}
+
+    @property
+    def _tested_samplers(self) -> dict[str, Sampler]:
+        return {
+            name: lessons[-1].sampler
+            for name, lessons in self.environment_parameters.items()
+            if not self.stage.spec.parameters[name].training_only
+        }
+
+    def practises(self, physics: Mapping[str, float]) -> bool:
+        """Whether a lesson plays with this changed physics, such as a recording's."""
+        lessons = self.with_every_parameter().environment_parameters
+        return all(
+            any(lesson.sampler.covers(physics.get(each.name, each.default)) for lesson in lessons[each.name])
+            for each in self.stage.spec.settings
+            if not each.training_only
+        )
+
+    def origin(self, lineage: Lineage) -> Origin:
+        spec, values = self.stage.spec, self.evaluation_parameters
+        spans = {name: sampler.span for name, sampler in self._tested_samplers.items()}
+        return Origin(
+            physics=spec.changed_physics(values),
+            physics_ranges={
+                name: (low, high)
+                for name, (low, high) in spans.items()
+                if low < high and not name.startswith(REWARD_PREFIX)
+            },
+            reward_weights={e.name: values.get(REWARD_PREFIX + e.name, e.weight) for e in spec.events},
+            lineage=lineage,
+        )
+
+    def varies(self, parameter: str) -> bool:
+        lessons = self.environment_parameters.get(parameter, [])
+        return len(lessons) > 1 or any(not isinstance(lesson.sampler, Constant) for lesson in lessons)
+
+    def share_done(self, steps: int, seconds: float, first_steps: int = 0) -> float:
+        """How near the nearer limit is, from 0 to 1, in a sitting that began at `first_steps`."""
+        time_share = seconds / self.outlearn.max_seconds if self.outlearn.max_seconds else 0.0
+        steps_share = (steps - first_steps) / max(self.behavior.max_steps - first_steps, 1)
+        return min(max(steps_share, time_share), 1.0)
+
+    def lesson_labels(self, reached: Mapping[str, int]) -> list[str]:
+        """Such as `lesson 3/10`. With several curricula, each goes by its parameter's name."""
+        return [
+            f"{name if len(reached) > 1 else 'lesson'} {reached[name] + 1}/{len(lessons)}"
+            for name, lessons in self.environment_parameters.items()
+            if len(lessons) > 1 and name in reached
+        ]
+
+    def with_behavior(self, **changes: Any) -> "TrainingConfig":
+        return replace(self, behavior=self.behavior.model_copy(update=changes))
+
+    def with_outlearn(self, **changes: Any) -> "TrainingConfig":
+        return replace(self, outlearn=self.outlearn.model_copy(update=changes))
+
+    def with_network(self, network: Network) -> "TrainingConfig":
+        settings = self.behavior.network_settings.model_copy(update={"normalize": network.normalize})
+        own = network.model_dump(include={"layers", "activation", "attention_signs", "action_range"})
+        return self.with_behavior(network_settings=settings).with_outlearn(**own)
+
+    def with_note(self, note: str) -> "TrainingConfig":
+        return replace(self, notes=(*self.notes, note))
+
+    def flat_settings(self) -> dict[str, Any]:
+        """Every setting under a dotted name, for comparing."""
+        document = self.with_every_parameter().to_document()
+        behavior = document.pop("behaviors")[self.behavior_name]
+        return dict(_flattened(behavior | document))
+
+    def with_every_parameter(self) -> "TrainingConfig":
+        """The same, with the stage's defaults spelt out."""
+        defaults = {name: constant_lessons(name, p.default) for name, p in self.stage.spec.parameters.items()}
+        return replace(self, environment_parameters=defaults | self.environment_parameters)
+
+    def to_document(self) -> Document:
+        """Each size is said only once, in ML-Agents' keys if it can be, so that editing it has effect."""
+        behavior = self.behavior.model_dump(exclude_none=True)
+        left_out = {"stages", "layers", "arenas"}
+        if self.stage.spec.branches or self.behavior.trainer_type == "sac":
+            left_out.update(CONTINUOUS_KEYS)
+        spelt_out = self.outlearn.model_copy(update={"initial_std": self.initial_std})
+        outlearn = spelt_out.model_dump(exclude_none=True, exclude=left_out)
+        outlearn["evaluation_interval"] = self.evaluation_interval
+        if self.behavior.trainer_type == "ppo":
+            behavior["time_horizon"] = self.rollout_steps
+            behavior["hyperparameters"]["buffer_size"] = self.arenas * self.rollout_steps
+        else:
+            outlearn["arenas"] = self.arenas
+        network = behavior["network_settings"]
+        if len(set(self.layers)) == 1:
+            network |= {"hidden_units": self.layers[0], "num_layers": len(self.layers)}
+        else:
+            del network["hidden_units"], network["num_layers"]
+            outlearn["layers"] = self.layers
+        parameters = {name: write_lessons(lessons) for name, lessons in self.environment_parameters.items()}
+        return {
+            "behaviors": {self.behavior_name: behavior},
+            "environment_parameters": parameters,
+            "outlearn": outlearn,
+        }
+
+    def to_yaml(self, ascii_only: bool = False) -> str:
+        return yaml.safe_dump(self.to_document(), sort_keys=False, allow_unicode=not ascii_only)
+
+
+def _flattened(section: Document, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in section.items():
+        if key == "curriculum":
+            value = {str(index): lesson for index, lesson in enumerate(value)}
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def resolve(
+    stage: Stage, recipe: str, name: str, parts: Document, notes: list[str], mistakes: Mistakes
+) -> TrainingConfig:
+    """`parts` has one `behavior`, the `environment_parameters` and the `outlearn` block.
+
+    `mistakes` holds those found so far, which are raised with the rest.
+    """
+    parts = without_nulls(parts)
+    trainer_type = "sac" if str(parts["behavior"].get("trainer_type")).lower() == "sac" else "ppo"
+    block = merged({"method": trainer_type}, parts["outlearn"])
+    with mistakes.collecting():
+        behavior = validated(Behavior, parts["behavior"], f"behaviors.{name}")
+    with mistakes.collecting():
+        outlearn = validated(OutlearnSettings, block, "outlearn")
+        if "behavioral_cloning" in parts["behavior"]:
+            outlearn = outlearn.model_copy(update={"demos": True})
+        _check_method(stage, trainer_type, outlearn, mistakes)
+        if outlearn.sensing:
+            stage = find_stage(stage.id, **{**stage.options, "sensing": outlearn.sensing})
+    lessons = _read_parameters(stage, parts["environment_parameters"], mistakes)
+    mistakes.raise_any()
+    return _with_checked_rollout(
+        TrainingConfig(stage, recipe, name, behavior, lessons, outlearn, tuple(notes))
+    )
+
+
+def _check_method(stage: Stage, trainer_type: str, outlearn: OutlearnSettings, mistakes: Mistakes) -> None:
+    method = outlearn.method
+    if (method == "sac") != (trainer_type == "sac"):
+        mistakes.add(f"The method {method} cannot use trainer_type {trainer_type}. Change one.")
+    if outlearn.demos and method in ("sac", "self-imitate"):
+        mistakes.add(f"--demos and behavioral_cloning do not work with {method}. Use PPO.")
+    if method not in methods_for(stage):
+        mistakes.add(f"SAC needs continuous actions, and {stage.id} has discrete ones. Use PPO.")
+
+
+def methods_for(stage: Stage) -> list[str]:
+    return [method for method in METHODS if method != "sac" or not stage.spec.branches]
+
+
+def _read_parameters(stage: Stage, written: Document, mistakes: Mistakes) -> dict[str, list[Lesson]]:
+    known = stage.spec.parameters
+    if strangers := [name for name in written if name not in known]:
+        mistakes.add(unknown_names("environment parameter", strangers, known))
+    lessons = {}
+    for name in written:
+        if name in known:
+            with mistakes.collecting():
+                lessons[name] = read_lessons(known[name], written[name])
+    return lessons
+
+
+def _with_checked_rollout(config: TrainingConfig) -> TrainingConfig:
+    behavior = config.behavior
+    if behavior.trainer_type == "sac":
+        return config
+    if not 2 <= config.arenas * config.rollout_steps <= MAX_BUFFER_SIZE:
+        raise UserError(f"arenas × time_horizon must be from 2 to {MAX_BUFFER_SIZE:,}. Change one of them.")
+    gives_both = config.outlearn.arenas and "time_horizon" in behavior.model_fields_set
+    if gives_both and config.rollout_steps != behavior.time_horizon:
+        return config.with_note(
+            f"time_horizon is {config.rollout_steps}, which is buffer_size divided by outlearn.arenas."
+        )
+    return config

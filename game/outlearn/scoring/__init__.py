@@ -1,0 +1,1 @@
+"""Scores over many seeds, without a window."""

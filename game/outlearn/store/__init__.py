@@ -1,1 +1,0 @@
-"""What users keep: recordings, scores, settings, training configs and runs."""
