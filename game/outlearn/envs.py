@@ -23,8 +23,8 @@ from outlearn.sim.journal import Journal, longest_episode
 from outlearn.sim.seeds import TRAINING_SEEDS
 
 if TYPE_CHECKING:
-    from outlearn.ui.camera_process import RemoteCamera
-    from outlearn.ui.render import Camera
+    from outlearn.ui.export.camera_process import RemoteCamera
+    from outlearn.ui.export.pictures import Camera
 
 RENDER_MODES = ["human", "rgb_array"]
 Info = dict[str, Any]
@@ -140,7 +140,7 @@ class _Arenas:
         return world.observe(world.state)
 
     def _show(self) -> None:
-        from outlearn.ui.render import Camera
+        from outlearn.ui.export.pictures import Camera
 
         self._window = self._window or Camera(self.stage, visible=True)
         self._window.frame(self.world.state[0])
@@ -158,7 +158,7 @@ class _Arenas:
         }
 
     def _picture(self, row: int) -> Array:
-        from outlearn.ui.camera_process import RemoteCamera
+        from outlearn.ui.export.camera_process import RemoteCamera
 
         if not self._started:
             raise ResetNeeded("Call reset() before render().")

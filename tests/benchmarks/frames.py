@@ -126,7 +126,7 @@ def megabytes():
 def measure_memory():
     """Ten minutes of races against three ghosts, on new seeds. One frame in twelve is drawn."""
     driver, stages, readings = Driver(open_window()), busiest_stages(), []
-    show(driver, "menu", "MenuScreen")
+    show(driver, "menu.screen", "MenuScreen")
     for _ in range(10):
         for stage in stages:
             race(driver, stage)

@@ -29,7 +29,7 @@ def game(report):
 
     from outlearn.players import load_player
     from outlearn.ui.app import open_window
-    from outlearn.ui.screens.play import PlayScreen
+    from outlearn.ui.screens.race.play import PlayScreen
 
     window, stage = open_window(), find_stage(STAGE)
     player = load_player("scripted", stage)

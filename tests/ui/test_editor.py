@@ -4,8 +4,8 @@ from arcade import MOUSE_BUTTON_RIGHT, key
 from outlearn.levels.labyrinth import shipped_board
 from outlearn.levels.labyrinth.board import MAX_HOLES, Board, read_board, user_board_files, write_board
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.editor import EditorScreen
-from outlearn.ui.screens.editor_draft import BLANK, Draft
+from outlearn.ui.screens.editor.draft import BLANK, Draft
+from outlearn.ui.screens.editor.screen import EditorScreen
 
 
 class Editing:

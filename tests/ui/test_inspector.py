@@ -5,7 +5,7 @@ from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
 from outlearn.players import load_player
 from outlearn.ui import theme
 from outlearn.ui.inspector import Inspector
-from outlearn.ui.inspector.mind import Mind
+from outlearn.ui.inspector.model_probe import Mind
 from outlearn.ui.inspector.readings import rows_of
 from outlearn.ui.scenes import Figure, make_scene
 from outlearn.ui.scenes.cartpole.policy_map import push_map

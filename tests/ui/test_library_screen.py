@@ -1,7 +1,7 @@
 from arcade import key
 
 from outlearn.recordings.library import demos_folder
-from outlearn.ui.screens.library import LibraryScreen
+from outlearn.ui.screens.recordings.library import LibraryScreen
 from tests.recorded import change_array, flip_a_byte, open_board, record, replace_members, unusable_files
 
 

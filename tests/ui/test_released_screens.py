@@ -15,7 +15,7 @@ def released_window(released_home, window, driver):
 
 
 def test_the_library_lists_and_replays_every_recording(released_home, window, driver):
-    library = show(driver, "library", "LibraryScreen")
+    library = show(driver, "recordings.library", "LibraryScreen")
     replayed = {}
     for _ in library.table.items:
         driver.frames(10)
@@ -46,7 +46,7 @@ def test_my_agents_lists_and_plays_every_run(released_home, driver):
 
 
 def test_the_stage_list_shows_the_medals(driver):
-    stages = show(driver, "stages", "StagesScreen")
+    stages = show(driver, "menu.stages", "StagesScreen")
     medals = {}
     for _ in stages.tabs.tallies:
         driver.press(key.TAB)

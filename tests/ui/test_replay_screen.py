@@ -3,7 +3,7 @@ import pytest
 from arcade import key
 
 from outlearn.levels import LEVEL_NAMES, find_stage
-from outlearn.ui.screens.replay import JUMP_TICKS, ReplayScreen
+from outlearn.ui.screens.recordings.replay import JUMP_TICKS, ReplayScreen
 from tests.recorded import record
 
 

@@ -13,7 +13,7 @@ from outlearn.runs import training_extra
 from outlearn.runs.config import load_config
 from outlearn.runs.folders import Run, list_runs
 from outlearn.ui.screens.live import LiveScreen
-from outlearn.ui.screens.play import PlayScreen
+from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.train import TrainScreen, installing
 from outlearn.ui.screens.train.form import Form
 from tests.ui.tour import stand_in_trainer

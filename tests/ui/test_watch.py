@@ -11,7 +11,7 @@ from tests.ui.tour import show
 @pytest.fixture
 def watch(driver):
     return show(
-        driver, "watch", "WatchScreen", find_stage("cartpole"), ["scripted", "keyboard-script"], seed=3
+        driver, "watch.screen", "WatchScreen", find_stage("cartpole"), ["scripted", "keyboard-script"], seed=3
     )
 
 

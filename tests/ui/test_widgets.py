@@ -4,7 +4,7 @@ from arcade import key
 
 from outlearn.errors import UserError
 from outlearn.ui import theme
-from outlearn.ui.layout import CONTENT, Rect
+from outlearn.ui.graphics.layout import CONTENT, Rect
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.widgets import (
     Button,

@@ -65,7 +65,7 @@ def busiest_stages():
 
 
 def race(driver, stage):
-    play = show(driver, "play", "PlayScreen", stage, three_opponents(stage))
+    play = show(driver, "race.play", "PlayScreen", stage, three_opponents(stage))
     let_script_steer(play, load_player("scripted", stage))
     driver.press(key.ENTER)
 
@@ -76,7 +76,7 @@ def result(driver, stage):
 
 
 def watch(driver, stage, *keys):
-    show(driver, "watch", "WatchScreen", stage, ["scripted", *three_opponents(stage)][::-1], seed=1)
+    show(driver, "watch.screen", "WatchScreen", stage, ["scripted", *three_opponents(stage)][::-1], seed=1)
     driver.press(*keys)
 
 
@@ -84,17 +84,19 @@ def tour(stages):
     """The name of each sight, and a function that opens it with a driver. Races are on `stages`."""
     first = find_stage(LEVEL_NAMES[0])
     sights = {
-        "menu": lambda driver: show(driver, "menu", "MenuScreen"),
-        "stages": lambda driver: show(driver, "stages", "StagesScreen").show_level("labyrinth"),
-        "briefing": lambda driver: show(driver, "briefing", "BriefingScreen", find_stage("labyrinth/08")),
+        "menu": lambda driver: show(driver, "menu.screen", "MenuScreen"),
+        "stages": lambda driver: show(driver, "menu.stages", "StagesScreen").show_level("labyrinth"),
+        "briefing": lambda driver: show(
+            driver, "menu.briefing", "BriefingScreen", find_stage("labyrinth/08")
+        ),
         "settings": lambda driver: show(driver, "settings", "SettingsScreen"),
         "pause": lambda driver: (race(driver, find_stage("labyrinth/08")), driver.press(key.ESCAPE)),
         "watch panel": lambda driver: watch(driver, first, key.ENTER),
         "train": lambda driver: show(driver, "train", "TrainScreen"),
         "agents": lambda driver: show(driver, "agents", "AgentsScreen"),
-        "library": lambda driver: (record_one(first), show(driver, "library", "LibraryScreen")),
-        "replay": lambda driver: show(driver, "replay", "ReplayScreen", record_one(first)),
-        "editor": lambda driver: show(driver, "editor", "EditorScreen"),
+        "library": lambda driver: (record_one(first), show(driver, "recordings.library", "LibraryScreen")),
+        "replay": lambda driver: show(driver, "recordings.replay", "ReplayScreen", record_one(first)),
+        "editor": lambda driver: show(driver, "editor.screen", "EditorScreen"),
         "lab": lambda driver: show(driver, "lab", "LabScreen"),
         "grid world": lambda driver: show(driver, "lab.grid_screen", "GridScreen", STORIES[-1]),
     }

@@ -107,7 +107,7 @@ def render(
     """Save a picture or a clip of the AI at play. Needs no display."""
     from outlearn.campaign.plan import plan_watch
     from outlearn.files import check_not_an_input
-    from outlearn.ui import render as renderer
+    from outlearn.ui.export import pictures as renderer
 
     stage, pixels = chosen_stage(stage_id, board), None if size is None else _pixels(size)
     check_not_an_input(out, [board, *map(Path, models or ())])

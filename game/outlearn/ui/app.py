@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def menu() -> None:
-    run(screen("menu", "MenuScreen"))
+    run(screen("menu.screen", "MenuScreen"))
 
 
 def play(
@@ -27,7 +27,11 @@ def play(
     parameters: Mapping[str, float] | None = None,
 ) -> None:
     """With `ghosts` None, the player's usual ones race. With no `seed`, one is drawn."""
-    run(screen("play", "PlayScreen", stage, ghosts=ghosts, seed=seed, record=record, parameters=parameters))
+    run(
+        screen(
+            "race.play", "PlayScreen", stage, ghosts=ghosts, seed=seed, record=record, parameters=parameters
+        )
+    )
 
 
 def watch(
@@ -36,11 +40,11 @@ def watch(
     seed: int | None = None,
     parameters: Mapping[str, float] | None = None,
 ) -> None:
-    run(screen("watch", "WatchScreen", stage, models=models, seed=seed, parameters=parameters))
+    run(screen("watch.screen", "WatchScreen", stage, models=models, seed=seed, parameters=parameters))
 
 
 def replay(path: Path) -> None:
-    run(screen("replay", "ReplayScreen", path))
+    run(screen("recordings.replay", "ReplayScreen", path))
 
 
 def lab() -> None:

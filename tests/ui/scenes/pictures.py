@@ -3,7 +3,7 @@
 import numpy as np
 
 from outlearn.players import load_player
-from outlearn.ui.studio import snapshot
+from outlearn.ui.graphics.offscreen import snapshot
 
 SIZE = (480, 270)
 

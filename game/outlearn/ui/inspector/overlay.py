@@ -7,7 +7,7 @@ from arcade.types import Rect
 
 from outlearn.players.base import Player
 from outlearn.ui import theme
-from outlearn.ui.inspector.mind import Mind, Run
+from outlearn.ui.inspector.model_probe import Mind, Run
 from outlearn.ui.inspector.panel import HEIGHT, WIDTH, Panel
 from outlearn.ui.scenes import Figure, Scene
 from outlearn.ui.scenes.base import colour_of

@@ -7,7 +7,7 @@ from arcade import LBWH
 
 from outlearn.sim import TICK_SECONDS, Array, Spec
 from outlearn.ui import theme
-from outlearn.ui.inspector.mind import VALUE_WINDOW_TICKS
+from outlearn.ui.inspector.model_probe import VALUE_WINDOW_TICKS
 from outlearn.ui.inspector.readings import rows_of, usual_parts
 from outlearn.ui.scenes.painter import Painter
 from outlearn.ui.scenes.plot import plot

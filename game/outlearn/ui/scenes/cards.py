@@ -6,8 +6,8 @@ from PIL import Image
 
 from outlearn.levels import Stage
 from outlearn.paths import ASSETS
+from outlearn.ui.graphics.offscreen import snapshot
 from outlearn.ui.scenes import Figure, make_scene
-from outlearn.ui.studio import snapshot
 
 CARD_SIZE = 480, 270
 

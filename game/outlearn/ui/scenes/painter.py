@@ -13,10 +13,9 @@ from PIL import Image
 from pyglet import gl
 
 from outlearn.ui import theme
-from outlearn.ui.paint import fonts
-from outlearn.ui.paint.atlas import Atlas, AtlasFull
-from outlearn.ui.scenes.shapes import SHAPE, Colour, Shapes, colour_bytes, pack_shape
-from outlearn.ui.scenes.surface import (
+from outlearn.ui.graphics import fonts
+from outlearn.ui.graphics.atlas import Atlas, AtlasFull
+from outlearn.ui.graphics.surface import (
     PictureCache,
     Pixels,
     blending,
@@ -26,6 +25,7 @@ from outlearn.ui.scenes.surface import (
     drawing_into,
     load_program,
 )
+from outlearn.ui.scenes.shapes import SHAPE, Colour, Shapes, colour_bytes, pack_shape
 
 SHAPES_PER_DRAW = 4096
 BACKDROP_CACHE_PIXELS = 6_000_000

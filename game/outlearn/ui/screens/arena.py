@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 
 from outlearn.levels import Stage
 from outlearn.sim import World
-from outlearn.ui.layout import FULL
+from outlearn.ui.graphics.layout import FULL
+from outlearn.ui.input.steering import Steering
 from outlearn.ui.scenes import make_scene
+from outlearn.ui.scenes.ticker import Ticker
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.steering import Steering
-from outlearn.ui.ticker import Ticker
 from outlearn.ui.window import GameWindow
 
 

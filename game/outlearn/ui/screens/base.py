@@ -8,9 +8,9 @@ from arcade import MOUSE_BUTTON_LEFT, key
 
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
-from outlearn.ui.layout import FOOTER, FULL, HEADER, Rect
-from outlearn.ui.paint import Painter
-from outlearn.ui.still import Still
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.frozen_frame import Still
+from outlearn.ui.graphics.layout import FOOTER, FULL, HEADER, Rect
 from outlearn.ui.widgets import Button, Drawing, Hint, KeyHints, Label, Layer, Panel, Widget
 
 if TYPE_CHECKING:

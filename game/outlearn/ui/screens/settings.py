@@ -7,11 +7,11 @@ from arcade import key
 from outlearn.errors import UserError
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
-from outlearn.ui.keys import key_name, stored_name
-from outlearn.ui.layout import CONTENT
+from outlearn.ui.graphics.layout import CONTENT
+from outlearn.ui.input.keys import key_name, stored_name
+from outlearn.ui.input.steering import POINTING, TANK
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.settings import DEFAULT_KEYS
-from outlearn.ui.steering import POINTING, TANK
 from outlearn.ui.widgets import Button, Choice, Column, Label, Panel, ScrollList, Slider, Toggle
 from outlearn.ui.window import GameWindow
 

@@ -6,8 +6,8 @@ from PIL import Image
 
 from outlearn.sim import Array
 from outlearn.ui import theme
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Align, Painter
+from outlearn.ui.graphics import Align, Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.theme import Color, Style
 
 PLAIN_VALUES = (str, int, float, type(None), Rect)

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from outlearn.sim import Array
 from outlearn.ui import theme
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets.base import Widget
 
 UNITS_PER_POINT = 2  # a longer series is thinned to about this spacing

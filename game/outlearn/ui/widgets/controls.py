@@ -8,8 +8,8 @@ from arcade import key
 
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets.base import Widget
 
 T = TypeVar("T")

@@ -6,9 +6,9 @@ from typing import TypeAlias
 from arcade import key
 
 from outlearn.ui import theme
-from outlearn.ui.keys import PAD_NAMES, SPARE_PAD_BUTTONS, key_name
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
+from outlearn.ui.input.keys import PAD_NAMES, SPARE_PAD_BUTTONS, key_name
 from outlearn.ui.widgets.base import Widget
 
 # A key's symbol, or several that go together, or any words for a keycap; then what it does.

@@ -5,9 +5,9 @@ from typing import TypeVar
 import numpy as np
 from arcade import key
 
-from outlearn.ui.layout import Rect, Viewport
-from outlearn.ui.paint import Painter, QuadBatch, renderer
-from outlearn.ui.paint.atlas import AtlasFull
+from outlearn.ui.graphics import Painter, QuadBatch, renderer
+from outlearn.ui.graphics.atlas import AtlasFull
+from outlearn.ui.graphics.layout import Rect, Viewport
 from outlearn.ui.widgets.base import Widget
 
 W = TypeVar("W", bound=Widget)

@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 from arcade import key
 
 from outlearn.ui import theme
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Align, Painter
+from outlearn.ui.graphics import Align, Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets.base import Widget
 
 T = TypeVar("T")

@@ -1,8 +1,8 @@
 """Short messages that come and go on top of any screen."""
 
 from outlearn.ui import theme
-from outlearn.ui.layout import FULL, Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.widgets.base import Widget
 
 MOST_SHOWN = 3

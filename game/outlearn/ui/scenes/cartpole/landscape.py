@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from outlearn.ui.graphics.surface import REPLACE
 from outlearn.ui.scenes.painter import Painter
 from outlearn.ui.scenes.shapes import Colour
-from outlearn.ui.scenes.surface import REPLACE
 from outlearn.ui.theme import faded, mixed
 
 RAIL = 9.0

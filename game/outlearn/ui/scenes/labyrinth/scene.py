@@ -14,13 +14,13 @@ from outlearn.sim import Array
 from outlearn.ui import theme
 from outlearn.ui.audio import Sound, sounds
 from outlearn.ui.audio.synthesis import together
+from outlearn.ui.graphics.surface import MULTIPLY
 from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, SceneOptions, Senses, colour_of, thinned
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.scenes.labyrinth.view import CASE_MARGIN, View
 from outlearn.ui.scenes.labyrinth.woodwork import CASE_TOP, CHALK, INK, MAPLE, PIT, paint_case, tray_for
 from outlearn.ui.scenes.painter import Painter
 from outlearn.ui.scenes.shapes import Colour
-from outlearn.ui.scenes.surface import MULTIPLY
 from outlearn.ui.theme import faded, mixed
 
 SINK_SECONDS = 0.55

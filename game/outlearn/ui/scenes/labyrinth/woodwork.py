@@ -13,10 +13,10 @@ from arcade.gl import BufferDescription, Framebuffer
 from outlearn.levels.labyrinth.board import FINISH_RADIUS, HOLE_RADIUS, WALL_RADIUS
 from outlearn.levels.labyrinth.route import Course
 from outlearn.sim import Array
+from outlearn.ui.graphics.surface import MULTIPLY, OVER, REPLACE, PictureCache, blending, load_program
 from outlearn.ui.scenes.labyrinth.view import CASE_MARGIN, View
 from outlearn.ui.scenes.painter import Painter
 from outlearn.ui.scenes.shapes import Colour
-from outlearn.ui.scenes.surface import MULTIPLY, OVER, REPLACE, PictureCache, blending, load_program
 from outlearn.ui.theme import faded, mixed
 
 # Millimetres.

@@ -8,8 +8,8 @@ from typing import Any
 from outlearn.errors import UserError
 from outlearn.runs.folders import Point, Run, RunInfo
 from outlearn.ui import theme
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.screens.live import curves
 from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, paint_figures
 from outlearn.ui.widgets import Widget

@@ -12,12 +12,12 @@ from outlearn.players import load_model
 from outlearn.runs.folders import MAX_ID_LENGTH, Run, list_runs
 from outlearn.runs.resuming import differing_settings, resumed_config
 from outlearn.ui import theme
-from outlearn.ui.layout import CONTENT
+from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.agents.details import Agent, Details
 from outlearn.ui.screens.agents.timeline import TimelineScreen
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import LiveScreen, curves, rounds
-from outlearn.ui.screens.live.wall import Wall
+from outlearn.ui.screens.live.arena_grid import Wall
 from outlearn.ui.screens.train import TrainScreen
 from outlearn.ui.screens.train.installing import with_training_extra
 from outlearn.ui.widgets import Button, Column, Label, LineChart, Panel, ScrollList, TextField

@@ -9,13 +9,13 @@ from outlearn.errors import UserError
 from outlearn.players import load_model
 from outlearn.runs.folders import Run
 from outlearn.ui import theme
-from outlearn.ui.layout import CONTENT, Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import CONTENT, Rect
 from outlearn.ui.scenes import Figure, make_scene
+from outlearn.ui.scenes.ticker import Ticker
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
-from outlearn.ui.screens.live.wall import VERDICT_STYLE, cells, paint_corners, paint_verdict, verdict
-from outlearn.ui.ticker import Ticker
+from outlearn.ui.screens.live.arena_grid import VERDICT_STYLE, cells, paint_corners, paint_verdict, verdict
 from outlearn.ui.widgets import Drawing
 
 if TYPE_CHECKING:

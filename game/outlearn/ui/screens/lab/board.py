@@ -11,8 +11,8 @@ from outlearn.lab.grid import OFFSETS, Tile, Walk
 from outlearn.lab.learners import Learner
 from outlearn.sim.markov import Array, Solution
 from outlearn.ui import theme
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.theme import Color, Style, faded, mixed
 from outlearn.ui.widgets import Drawing, Layer, Widget
 

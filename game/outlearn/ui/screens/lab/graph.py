@@ -6,8 +6,8 @@ import numpy as np
 
 from outlearn.sim.markov import Array
 from outlearn.ui import theme
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.theme import faded, mixed
 from outlearn.ui.widgets import Drawing, Layer
 

@@ -14,11 +14,11 @@ from outlearn.lab.pace import SPEEDS, Pace, Speed
 from outlearn.lab.stories import STORIES, Story
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
-from outlearn.ui.layout import CONTENT, HEADER, Rect
+from outlearn.ui.graphics.layout import CONTENT, HEADER, Rect
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.lab import readouts
 from outlearn.ui.screens.lab.board import Board, View
-from outlearn.ui.screens.lab.easel import ARROW_ACTIONS, Easel
+from outlearn.ui.screens.lab.grid_brush import ARROW_ACTIONS, Easel
 from outlearn.ui.widgets import Choice, Drawing, Hint, Label, LineChart, Panel, Slider, Toggle
 from outlearn.ui.window import GameWindow
 

@@ -7,7 +7,7 @@ from outlearn.lab.process import MACHINE, TWO_STATES, WEATHER, Sample
 from outlearn.lab.stories import STORIES, Story
 from outlearn.sim import markov
 from outlearn.ui import theme
-from outlearn.ui.layout import CONTENT
+from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.lab.board import Board, View
 from outlearn.ui.screens.lab.graph import Graph

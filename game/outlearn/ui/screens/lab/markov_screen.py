@@ -13,8 +13,8 @@ from outlearn.lab.process import EXAMPLES, STATE_COUNTS, Process, Sample
 from outlearn.sim import markov
 from outlearn.sim.markov import Array
 from outlearn.ui import theme
-from outlearn.ui.layout import CONTENT, HEADER, Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import CONTENT, HEADER, Rect
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.lab import timeline
 from outlearn.ui.screens.lab.graph import STATE_COLORS, Graph

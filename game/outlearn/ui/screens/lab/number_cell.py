@@ -6,8 +6,8 @@ from arcade import key
 
 from outlearn.errors import UserError
 from outlearn.ui import theme
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets import Widget
 
 DRAG_PER_STEP = 8  # units

@@ -9,8 +9,8 @@ from outlearn.lab.grid import ACTIONS, End, Walk
 from outlearn.lab.learners import Curve, Learner, Update
 from outlearn.sim.markov import Solution
 from outlearn.ui import theme
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets import LineChart, Series
 
 TALLIED_EPISODES = 100

@@ -6,8 +6,8 @@ import numpy as np
 
 from outlearn.lab.process import STEPS_KEPT, Process, Sample
 from outlearn.ui import theme
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.screens.lab.graph import LABEL_STYLE, STATE_COLORS
 
 OPEN_STEPS = 16  # shown beside the chart

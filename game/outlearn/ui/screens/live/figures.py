@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.process import Trainer
 from outlearn.ui import theme
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Painter
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.screens.live import curves
 
 FIGURES_HEIGHT = 62

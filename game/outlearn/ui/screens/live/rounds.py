@@ -6,7 +6,7 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import Run
-from outlearn.ui import starting
+from outlearn.ui.screens import starting
 
 if TYPE_CHECKING:
     from outlearn.ui.window import GameWindow

@@ -19,11 +19,11 @@ from outlearn.scoring.evaluation import evaluate
 from outlearn.sim import Array
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
-from outlearn.ui.layout import CONTENT
+from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
+from outlearn.ui.screens.live.arena_grid import Wall
 from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, live_figures, paint_figures
-from outlearn.ui.screens.live.wall import Wall
 from outlearn.ui.widgets import Button, Drawing, Hint, Label, LineChart, ProgressBar
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from arcade import key
 from outlearn.runs import training_extra
 from outlearn.runs.process import Child
 from outlearn.ui import theme
-from outlearn.ui.layout import CONTENT
+from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.widgets import Label, Panel, ProgressBar
 

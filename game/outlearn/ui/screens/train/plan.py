@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from outlearn.levels import LEVEL_NAMES, find_level
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import MAX_ID_LENGTH, unused_run
-from outlearn.ui.layout import Rect
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.screens.live.curves import duration
 from outlearn.ui.screens.train.form import BUDGET_SECONDS, METHODS
 from outlearn.ui.widgets import Button, Choice, TextField, Toggle

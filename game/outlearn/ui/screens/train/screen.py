@@ -19,18 +19,18 @@ from outlearn.runs.config import TrainingConfig, load_config
 from outlearn.sim.spec import REWARD_PREFIX, Parameter
 from outlearn.ui import theme
 from outlearn.ui.app import screen
-from outlearn.ui.layout import CONTENT, Rect
-from outlearn.ui.paint import Painter
-from outlearn.ui.parameter_sliders import parameter_sentence, setting_slider
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import CONTENT, Rect
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import LiveScreen
-from outlearn.ui.screens.live.wall import Wall
+from outlearn.ui.screens.live.arena_grid import Wall
+from outlearn.ui.screens.menu.backdrop import strongest
 from outlearn.ui.screens.train.form import Form
 from outlearn.ui.screens.train.installing import with_training_extra
 from outlearn.ui.screens.train.plan import Plan
 from outlearn.ui.screens.train.weights import WeightSlider
-from outlearn.ui.showreel import strongest
 from outlearn.ui.widgets import Button, Drawing, Label, Panel, Slider, Widget
+from outlearn.ui.widgets.parameter_sliders import parameter_sentence, setting_slider
 
 if TYPE_CHECKING:
     from outlearn.ui.window import GameWindow
@@ -185,7 +185,9 @@ class TrainScreen(Screen):
         self.wall.world.set_parameters({name: value})
 
     def record(self) -> None:
-        make = screen("play", "PlayScreen", self.form.stage, [], record=True, parameters=self.form.physics())
+        make = screen(
+            "race.play", "PlayScreen", self.form.stage, [], record=True, parameters=self.form.physics()
+        )
         self.window.push(make(self.window))
 
     def start(self) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from outlearn.sim.spec import Parameter
 from outlearn.ui import theme
-from outlearn.ui.layout import Rect
-from outlearn.ui.paint import Painter
-from outlearn.ui.parameter_sliders import parameter_label, parameter_sentence
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets import Slider
 from outlearn.ui.widgets.controls import PADDING, Row
+from outlearn.ui.widgets.parameter_sliders import parameter_label, parameter_sentence
 
 REACH = 20  # a weight can be made this many times smaller, or larger
 UNUSED_WEIGHT = 0.2  # the middle of the ladder for a reward that is off

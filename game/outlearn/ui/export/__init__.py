@@ -1,0 +1,1 @@
+"""Pictures, clips and the camera of the Gymnasium environments."""

@@ -1,0 +1,129 @@
+"""Finished runs as frames, and frames as a clip."""
+
+import io
+from collections.abc import Mapping, Sequence
+from itertools import cycle
+
+import numpy as np
+from arcade.types import Rect
+from PIL import Image
+
+from outlearn.errors import UserError
+from outlearn.players.base import Player
+from outlearn.sim import TICK_SECONDS
+from outlearn.ui import theme
+from outlearn.ui.graphics import fonts
+from outlearn.ui.graphics.offscreen import snapshot
+from outlearn.ui.inspector import Inspector
+from outlearn.ui.scenes import Figure, SceneOptions, make_scene
+from outlearn.ui.scenes.base import TAG_TEXT_SIZE, TAG_WIDTH
+from outlearn.ui.scenes.painter import current_painter
+
+MAX_CLIP_PIXELS = 180_000_000  # over all frames, which are held until the file is written
+TICKS_PER_FRAME = 2
+ENDING_TICKS = 75  # shown after the last player stops
+PALETTE_FRAMES = 6
+COLORS = (theme.YOU, *theme.GHOSTS)
+DITHER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.int16) // 2 - 4
+
+
+class Film:
+    """Finished runs, which can be drawn at any tick, in rising order."""
+
+    def __init__(
+        self,
+        players: Sequence[Player],
+        seed: int,
+        size: tuple[int, int],
+        *,
+        parameters: Mapping[str, float] | None = None,
+        inspect: bool = False,
+        flat: bool = False,
+    ) -> None:
+        self.size = size
+        self._runs = [player.stage.attempt(seed, parameters) for player in players]
+        for run, player in zip(self._runs, players, strict=True):
+            run.finish(player)
+        self.middle = self._runs[0].ticks // 2
+        self.last = max(run.ticks for run in self._runs) + ENDING_TICKS
+        options = SceneOptions(flat_view=flat, text_scale=max(size[1] / theme.HEIGHT, 1.0))
+        self._scene = make_scene(players[0].stage, options)
+        self._inspector = Inspector(self._scene, players[0]) if inspect else None
+        self._tick = 0
+        self._face = fonts.face(theme.FIGURE, round(TAG_TEXT_SIZE * options.text_scale))
+        self._tags, self._legend = self._labels([player.name for player in players])
+
+    def tick_at(self, seconds: float) -> int:
+        if seconds > self.last * TICK_SECONDS:
+            ended = (self.last - ENDING_TICKS) * TICK_SECONDS
+            raise UserError(f"The run ends after {ended:.2f} s, so {seconds:g} s is too late. Start earlier.")
+        return round(seconds / TICK_SECONDS)
+
+    def frame(self, tick: int) -> Image.Image:
+        while self._tick < tick:
+            self._advance()
+        return snapshot(self.size, self._draw)
+
+    def _labels(self, names: list[str]) -> tuple[list[str], list[str]]:
+        """The figures' tags, and the legend. Where a tag would cut a name short, tags are numbers."""
+        if len(names) == 1:
+            return [""], []
+        if all(self._face.width(name) < (TAG_WIDTH - 1) * self._face.size for name in names):
+            return names, names
+        numbers = [str(number) for number in range(1, len(names) + 1)]
+        return numbers, [f"{number}: {name}" for number, name in zip(numbers, names, strict=True)]
+
+    def _draw(self, rect: Rect) -> None:
+        main, *ghosts = self._figures()
+        if self._inspector:
+            self._inspector.draw(rect, self._runs[0], main, ghosts)
+            rect = self._inspector.scene_area(rect)
+        else:
+            self._scene.draw(rect, main, ghosts)
+        self._draw_legend(rect)
+
+    def _draw_legend(self, rect: Rect) -> None:
+        """It names every player in every frame, although a tag can fade."""
+        size = self._face.size
+        height = 1.4 * size
+        left, y = rect.left + size / 2, rect.top - height
+        with current_painter().inside(rect) as painter:
+            for label, color in zip(self._legend, cycle(COLORS)):
+                for line in self._face.wrap(label, rect.width - 2 * size):
+                    width = self._face.width(line) + size
+                    painter.box(left + width / 2, y, width, height, color, radius=height)
+                    painter.text(line, left + size / 2, y, size, theme.INK, align=0)
+                    y -= height + 2
+
+    def _advance(self) -> None:
+        run, scene = self._runs[0], self._scene
+        self._tick += 1
+        if self._tick <= run.ticks:
+            scene.react(run.spec.named_events(run.events[self._tick - 1]), run.states[self._tick])
+        if self._tick == run.ticks and run.states[-1]["success"]:
+            scene.celebrate()
+        for figure in self._figures():
+            scene.since_end(figure)
+        scene.update(TICK_SECONDS)
+
+    def _figures(self) -> list[Figure]:
+        cast = zip(self._runs, self._tags, cycle(COLORS))
+        return [Figure(run.states, self._tick, tag, color) for run, tag, color in cast]
+
+
+def save_clip(film: Film, first: int, seconds: float, file: io.BytesIO) -> None:
+    shown = range(first, round(min(first + seconds / TICK_SECONDS, film.last)) + 1, TICKS_PER_FRAME)
+    width, height = film.size
+    if len(shown) * width * height > MAX_CLIP_PIXELS:
+        longest = MAX_CLIP_PIXELS // (width * height) * TICKS_PER_FRAME * TICK_SECONDS
+        raise UserError(f"A clip of {width}x{height} can last {longest:.1f} s. Make it shorter or smaller.")
+    grain = np.tile(DITHER, (height // 4 + 1, width // 4 + 1))[:height, :width, None]
+    frames = [np.clip(np.asarray(film.frame(tick)) + grain, 0, 255).astype(np.uint8) for tick in shown]
+    # With one palette and one pattern of dither, what stands still is stored once.
+    samples = frames[:: -(-len(frames) // PALETTE_FRAMES)]
+    palette = Image.fromarray(np.concatenate(samples)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    opening, *rest = (
+        Image.fromarray(frame).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames
+    )
+    milliseconds = round(1000 * TICKS_PER_FRAME * TICK_SECONDS)
+    opening.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)

@@ -1,0 +1,1 @@
+"""The editor of labyrinth boards."""

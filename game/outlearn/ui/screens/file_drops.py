@@ -1,0 +1,108 @@
+"""A file dropped on the window: a model or a recording to race or watch, or a board to play."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from outlearn.campaign.recorded import RecordedRound
+from outlearn.errors import UserError
+from outlearn.levels import LEVEL_NAMES, Stage, all_stages, find_level, find_stage, full_title
+from outlearn.players import Player, load_player
+from outlearn.recordings.library import SUFFIX
+from outlearn.sim import parameters_text
+from outlearn.ui import theme
+from outlearn.ui.app import screen
+from outlearn.ui.screens.starting import race, watch
+from outlearn.ui.widgets import Button, Choice, Label
+
+if TYPE_CHECKING:
+    from outlearn.ui.window import GameWindow
+
+
+def open_file(window: "GameWindow", path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix == SUFFIX:
+        _offer_recording(window, path.absolute())
+    elif suffix == ".toml":
+        level = next(name for name in LEVEL_NAMES if "board" in find_level(name).option_names)
+        window.push(screen("race.play", "PlayScreen", find_stage(level, board=path))(window))
+    else:
+        _offer_model(window, path.absolute())
+
+
+def _offer_recording(window: "GameWindow", path: Path) -> None:
+    recorded, ghosts = RecordedRound(path), [str(path)]
+    summary = recorded.summary
+    about = (
+        f"{recorded.name} played {full_title(recorded.stage)} on seed {recorded.seed}: "
+        f"{summary.score_text}, {summary.result}."
+    )
+    if recorded.parameters:
+        about += f" It was played with {parameters_text(recorded.parameters)}."
+    answers: list[tuple[str, Callable[[], object] | None]] = [
+        ("Replay it", lambda: window.push(screen("recordings.replay", "ReplayScreen", path)(window))),
+        ("Cancel", None),
+    ]
+    if recorded.obstacle:
+        about += f" It {recorded.obstacle}, so it cannot be raced."
+    else:
+        answers.insert(0, ("Race it", lambda: race(window, recorded.stage, ghosts)))
+    window.top.on_interrupt()
+    window.top.ask("A recording", about, answers)
+
+
+def _fitting_stages(path: Path, likely: Stage | None) -> dict[Stage, Player]:
+    """The stages that the model can play, the likeliest first."""
+    stages = [stage for stage in all_stages() if likely is None or stage.id != likely.id]
+    fits, refusals = {}, []
+    for stage in [likely, *stages] if likely else stages:
+        try:
+            fits[stage] = load_player(str(path), stage)
+        except UserError as error:
+            refusals.append(error)
+    if not fits:
+        raise refusals[0]
+    return fits
+
+
+def _offer_model(window: "GameWindow", path: Path) -> None:
+    top = window.top
+    shown = getattr(top, "stage", None)
+    likely = shown if isinstance(shown, Stage) else None
+    fits = _fitting_stages(path, likely)
+    card = getattr(next(iter(fits.values())), "card", None)
+    own = (stage for stage in fits if card and stage.id == card.stage)
+    first = likely if likely and likely in fits else next(own, next(iter(fits)))
+
+    top.on_interrupt()
+    row, rest = top.open_dialog("Your model", 640, 310).split_top(theme.ROW_HEIGHT)
+    words, buttons = rest.split_top(-theme.ROW_HEIGHT)
+    assert top.dialog
+    about = top.dialog.add(Label(words, "", color=theme.MUTED, wrap=True))
+
+    def describe(stage: Stage) -> None:
+        player = fits[stage]
+        about.text = f"{player.name}: {player.description}."
+        if player.physics:
+            about.text += " The round will have that physics."
+
+    describe(first)
+
+    choice = top.dialog.add(
+        Choice(
+            row,
+            "Stage",
+            list(fits),
+            first,
+            describe,
+            full_title,
+        )
+    )
+    actions = {
+        "Race it": lambda: race(window, choice.value, [str(path)]),
+        "Watch it": lambda: watch(window, choice.value, [str(path)]),
+        "Cancel": None,
+    }
+    for place, (text, action) in zip(buttons.columns(3, 8), actions.items(), strict=True):
+        top.dialog.add(Button(place, text, top.closing_dialog(action)))
+    top.dialog.focus = top.dialog.controls[1]

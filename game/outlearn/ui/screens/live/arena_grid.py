@@ -1,0 +1,127 @@
+"""Arenas side by side, all played by one player, round after round."""
+
+import math
+from collections.abc import Callable, Mapping
+from itertools import count
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from outlearn.levels import Stage
+from outlearn.players import Player
+from outlearn.sim import TICK_SECONDS, Array, Outcome
+from outlearn.sim.spec import Score
+from outlearn.ui import theme
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
+from outlearn.ui.scenes import Figure, make_scene
+from outlearn.ui.scenes.ticker import Ticker
+from outlearn.ui.widgets import Widget
+
+if TYPE_CHECKING:
+    from outlearn.ui.window import GameWindow
+
+CELL_GAP = 6
+CELL_RADIUS = 7
+VERDICT_STYLE = theme.Style(14, str(theme.BOLD_FONT))
+LINGER_SECONDS = 0.9  # how long an ending stays on show
+LONGEST_ROUND_SECONDS = 60.0
+
+
+def cells(rect: Rect, across: int, down: int) -> list[Rect]:
+    return [cell for row in rect.rows(down, CELL_GAP) for cell in row.columns(across, CELL_GAP)]
+
+
+def paint_corners(painter: Painter, cell: Rect) -> None:
+    """Round a scene off, by covering its corners with the background."""
+    painter.box(cell.inset(-CELL_GAP / 2), theme.BACKGROUND, CELL_RADIUS + CELL_GAP / 2, outline=CELL_GAP / 2)
+
+
+def verdict(outcome: Outcome, score: Score) -> str:
+    return score.format(outcome.score) if outcome.success else outcome.cause.replace("_", " ")
+
+
+def paint_verdict(painter: Painter, cell: Rect, text: str, success: bool) -> None:
+    color = theme.GOOD if success else theme.BAD
+    painter.box(cell, color, CELL_RADIUS, outline=2)
+    width = min(painter.measure(text, VERDICT_STYLE) + 16, cell.width)
+    badge = Rect(cell.x, cell.bottom - 22, width, 22)
+    painter.box(badge, color, CELL_RADIUS)
+    painter.text(badge, text, VERDICT_STYLE, theme.INK, "center")
+
+
+class Wall(Widget):
+    """As a widget it paints each round's verdict. `draw_scenes` draws the arenas beneath."""
+
+    def __init__(
+        self,
+        window: "GameWindow",
+        rect: Rect,
+        stage: Stage,
+        shape: tuple[int, int],
+        draw_parameters: Callable[[int], Mapping[str, float | Array]],
+    ) -> None:
+        """`shape` is across and down. `draw_parameters` gives the parameters for that many new rounds."""
+        super().__init__(rect)
+        self.player: Player | None = None
+        self.speed = 1.0
+        self._window, self._draw_parameters = window, draw_parameters
+        self._cells = cells(rect, *shape)
+        self._scenes = [make_scene(stage, window.scene_options()) for _ in self._cells]
+        self._seeds = count(len(self._cells))
+        self.world = world = stage.world(len(self._cells))
+        world.reset(range(world.arenas), parameters=draw_parameters(world.arenas))
+        # Where a seed builds a board, a new one would cost a visible stall.
+        self._keeps_seeds = bool(world.layout())
+        self._recent = np.stack([world.state] * 2, axis=1)  # each arena's last two ticks
+        self._lingered = np.zeros(world.arenas)
+        self._actions: Array | None = None
+        self._ticks, self._ticker = 0, Ticker()
+
+    def update(self, seconds: float) -> None:
+        for scene in self._scenes:
+            scene.update(seconds)
+        if self.player:
+            self._lingered += seconds * self.world.ended
+            for _ in range(self._ticker.due(seconds * self.speed)):
+                self._tick(self.player)
+
+    def restart(self, rows: Array | None = None) -> None:
+        world = self.world
+        rows = np.arange(world.arenas) if rows is None else rows
+        seeds = world.state["seed"][rows] if self._keeps_seeds else [next(self._seeds) for _ in rows]
+        world.reset(seeds, rows, self._draw_parameters(len(rows)))
+        self._lingered[rows] = 0
+        self._actions, self._ticks = None, 0  # a new round starts with a decision of its own
+        self._recent[rows] = world.state[rows, None]
+        for row in rows:
+            self._scenes[row].reset()
+        self.refresh()
+
+    def draw_scenes(self) -> None:
+        for scene, cell, states in zip(self._scenes, self._cells, self._recent, strict=True):
+            time = math.inf if states[-1]["ending"] else self._ticker.between
+            scene.draw(self._window.area(cell), Figure(states, time, colour=theme.AI))
+
+    def paint(self, painter: Painter) -> None:
+        for cell in self._cells:
+            paint_corners(painter, cell)
+        for row in np.flatnonzero(self.world.ended).tolist():
+            outcome = self.world.outcome(row)
+            paint_verdict(painter, self._cells[row], verdict(outcome, self.world.spec.score), outcome.success)
+
+    def _tick(self, player: Player) -> None:
+        world = self.world
+        if self._actions is None or self._ticks % player.period == 0:
+            is_stuck = world.state["tick"] * TICK_SECONDS > LONGEST_ROUND_SECONDS
+            due = (self._lingered > LINGER_SECONDS) | (is_stuck & (world.state["progress"] < 0.5))
+            if due.any():
+                self.restart(np.flatnonzero(due))
+            self._actions = player.act(world)
+        ended_before = world.ended.sum()
+        world.step(self._actions, ticks=1)
+        self._ticks += 1
+        self._recent[:, 0] = self._recent[:, 1]
+        self._recent[:, 1] = world.state
+        if world.ended.sum() > ended_before:
+            self.refresh()

@@ -1,0 +1,155 @@
+"""The main menu, with the AI playing behind it."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle
+
+from arcade import key
+
+from outlearn.campaign.medals import (
+    MEDALS,
+    daily_challenge,
+    next_challenge,
+    next_medal_task,
+    score_key,
+    worth,
+)
+from outlearn.campaign.scores import Record
+from outlearn.levels import LEVEL_NAMES, Stage, find_level, full_title
+from outlearn.ui import theme
+from outlearn.ui.app import screen
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import FULL, Rect
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.menu.backdrop import Showreel
+from outlearn.ui.widgets import Button, Drawing, Label
+from outlearn.ui.widgets.hud import paint_plate
+from outlearn.ui.widgets.medals import best_text, paint_medal_row
+from outlearn.ui.window import GameWindow
+
+STAGE_VIEW = FULL.split_left(450, 0)[1]
+COLUMN = Rect(theme.MARGIN - 4, 214, 380, 440)
+CARDS = Rect(560, 590, 690, 106)
+MAIN_CHOICES = {
+    "Play": screen("menu.stages", "StagesScreen", "play"),
+    "Watch the AI": screen("menu.stages", "StagesScreen", "watch"),
+    "Teach by playing": screen("menu.stages", "StagesScreen", "record"),
+    "Train an agent": screen("train", "TrainScreen"),
+}
+OTHER_CHOICES = {
+    "My agents": screen("agents", "AgentsScreen"),
+    "Recordings": screen("recordings.library", "LibraryScreen"),
+    "Learning lab": screen("lab", "LabScreen"),
+    "Board editor": screen("editor.screen", "EditorScreen"),
+    "Settings": screen("settings", "SettingsScreen"),
+}
+
+
+class ChallengeCard(Button):
+    def __init__(self, rect: Rect, text: str, on_press: Callable[[], object]) -> None:
+        super().__init__(rect, text, on_press)
+        self.heading = self.task = ""
+        self.worth = 0
+
+    def show(self, stage: Stage, record: Record, task: str) -> None:
+        self.heading = full_title(stage)
+        self.task, self.worth = task, worth(record)
+
+    def paint(self, painter: Painter) -> None:
+        painter.box(self.rect, theme.INK)
+        painter.box(self.rect, theme.ACCENT if self.focused else theme.LINE, outline=3 if self.focused else 1)
+        caption, heading, task = self.rect.inset(18, 10).rows(3, 0)
+        painter.text(caption, self.text, theme.CAPTION, theme.ACCENT)
+        paint_medal_row(painter, caption.right - 72, caption.center[1], 8, self.worth)
+        painter.text(heading, self.heading, theme.HEADING)
+        painter.text(task, self.task, theme.SMALL, theme.MUTED)
+
+
+class MenuScreen(Screen):
+    def __init__(self, window: GameWindow) -> None:
+        super().__init__(window)
+        self.showreel = Showreel(window, STAGE_VIEW, map(_showpiece, cycle(LEVEL_NAMES)))
+        self.add(Drawing(FULL, _paint_title))
+        upper, lower = COLUMN.split_top(4 * 60 - 8, 20)
+        for place, (text, make) in zip(upper.rows(4), MAIN_CHOICES.items(), strict=True):
+            self.add(Button(place, text, partial(self._open, make)))
+        cells = [cell for row in lower.rows(3, 8, 40) for cell in row.columns(2, 2)]
+        for place, (text, make) in zip(cells, OTHER_CHOICES.items(), strict=False):
+            self.add(Button(place, text, partial(self._open, make)))
+        self.add(Button(cells[-1], "Quit", window.pop))
+        self.progress = self.add(Label(Rect(theme.MARGIN, 622, 380, 24), "", theme.SMALL, theme.MUTED))
+        first, second = CARDS.columns(2)
+        self.next_card = self.add(ChallengeCard(first, "Next challenge", self._play_next))
+        self.daily_card = self.add(ChallengeCard(second, "Daily challenge", self._play_daily))
+        self._credit = ""
+        self.credit = self.add(Drawing(FULL, self._paint_credit))
+        self.set_hints(((key.UP, key.DOWN, key.LEFT, key.RIGHT), "Move"), (key.ENTER, "Choose"))
+
+    def on_show(self) -> None:
+        self._is_stale = True
+
+    def update(self, seconds: float) -> None:
+        # The records need every level loaded, which the first frame should not wait for.
+        if self._is_stale and self.showreel.has_drawn and not self.window.chores:
+            self._read_records()
+        self.showreel.update(seconds)
+        if self.showreel.playing:
+            player = self.showreel.playing[0]
+            if (credit := f"{player.name}: {player.description}") != self._credit:
+                self._credit = credit
+                self.credit.refresh()
+
+    def draw_under(self) -> None:
+        self.showreel.draw()
+
+    def on_back(self) -> None:
+        self.confirm("Leave Outlearn?", "Your medals and settings are saved.", "Quit", self.window.pop)
+
+    def _open(self, make: Callable[[GameWindow], Screen]) -> None:
+        self.window.push(make(self.window))
+
+    def _play_next(self) -> None:
+        self._open(screen("race.play", "PlayScreen", next_challenge(self.window.records())))
+
+    def _play_daily(self) -> None:
+        stage, seed = daily_challenge()
+        self._open(screen("race.play", "PlayScreen", stage, seed=seed))
+
+    def _read_records(self) -> None:
+        self._is_stale = False
+        records = self.window.records()
+        stage = next_challenge(records)
+        record = records.get(stage.id, Record())
+        self.next_card.show(stage, record, next_medal_task(record))
+        stage, seed = daily_challenge()
+        today = self.window.record(score_key(stage), seed)
+        best = f"Your best today: {best_text(stage.spec.score, today.best)}"
+        self.daily_card.show(stage, today, best if today.best else f"Seed {seed}, the same for everyone")
+        self.progress.text = f"{sum(map(worth, records.values()))} of {len(MEDALS) * len(records)} medals won"
+
+    def _paint_credit(self, painter: Painter) -> None:
+        if self._credit:
+            width = min(painter.measure(self._credit, theme.SMALL) + 46, 660)
+            plate = Rect(theme.WIDTH - 30 - width, 20, width, 32)
+            paint_plate(painter, plate)
+            painter.disc(plate.x + 18, plate.center[1], 4, theme.AI)
+            painter.text(plate.inset(14, 0).split_left(16, 0)[1], self._credit, theme.SMALL)
+
+
+def _showpiece(level_name: str) -> Stage:
+    level = find_level(level_name)
+    return level.stage(level.stage_names[:3][-1])
+
+
+def _paint_title(painter: Painter) -> None:
+    # A slanted edge between the menu and the scene.
+    edge = Rect(STAGE_VIEW.x - 60, -4, 100, theme.HEIGHT + 8)
+    painter.box(edge, theme.BACKGROUND, 0, slant=0.1)
+    painter.box(edge._replace(x=edge.right, width=6), theme.ACCENT, 0, slant=0.1)
+    painter.box(edge._replace(x=edge.right + 6, width=3), theme.AI, 0, slant=0.1)
+    word = Rect(theme.MARGIN, 50, 440, 100)
+    used = painter.text(word, "Out", theme.HERO, theme.YOU)
+    painter.text(word.moved(used, 0), "learn", theme.HERO)
+    painter.text(
+        Rect(theme.MARGIN + 2, 156, 420, 28), "Race an AI. Look inside it. Train your own.", color=theme.MUTED
+    )

@@ -1,0 +1,320 @@
+"""You play, against ghosts."""
+
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from enum import Enum, auto
+from pathlib import Path
+
+from arcade import key
+
+from outlearn.campaign.medals import CAMPAIGN_SEED, fresh_seed, score_key
+from outlearn.campaign.race import USUAL_GHOSTS, YOUR_BEST, Ghost, Race, Verdict
+from outlearn.campaign.recorded import changed_settings, is_recording
+from outlearn.errors import UserError
+from outlearn.levels import Stage, full_title
+from outlearn.recordings.format import save_recording
+from outlearn.recordings.library import delete_recording
+from outlearn.sim import parameters_text
+from outlearn.ui import theme
+from outlearn.ui.app import screen
+from outlearn.ui.audio import SPEAKER, sounds
+from outlearn.ui.input.keys import key_name
+from outlearn.ui.scenes import Figure
+from outlearn.ui.screens.arena import ArenaScreen
+from outlearn.ui.screens.race.result import ResultScreen
+from outlearn.ui.screens.race.tips import Coach
+from outlearn.ui.settings import MAX_GHOSTS
+from outlearn.ui.widgets import Button, Hint
+from outlearn.ui.widgets.hud import (
+    Banner,
+    Clock,
+    Notes,
+    Plate,
+    SavedCounter,
+    Standing,
+    Standings,
+    ghost_standing,
+)
+from outlearn.ui.window import GameWindow
+from outlearn.ui.window.frame_tasks import Chores
+
+COUNT_FROM, COUNT_SECONDS = 3, 0.8
+GO_SECONDS = 0.6
+READY_SECONDS = 0.3  # a key that is still down from the last round starts none for this long
+ENDING_SECONDS = 1.4  # the ball sinks, the pole falls
+GAP_TICKS = 5  # between updates of the gap
+
+
+class Phase(Enum):
+    COUNTDOWN = auto()
+    READY = auto()  # waiting for the first input
+    RUNNING = auto()
+    ENDED = auto()
+
+
+class PlayScreen(ArenaScreen):
+    """With `ghosts` None, the player's usual ones race. `record` keeps each round as a demonstration."""
+
+    def __init__(
+        self,
+        window: GameWindow,
+        stage: Stage,
+        ghosts: Sequence[str] | None = None,
+        seed: int | None = None,
+        record: bool = False,
+        parameters: Mapping[str, float] | None = None,
+    ) -> None:
+        if ghosts and len(ghosts) > MAX_GHOSTS:
+            raise UserError(f"A race has room for {MAX_GHOSTS} ghosts, not {len(ghosts)}. Leave some out.")
+        if seed is None:
+            seed = fresh_seed() if record else CAMPAIGN_SEED
+        self.race = Race(stage, seed, parameters)
+        super().__init__(window, stage, self.race.attempt.world)
+        self.race.invite(ghosts or ())  # One that was asked for by name must load.
+        self._usual = [] if record else window.settings.ghosts.get(stage.id, USUAL_GHOSTS)
+        self.models = list(self._usual if ghosts is None else ghosts)
+        with window.reporting():
+            window.scores.claim(stage)
+        self.record = record
+        self.saved: list[Path] = []
+        self.verdict: Verdict | None = None
+        self.plate = self.add(Plate(full_title(stage)))
+        self.clock, self.standings, self.banner = self.add(Clock()), self.add(Standings()), self.add(Banner())
+        self.plate.physics = parameters_text(changed_settings(stage, self.race.parameters))
+        self.counter = self.add(SavedCounter(self.saved, row=1 if self.plate.physics else 0))
+        self.counter.visible = record
+        self.notes = self.add(Notes(self.hint_bar))
+        self.coach = Coach(window, self.notes)
+        self.coach.introduce(stage.level)
+        self._lookahead = Chores()
+        self._begin(Phase.COUNTDOWN)
+        self._name_other_physics()
+
+    @property
+    def speed(self) -> float:
+        return self.stage.human_speed * self.window.settings.game_speed
+
+    def restart(self) -> None:
+        self.race.restart()
+        self._begin(Phase.READY)
+
+    def new_round(self) -> None:
+        self.window.excuse_stall()
+        if recorded := [ghost.name for ghost in self.race.shown if is_recording(ghost.model)]:
+            names = " and ".join(recorded)
+            self.window.toast(f"Racing without {names}, recorded on seed {self.race.seed}.")
+            self.models = [model for model in self.models if not is_recording(model)] or list(self._usual)
+        self.race = Race(self.stage, fresh_seed(), self.race.parameters)
+        with suppress(UserError):  # `_begin` names the one that fails
+            self.race.invite(self.models)
+        self._begin(Phase.READY if self.record else Phase.COUNTDOWN)
+
+    def drop_last(self) -> None:
+        if not self.saved:
+            raise UserError("Nothing has been saved here yet. Older recordings are in the library.")
+        delete_recording(self.saved.pop())
+        self.counter.refresh()
+        self.window.toast("Dropped the last episode.")
+
+    def pause(self) -> None:
+        self.steering.release()
+        if self.phase is not Phase.ENDED:
+            self._enter(Phase.READY)
+        choices = {
+            "Resume": lambda: None,
+            "Restart": self.restart,
+            "New seed": self.new_round,
+            "Settings": lambda: self.window.push(screen("settings", "SettingsScreen")(self.window)),
+            "Leave": self.window.pop,
+        }
+        rows = self.open_dialog("Paused", 360, 96 + 56 * len(choices)).rows(len(choices))
+        assert self.dialog
+        for row, (text, action) in zip(rows, choices.items(), strict=True):
+            self.dialog.add(Button(row, text, self.closing_dialog(action)))
+
+    def on_show(self) -> None:
+        super().on_show()
+        binding = self.window.binding
+        hints: list[Hint] = [(binding("restart"), "Restart"), (binding("new_round"), "New seed")]
+        hints += [(binding("drop_last"), "Drop last")] * self.record
+        self.set_hints(*self.steering.hints, *hints, (key.ESCAPE, "Pause"))
+        self._describe()
+
+    def on_back(self) -> None:
+        self.pause()
+
+    def on_interrupt(self) -> None:
+        self.steering.release()
+        if self.phase is Phase.COUNTDOWN:
+            self._enter(Phase.READY)
+        elif self.phase is Phase.RUNNING:
+            self.pause()
+
+    def on_key(self, symbol: int, modifiers: int) -> bool:
+        if symbol == key.ENTER and self.phase is not Phase.RUNNING:
+            self._move_on()
+        shortcuts = {"restart": self.restart, "new_round": self.new_round, "pause": self.pause}
+        return self.shortcut(symbol, shortcuts | ({"drop_last": self.drop_last} if self.record else {}))
+
+    def press(self, symbol: int, modifiers: int = 0) -> None:
+        # The pause menu lets the race's own shortcuts through.
+        if self.dialog and symbol not in self.window.MENU_KEYS:
+            if symbol == self.window.binding("pause"):
+                symbol = key.ESCAPE
+            elif symbol in map(self.window.binding, ("restart", "new_round")):
+                self.dialog = None
+        super().press(symbol, modifiers)
+
+    def update(self, seconds: float) -> None:
+        self._lookahead.work()
+        if self.dialog:
+            return
+        self._seconds += seconds
+        if not self.notes.goal:
+            self.coach.update(seconds)
+        if self.phase is Phase.COUNTDOWN:
+            self._count_down()
+        elif self.phase is Phase.READY:
+            self._await_input()
+        elif self.phase is Phase.RUNNING:
+            self._run(seconds)
+        elif self._seconds > ENDING_SECONDS:
+            self._move_on()
+        self.scene.update(seconds * (self.speed if self.phase is Phase.RUNNING else 1))
+        self._show_score()
+
+    def draw_under(self) -> None:
+        attempt = self.race.attempt
+        now = attempt.ticks if attempt.outcome else attempt.ticks - 1 + self.ticker.between
+        ghosts = [Figure(ghost.states, now, ghost.name, color) for ghost, color in self._colored_ghosts]
+        with self.race.distrusted():
+            self.scene.draw(self.window.area(self.view), Figure.of(attempt, self.ticker.between), ghosts)
+
+    @property
+    def _colored_ghosts(self) -> list[tuple[Ghost, theme.Color]]:
+        return list(zip(self.race.shown, theme.GHOSTS, strict=False))
+
+    def _begin(self, phase: Phase) -> None:
+        record = self.window.record(score_key(self.stage))
+        self.race.shown = []
+        for model in list(self.models):
+            try:
+                self.race.show(model, record)
+            except UserError as error:
+                if model != YOUR_BEST:  # that one is another file on each seed, and after each new best
+                    self.models.remove(model)
+                self.window.toast(f"Racing without {model}. {error}", theme.BAD)
+        self._lookahead.clear()
+        self._lookahead.add(self.race.simulate())
+        self._slowest, self.verdict, self.ticker.between = 1.0, None, 0.0
+        self.scene.reset()
+        self._show_score()
+        self.steering.forget_taps()
+        self._compare()
+        self._enter(phase)
+        self._describe()
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase, self._seconds = phase, 0.0
+        attempt = self.race.attempt
+        self.notes.goal = self.stage.goal if phase is Phase.COUNTDOWN else ""
+        self.banner.show("")
+        if phase is Phase.READY:
+            self.clock.gap = "Steer to carry on" if attempt.ticks else "Steer to start"
+            self.clock.gap_color = theme.ACCENT
+        else:
+            self._compare()
+
+    def _show_score(self) -> None:
+        self.clock.text = self.stage.spec.score.format(self.race.attempt.states["score"][-1])
+
+    def _name_other_physics(self) -> None:
+        played = self.stage.spec.changed_physics(self.race.parameters)
+        for ghost in self.race.shown:
+            if ghost.player and ghost.player.physics and ghost.player.physics != played:
+                own = parameters_text(ghost.player.physics)
+                self.window.toast(f"{ghost.name} was trained with other physics: {own}.")
+
+    def _describe(self) -> None:
+        notes = [f"Seed {self.race.seed}"]
+        if self.window.settings.game_speed < 1:
+            notes.append(f"slowed to {self.window.settings.game_speed:.0%}")
+        if not self.race.counts:
+            notes.append("changed physics, no medals")
+        self.plate.detail = " · ".join(notes)
+
+    def _count_down(self) -> None:
+        number = COUNT_FROM - math.floor(self._seconds / COUNT_SECONDS)
+        if number <= 0:
+            self._move_on()
+        elif str(number) != self.banner.word:
+            self.banner.show(str(number))
+            SPEAKER.play(sounds.COUNTDOWN)
+
+    def _await_input(self) -> None:
+        if self.steering.tapped or (self.steering.active and self._seconds > READY_SECONDS):
+            self._move_on()
+
+    def _move_on(self) -> None:
+        phase = self.phase
+        if phase is not Phase.ENDED:
+            self._enter(Phase.RUNNING)
+            if self.race.shown:
+                self.coach.offer("ghost", "The ghost plays your very round. It cannot touch you.")
+        elif self.record:
+            self.new_round()
+        elif self.verdict:
+            self.window.push(ResultScreen(self.window, self, self.verdict))
+        if phase is Phase.COUNTDOWN:
+            self.steering.forget_taps()
+            self.banner.show("Go", color=theme.GOOD)
+            SPEAKER.play(sounds.GO)
+
+    def _run(self, seconds: float) -> None:
+        attempt = self.race.attempt
+        self._slowest = min(self._slowest, self.window.settings.game_speed)
+        if self._seconds > GO_SECONDS:
+            self.banner.show("")
+        for _ in range(self.ticker.due(seconds * self.speed)):
+            events = attempt.tick(self.steering.action(attempt.world, self.scene, self.view))
+            self.scene.react(events, attempt.states[-1])
+            for ghost in self.race.shown:
+                ghost.run_to(attempt.ticks)
+            if attempt.ticks % GAP_TICKS == 0 or attempt.outcome:
+                self._compare()
+            if attempt.outcome:
+                self._finish()
+                break
+
+    def _compare(self) -> None:
+        for ghost in [ghost for ghost in self.race.shown if ghost.failure]:
+            self.window.toast(ghost.failure, theme.BAD)
+            self.race.shown.remove(ghost)
+        score, mine = self.stage.spec.score, self.race.attempt.states
+        rows = [ghost_standing(score, mine, ghost, color) for ghost, color in self._colored_ghosts]
+        self.standings.rows = [Standing("you", theme.YOU, mine["progress"][-1]), *rows] if rows else []
+        self.clock.show_gap(rows[0] if rows else None)
+
+    def _finish(self) -> None:
+        self._enter(Phase.ENDED)
+        attempt = self.race.attempt
+        assert attempt.outcome
+        success = attempt.outcome.success
+        word, color = ("Finished", theme.GOOD) if success else ("Out", theme.BAD)
+        self.banner.show(word + "!", attempt.outcome.sentence(self.stage.spec), color)
+        SPEAKER.play(sounds.VICTORY if success else sounds.LOSS)
+        if success:
+            self.scene.celebrate()
+        else:
+            restart = key_name(self.window.binding("restart"))
+            self.coach.offer(
+                "restart", f"{restart} restarts at once, at any moment. Settings can slow the game."
+            )
+        self.verdict = self.race.verdict(self._slowest)
+        settling = self.race.settle(self.verdict, self.window.scores)
+        self.window.chores.add(settling)
+        if self.record:
+            self.saved.append(save_recording(self.stage, attempt, game_speed=self._slowest))
+            self.counter.refresh()
+        next(settling, None)

@@ -1,0 +1,329 @@
+"""The recordings: filter them, watch them, check them, drop them, and teach a clone with them."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from arcade import key
+
+from outlearn.levels import LEVEL_NAMES, Stage, find_level, find_stage, full_title
+from outlearn.recordings.format import load_recording
+from outlearn.recordings.library import (
+    Course,
+    Entry,
+    Skipped,
+    Summary,
+    course_names,
+    delete_recording,
+    list_recordings,
+)
+from outlearn.recordings.playback import find_obstacle, recorded_stage, verify_recording
+from outlearn.ui import theme
+from outlearn.ui.app import screen
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import CONTENT, Rect
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.recordings.preview import Preview, result_color
+from outlearn.ui.screens.recordings.shown_recording import player_color, shown_name
+from outlearn.ui.widgets import Button, Choice, Column, Drawing, ScrollList
+from outlearn.ui.widgets.lists import Cell
+from outlearn.ui.window import GameWindow
+
+
+class Unusable(NamedTuple):
+    path: Path
+    why: Skipped
+
+
+Row = Entry | Unusable
+ALL_COURSES: Course = "", ""
+MOST_NAMED = 4  # of the files just deleted
+CHECK_SECONDS = 0.01  # of each frame, while the damaged files are looked for
+COLUMNS = (
+    Column("Stage", 1.35),
+    Column("Player", 1.2),
+    Column("Result", 0.9),
+    Column("Score", 0.85, "right"),
+    Column("Recorded", 1.3, "right"),
+)
+# Changed physics takes the place of a row's date, which the card gives too.
+COLUMNS_WITH_PHYSICS = (*COLUMNS[:-1], Column("Recorded / physics", 1.6, "right"))
+RESULTS = {"": "Any result", "success": "Successes", "failure": "Failures", "damaged": "Damaged files"}
+NOT_DAMAGED = {
+    "newer": "a newer Outlearn can play it",
+    "unplayable": "another release of Outlearn can play it",
+    "foreign": "it belongs to another program",
+    "unreadable": "it cannot be opened just now",
+}
+STEPS = (
+    ("Record", "Play a few rounds of any stage. Each one is saved as it ends.", theme.YOU),
+    ("Teach", "In seconds, a network learns to press what you pressed.", theme.VIOLET),
+    ("Race", "Race your clone. Then let it practise, and try to keep up.", theme.AI),
+)
+
+
+class LibraryScreen(Screen):
+    def __init__(self, window: GameWindow) -> None:
+        super().__init__(window, "Recordings")
+        self._rows: list[Row] = []
+        self._names: dict[Course, str] = {}
+        self._unchecked: list[Entry] = []  # only their summaries have been read
+        left, right = CONTENT.split_left(-420)
+        filters, table = left.split_top(theme.ROW_HEIGHT, 8)
+        card, buttons = right.split_top(-(3 * theme.ROW_HEIGHT + 16), 8)
+        self.table = self.add(
+            ScrollList[Row](
+                table,
+                [],
+                self._cells,
+                COLUMNS,
+                self._chose,
+                lambda _: self.replay(),
+                "No recording passes the filters.",
+            )
+        )
+        kinds: list[tuple[Any, Callable[[Any], str]]] = [
+            (ALL_COURSES, lambda course: self._names.get(course, "All stages")),
+            ("", lambda player: shown_name(player) or "All players"),
+            ("", RESULTS.__getitem__),
+        ]
+        self.filters = [
+            self.add(Choice(place, "", [everything], everything, lambda _: self._filter(), describe))
+            for place, (everything, describe) in zip(filters.columns(3, 8), kinds, strict=True)
+        ]
+        self.preview = self.add(Preview(card, window, self._check_now))
+        first, second, third = buttons.rows(3)
+        self._for_recordings = [
+            self.add(Button(first, "Teach a clone", partial(self.teach, "clone"), primary=True)),
+            self.add(Button(second, "Clone, then improve with PPO", partial(self.teach, "demos"))),
+        ]
+        self.add(Button(third, "Record more", self.record))
+        self._listing_widgets = list(self.ui.widgets)
+        steps, below = CONTENT.inset(0, 70).split_top(270, 48)
+        self.add(Drawing(steps, partial(_paint_steps, steps)))
+        self.add(
+            Button(below._replace(height=60).centered(340, 60), "Record a round", self.record, primary=True)
+        )
+
+    def replay(self) -> None:
+        if self.preview.path:
+            self.window.push(screen("recordings.replay", "ReplayScreen", self.preview.path)(self.window))
+
+    def verify(self) -> None:
+        if path := self.preview.path:
+            self.window.excuse_stall()
+            verdict = verify_recording(path)
+            color = {"ok": theme.GOOD, "damaged": theme.BAD}.get(verdict.status, theme.YOU)
+            self.window.toast(verdict.message.replace(str(path), path.name), color)
+            self._check_now(path)
+
+    def delete(self) -> None:
+        if path := self.preview.path:
+            answers = [("Cancel", None), ("Delete", partial(self._delete, [path]))]
+            shown = [row.path for row in self.table.items if _result(row) in RESULTS]
+            if self._wanted() and len(shown) > 1:
+                answers.append((f"Delete all {len(shown):,} shown", partial(self._delete, shown)))
+            warning = f"{path.name} will be gone for good."
+            if isinstance(row := self.table.selected, Unusable) and row.why.status != "damaged":
+                warning += f" It is not damaged: {NOT_DAMAGED[row.why.status]}."
+            self.ask("Delete this file?", warning, answers)
+
+    def teach(self, method: str) -> None:
+        """With the chosen recording's physics, or cloning would leave that very recording out."""
+        from outlearn.ui.screens.train import TrainScreen
+
+        row, stage = self.table.selected, self._stage()
+        self.window.push(trainer := TrainScreen(self.window, stage, method))
+        if isinstance(row, Entry) and row.summary.physics:
+            trainer.choose(values=stage.spec.changed_physics(row.summary.physics))
+
+    def record(self) -> None:
+        # Stages are made only as they are shown, since some take a moment.
+        ids = [f"{level}/{name}" for level in LEVEL_NAMES for name in find_level(level).stage_names]
+        likely = self._stage() if self.preview.reel else find_stage(ids[0])
+
+        def stage(stage_id: str) -> Stage:
+            return likely if stage_id == likely.id else find_stage(stage_id)
+
+        def begin() -> None:
+            self.window.push(screen("race.play", "PlayScreen", stage(choice.value), record=True)(self.window))
+
+        row, rest = self.open_dialog("Record which stage?", 640, 220).split_top(theme.ROW_HEIGHT)
+        assert self.dialog
+        options = list(dict.fromkeys([*ids, likely.id]))
+        choice = self.dialog.add(
+            Choice(row, "", options, likely.id, describe=lambda name: full_title(stage(name)))
+        )
+        places = rest.split_top(-theme.ROW_HEIGHT)[1].columns(2, 8)
+        self.dialog.add(Button(places[0], "Record", self.closing_dialog(begin), primary=True))
+        self.dialog.add(Button(places[1], "Cancel", self.closing_dialog(None)))
+
+    def on_show(self) -> None:
+        self.window.excuse_stall()
+        listing = list_recordings()
+        self._rows = [*listing.entries, *(Unusable(*each) for each in listing.skipped.items())]
+        self._unchecked = listing.entries[::-1]
+        summaries = [summary for row in self._rows if (summary := _summary(row))]
+        self._names = course_names(summaries)
+        with_physics = any(summary.physics or summary.retuned for summary in summaries)
+        self.table.columns = COLUMNS_WITH_PHYSICS if with_physics else COLUMNS
+        players = sorted({summary.player for summary in summaries})
+        options: list[list[Any]] = [sorted(self._names), players, list(RESULTS)[1:]]
+        for choice, values in zip(self.filters, options, strict=True):
+            choice.options = [choice.options[0], *values]
+            if choice.value not in values:
+                choice.value = choice.options[0]
+        for widget in self.ui.widgets:
+            widget.visible = (widget in self._listing_widgets) == bool(self._rows)
+        hints = (key.ENTER, "Replay"), (key.V, "Verify"), (key.DELETE, "Delete")
+        self.set_hints(*(hints if self._rows else [(key.ENTER, "Record")]), (key.ESCAPE, "Back"))
+        self._filter()
+
+    def on_key(self, symbol: int, modifiers: int) -> bool:
+        actions = {key.V: self.verify, key.DELETE: self.delete, key.BACKSPACE: self.delete}
+        if symbol in actions:
+            actions[symbol]()
+        return symbol in actions
+
+    def on_click(self, x: float, y: float, button: int) -> None:
+        if self.preview.picture.contains(x, y):
+            self.replay()
+
+    def update(self, seconds: float) -> None:
+        self.preview.update(seconds)
+        if self._is_searching() and not self.dialog:
+            self._search()
+
+    def draw_over(self) -> None:
+        self.preview.draw_scene()
+
+    def _wanted(self) -> dict[int, Course | str]:
+        """The value of each filter that is set, by its place."""
+        return {
+            place: choice.value
+            for place, choice in enumerate(self.filters)
+            if choice.value != choice.options[0]
+        }
+
+    def _filter(self) -> None:
+        wanted = self._wanted().items()
+        self.table.items = shown = [
+            row for row in self._rows if all(_traits(row)[place] == value for place, value in wanted)
+        ]
+        chosen = str(self.preview.path)
+        places = (index for index, row in enumerate(shown) if _file(row) == chosen)
+        self.table.index = next(places, self.table.index)
+        self._chose(self.table.selected)
+        self.table.empty = "" if self._is_searching() else "No recording passes the filters."
+        self.set_title(self.title, _tally(shown) if self._rows else "Teach the AI by showing it")
+
+    def _is_searching(self) -> bool:
+        return self.filters[2].value == "damaged" and bool(self._unchecked)
+
+    def _search(self) -> None:
+        """Damage in the middle of a file shows only once all of it is read."""
+        self.window.excuse_stall()
+        deadline, found = time.perf_counter() + CHECK_SECONDS, False
+        while self._unchecked and time.perf_counter() < deadline:
+            found |= self._check(self._unchecked.pop())
+        if found or not self._unchecked:
+            self._filter()
+        if self._unchecked:
+            self.set_title(self.title, f"Looking for damage: {len(self._unchecked):,} to go")
+
+    def _check_now(self, path: Path) -> None:
+        row = self.table.selected
+        if isinstance(row, Entry) and row.path == path and self._check(row):
+            self._filter()
+
+    def _check(self, entry: Entry) -> bool:
+        """Read the whole file, and say whether its row has changed."""
+        error = find_obstacle(entry.path)
+        if error is None or entry not in self._rows:
+            return False
+        why = Skipped(error.status, str(error), entry.summary)
+        self._rows[self._rows.index(entry)] = Unusable(entry.path, why)
+        return True
+
+    def _cells(self, row: Row) -> list[Cell]:
+        if isinstance(row, Unusable):
+            color = theme.BAD if row.why.status == "damaged" else theme.MUTED
+            return [(row.path.name, theme.MUTED), "", (row.why.status, color)]
+        summary = row.summary
+        who = summary.who.replace(summary.player, shown_name(summary.player), 1)
+        physics = summary.physics_text
+        return [
+            self._names[summary.course],
+            (who, player_color(summary.player)),
+            (summary.result, result_color(summary)),
+            (summary.score_text, theme.TEXT if summary.success else theme.FAINT),
+            (physics, theme.ACCENT) if physics else (summary.local_time, theme.MUTED),
+        ]
+
+    def _chose(self, row: Row | None) -> None:
+        self.preview.show(row.path if row else None)
+        for button in self._for_recordings:
+            button.enabled = isinstance(row, Entry)
+
+    def _delete(self, paths: list[Path]) -> None:
+        try:
+            for path in paths:
+                delete_recording(path)
+        finally:
+            self.on_show()
+        names = ", ".join(path.name for path in paths[:MOST_NAMED])
+        more = f" and {len(paths) - MOST_NAMED:,} more" if len(paths) > MOST_NAMED else ""
+        self.window.toast(f"Deleted {names}{more}.")
+
+    def _stage(self) -> Stage:
+        """The chosen recording's stage, without the layout that its seed gave."""
+        assert self.preview.path
+        recording = load_recording(self.preview.path)
+        return recorded_stage(recording, recording.setup.options)
+
+
+def _file(row: Row) -> str:
+    return row.file if isinstance(row, Entry) else str(row.path)
+
+
+def _summary(row: Row) -> Summary | None:
+    return row.summary if isinstance(row, Entry) else row.why.summary
+
+
+def _result(row: Row) -> str:
+    if isinstance(row, Unusable):
+        return row.why.status
+    return "success" if row.summary.success else "failure"
+
+
+def _traits(row: Row) -> tuple[Course | None, str | None, str]:
+    """What each filter looks at."""
+    if summary := _summary(row):
+        return summary.course, summary.player, _result(row)
+    return None, None, _result(row)
+
+
+def _tally(rows: list[Row]) -> str:
+    summaries = [row.summary for row in rows if isinstance(row, Entry)]
+    seconds = sum(summary.seconds for summary in summaries)
+    unusable = Counter(row.why.status for row in rows if isinstance(row, Unusable))
+    parts = [
+        "1 episode" if len(summaries) == 1 else f"{len(summaries):,} episodes",
+        f"{sum(summary.success for summary in summaries):,} successful",
+        f"{seconds:.0f} s of play" if seconds < 120 else f"{seconds / 60:,.0f} minutes of play",
+        *(f"{count:,} {status}" for status, count in unusable.items()),
+    ]
+    return " · ".join(parts)
+
+
+def _paint_steps(rect: Rect, painter: Painter) -> None:
+    for number, (place, (title, words, color)) in enumerate(zip(rect.columns(3, 24), STEPS, strict=True), 1):
+        painter.box(place, theme.PANEL)
+        numeral, rest = place.inset(30, 22).split_top(100, 0)
+        heading, body = rest.split_top(50, 8)
+        painter.text(numeral, str(number), theme.HERO, color)
+        painter.text(heading, title, theme.TITLE)
+        painter.paragraph(body, words, color=theme.MUTED)

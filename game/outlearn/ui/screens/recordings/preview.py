@@ -1,0 +1,99 @@
+"""The library's card for the chosen recording, which plays in it on a loop."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from outlearn.errors import UserError
+from outlearn.recordings.library import Summary
+from outlearn.ui import theme
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
+from outlearn.ui.screens.recordings.shown_recording import Reel
+from outlearn.ui.widgets import Widget
+from outlearn.ui.window import GameWindow
+
+SETTLE_SECONDS = 0.12  # so that scrolling through the list loads nothing
+LINGER_SECONDS = 1.5
+PICTURE_HEIGHT = 228
+
+
+class Preview(Widget):
+    def __init__(self, rect: Rect, window: GameWindow, on_problem: Callable[[Path], object]) -> None:
+        super().__init__(rect)
+        self._window, self._on_problem = window, on_problem
+        self.picture, self._words = rect.inset(8).split_top(PICTURE_HEIGHT, 10)
+        self.path: Path | None = None
+        self.reel: Reel | None = None
+        self.problem = ""
+        self._waited = 0.0
+
+    def show(self, path: Path | None) -> None:
+        if path != self.path:
+            self.path, self.reel, self.problem, self._waited = path, None, "", 0.0
+
+    def update(self, seconds: float) -> None:
+        if self.reel is None:
+            self._waited += seconds
+            if self.path and not self.problem and self._waited > SETTLE_SECONDS:
+                self._window.excuse_stall()
+                with self._noting_problems():
+                    self.reel = Reel(self.path, self._window.scene_options())
+        elif not self._window.settings.reduced_motion:
+            self._waited = self._waited + seconds if self.reel.ended else 0.0
+            if self._waited > LINGER_SECONDS:
+                self.reel.seek(0)
+            with self._noting_problems():
+                self.reel.run(seconds)
+
+    def draw_scene(self) -> None:
+        if self.reel and self.visible:
+            with self._noting_problems(), self.reel.playback.distrusted():
+                self.reel.scene.draw(self._window.area(self.picture), self.reel.figure(labelled=False))
+
+    def paint(self, painter: Painter) -> None:
+        painter.box(self.rect, theme.PANEL)
+        painter.box(self.picture, theme.INK, 4)
+        heading, rest = self._words.inset(10, 0).split_top(32, 2)
+        if self.problem and self.path:
+            reason = self.problem.replace(str(self.path), self.path.name)
+            painter.paragraph(self.picture.inset(20), reason, color=theme.MUTED)
+            painter.text(heading, "Cannot be played", theme.HEADING, theme.BAD)
+            painter.paragraph(rest, "It is skipped, and hides no other recording.", theme.SMALL, theme.MUTED)
+        elif self.reel:
+            playback = self.reel.playback
+            painter.text(heading, self.reel.title, theme.HEADING)
+            ending, facts = rest.split_top(22, 6)
+            painter.text(
+                ending,
+                playback.recording.outcome.sentence(playback.spec),
+                color=result_color(self.reel.summary),
+            )
+            painter.paragraph(facts, _facts(self.reel), theme.SMALL, theme.MUTED)
+
+    @contextmanager
+    def _noting_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except UserError as error:
+            self.reel, self.problem = None, str(error)
+            assert self.path
+            self._on_problem(self.path)
+
+
+def result_color(summary: Summary) -> theme.Color:
+    return theme.GOOD if summary.success else theme.BAD
+
+
+def _facts(reel: Reel) -> str:
+    summary, recording = reel.summary, reel.playback.recording
+    facts = [f"{summary.seconds:.1f} s", f"seed {summary.seed}", summary.local_time]
+    if summary.physics_text:
+        facts.append(summary.physics_text)
+    if summary.helped:
+        facts.append(f"took over from {summary.helped} for {recording.in_control.mean():.0%} of it")
+    if summary.game_speed != 1:
+        facts.append(f"played at {summary.game_speed:g}× speed")
+    if any(each.shove for each in recording.setup.interventions):
+        facts.append("shoved on the way")
+    return f"{' · '.join(facts)}\n{recording.path.name}"

@@ -1,0 +1,172 @@
+"""A recording played back, with pause, step, scrubbing and slow motion."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from arcade import key
+
+from outlearn.sim import TICK_SECONDS
+from outlearn.ui import theme
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import FULL, Rect
+from outlearn.ui.inspector import Inspector
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.recordings.action_lanes import ActionLanes, Playhead
+from outlearn.ui.screens.recordings.shown_recording import Reel, shown_name
+from outlearn.ui.widgets import Drawing, Label
+from outlearn.ui.widgets.hud import EDGE, Banner, Clock, Plate
+from outlearn.ui.window import GameWindow
+
+SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
+JUMP_TICKS = 25
+
+VIEW, DOCK = FULL.split_top(586, 0)
+BUTTON = Rect(EDGE + 10, DOCK.y + 20, 54, 54)
+LANES = Rect(BUTTON.right + 20, BUTTON.y, 1000, BUTTON.height)
+READOUT = Rect(LANES.right + 16, BUTTON.y, FULL.right - LANES.right - 16 - BUTTON.x, BUTTON.height)
+PLAY_ICON = ((0.12, 0.0), (1.0, 0.5), (0.12, 1.0))
+
+
+class ReplayScreen(Screen):
+    def __init__(self, window: GameWindow, path: Path) -> None:
+        self.reel = reel = Reel(path, window.scene_options(audible=True))
+        super().__init__(window)
+        self.speed = 1.0
+        self.paused = self.inspecting = self._scrubbing = False
+        self._inspector = Inspector(reel.scene, None)
+
+        summary = reel.summary
+        details = f"Replay of {shown_name(summary.player)}"
+        if summary.helped:
+            details += f", taking over from {summary.helped}"
+        details += f" · seed {summary.seed}"
+        if summary.game_speed != 1:
+            details += f" · played at {summary.game_speed:g}×"
+        self.plate = self.add(Plate(reel.title, details))
+        self.plate.physics = summary.physics_text
+        self.clock, self.banner = self.add(Clock(VIEW)), self.add(Banner(VIEW))
+        self.clock.rect = self.clock.rect._replace(x=VIEW.right - EDGE - self.clock.rect.width)
+        self.add(Drawing(DOCK, lambda painter: painter.box(DOCK, theme.INK, 0)))
+        self._button = self.add(Drawing(BUTTON, self._paint_button))
+        self.playhead = self.add(Playhead(self.add(ActionLanes(LANES, reel)).track, self._scrub))
+        upper, lower = READOUT.split_top(28, 0)
+        self._time = self.add(Label(upper, style=theme.FIGURE, align="right"))
+        self._pace = self.add(Label(lower, style=theme.SMALL, color=theme.MUTED, align="right"))
+        self.hint_bar.rect = self.hint_bar.rect.inset(-14, 0).moved(0, 4)
+        self._report()
+
+    @property
+    def playing(self) -> bool:
+        return not (self.paused or self.reel.ended)
+
+    def toggle_pause(self) -> None:
+        if self.reel.ended:
+            self.restart()
+        else:
+            self.paused = not self.paused
+
+    def restart(self) -> None:
+        self.paused = False
+        self.reel.seek(0)
+
+    def step(self, ticks: int) -> None:
+        self.paused = True
+        self.reel.seek(self.reel.playback.ticks + ticks)
+
+    def skip(self, way: int) -> None:
+        """A jump while it plays, and a single tick while it is paused."""
+        self.reel.seek(self.reel.playback.ticks + way * (1 if self.paused else JUMP_TICKS))
+
+    def change_speed(self, way: int) -> None:
+        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + way, 0), len(SPEEDS) - 1)]
+
+    def toggle_inspector(self) -> None:
+        self.inspecting = not self.inspecting
+
+    def on_key(self, symbol: int, modifiers: int) -> bool:
+        binding = self.window.binding
+        slower, faster = partial(self.change_speed, -1), partial(self.change_speed, 1)
+        actions: dict[int, Callable[[], object]] = {
+            key.SPACE: self.toggle_pause,
+            key.COMMA: partial(self.step, -1),
+            key.HOME: self.restart,
+            key.END: partial(self.reel.seek, self.reel.playback.length),
+            binding("pause"): self.toggle_pause,
+            binding("step"): partial(self.step, 1),
+            binding("restart"): self.restart,
+            binding("slower"): slower,
+            binding("faster"): faster,
+            binding("inspector"): self.toggle_inspector,
+            key.ENTER: self.toggle_pause,
+            key.LEFT: partial(self.skip, -1),
+            key.RIGHT: partial(self.skip, 1),
+            key.DOWN: slower,
+            key.UP: faster,
+        }
+        if symbol in actions:
+            actions[symbol]()
+        return symbol in actions
+
+    def on_click(self, x: float, y: float, button: int) -> None:
+        if BUTTON.contains(x, y) or VIEW.contains(x, y):
+            self.toggle_pause()
+
+    def on_release(self, x: float, y: float) -> None:
+        self._scrubbing = False
+
+    def on_interrupt(self) -> None:
+        self._scrubbing = False
+
+    def update(self, seconds: float) -> None:
+        if self.reel.ended:
+            self.reel.run(seconds)  # the ball still sinks, and the pole falls
+        elif not (self.paused or self._scrubbing):
+            self.reel.run(seconds * self.speed)
+        self._report()
+
+    def draw_under(self) -> None:
+        reel, area = self.reel, self.window.area(VIEW)
+        reel.scene.options = self.window.scene_options(audible=True)
+        with reel.playback.distrusted():
+            if self.inspecting:
+                self._inspector.draw(area, reel.playback, reel.figure())
+            else:
+                reel.scene.draw(area, reel.figure())
+
+    def _scrub(self, share: float) -> None:
+        self._scrubbing = True
+        self.reel.seek(round(share * self.reel.playback.length))
+
+    def _report(self) -> None:
+        playback, binding = self.reel.playback, self.window.binding
+        outcome = playback.outcome
+        self.playhead.share = self.reel.time / playback.length
+        self.clock.visible = self.banner.visible = not self.inspecting
+        self.clock.text = playback.spec.score.format(
+            outcome.score if outcome else playback.states["score"][-1]
+        )
+        self.banner.show("", outcome.sentence(playback.spec) if outcome else "")
+        self._time.text = f"{playback.ticks * TICK_SECONDS:.2f} / {playback.length * TICK_SECONDS:.2f} s"
+        self._pace.text = (
+            f"{self.speed:g}× speed" if self.playing else f"tick {playback.ticks} of {playback.length}"
+        )
+        self._button.refresh()
+        self.set_hints(
+            (key.ENTER, "Pause" if self.playing else "Play"),
+            ((key.LEFT, key.RIGHT), "Step" if self.paused else "Skip"),
+            (binding("slower"), "Slower"),
+            (binding("faster"), "Faster"),
+            (binding("inspector"), "Inspect"),
+            (binding("restart"), "Restart"),
+            (key.ESCAPE, "Back"),
+        )
+
+    def _paint_button(self, painter: Painter) -> None:
+        painter.disc(*BUTTON.center, BUTTON.width / 2, theme.ACCENT)
+        sign = BUTTON.centered(18, 22)
+        if self.playing:
+            for bar in sign.columns(2, 6):
+                painter.box(bar, theme.INK, 1.5)
+        else:
+            painter.icon(sign.inset(-2, -1).moved(2, 0), PLAY_ICON, theme.INK)

@@ -1,0 +1,59 @@
+"""How medals and scores are shown."""
+
+import math
+
+from outlearn.campaign.medals import MEDALS
+from outlearn.campaign.scores import Best
+from outlearn.sim import Outcome, Score
+from outlearn.ui import theme
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
+
+STAR = tuple(
+    (0.5 + reach * math.sin(step * math.pi / 5), 0.5 - reach * math.cos(step * math.pi / 5))
+    for step, reach in enumerate((0.5, 0.22) * 5)
+)
+
+
+def paint_medal(painter: Painter, x: float, y: float, radius: float, medal: str | None) -> None:
+    """A medal with a star, or with None the empty place for one."""
+    star = Rect(x, y, 0, 0).centered(radius * 1.15, radius * 1.15)
+    if medal is None:
+        painter.disc(x, y, radius, theme.LINE, outline=1.5)
+        painter.icon(star, STAR, theme.LINE)
+        return
+    color = theme.MEDALS[medal]
+    shade = theme.mixed(color, theme.INK, 0.42)
+    painter.box(Rect(x, y, 0, 0).inset(-radius), theme.mixed(color, theme.WHITE, 0.35), radius, fade_to=shade)
+    painter.disc(x, y, radius * 0.8, color)
+    painter.icon(star, STAR, shade)
+
+
+def paint_medal_row(painter: Painter, x: float, y: float, radius: float, worth: int) -> None:
+    """All four places, with the first `worth` filled, so that the medal shows by count as well as colour."""
+    for index, medal in enumerate(MEDALS):
+        paint_medal(painter, x + radius * (1 + 2.35 * index), y, radius, medal if index < worth else None)
+
+
+def best_text(score: Score, best: Best | None) -> str:
+    return score.format(best.score) + " (slowed)" * best.slowed if best else "–"
+
+
+def outcome_text(score: Score, outcome: Outcome | None) -> str:
+    if outcome is None:
+        return "running…"
+    return score.format(outcome.score) if outcome.success else f"out at {min(outcome.progress, 0.99):.0%}"
+
+
+def lead_text(score: Score, lead: float) -> str:
+    """As racers write it: less time, or more points, is ahead."""
+    shown, digits = round(lead if score.higher_is_better else -lead, _digits(score)), _digits(score)
+    return f"{shown:+.{digits}f}".replace("-", "−") if shown else f"{0:.{digits}f}"
+
+
+def lead_color(score: Score, lead: float) -> theme.Color:
+    return theme.MUTED if not round(lead, _digits(score)) else theme.GOOD if lead > 0 else theme.BAD
+
+
+def _digits(score: Score) -> int:
+    return 2 if score.unit == "s" else 0

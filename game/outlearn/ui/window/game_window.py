@@ -1,0 +1,296 @@
+"""The one window: a stack of screens, their input, and messages on top."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import arcade
+from arcade import key
+
+from outlearn.campaign.medals import score_key
+from outlearn.campaign.scores import Record, Scores
+from outlearn.errors import UserError
+from outlearn.levels import all_stages
+from outlearn.ui import theme
+from outlearn.ui.audio import SPEAKER
+from outlearn.ui.graphics import renderer
+from outlearn.ui.graphics.layout import Rect, Viewport, letterbox
+from outlearn.ui.input.keys import stored_symbol
+from outlearn.ui.input.pads import Pads
+from outlearn.ui.scenes import SceneOptions
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.file_drops import open_file
+from outlearn.ui.settings import DEFAULT_KEYS, SettingsFile
+from outlearn.ui.widgets import Layer
+from outlearn.ui.widgets.toasts import Toasts
+from outlearn.ui.window.frame_tasks import Chores
+from outlearn.ui.window.memory import release_memory
+
+FRAME_SECONDS = 1 / 60
+LONGEST_FRAME_SECONDS = 0.1  # time beyond this is dropped, not caught up
+STALL_SECONDS = 1.0
+RELEASE_EVERY_SECONDS = 10.0  # at most, and only in a frame that loads something anyway
+REPEAT_AFTER_SECONDS, REPEAT_EVERY_SECONDS = 0.35, 0.06
+REPEATING_KEYS = (key.LEFT, key.RIGHT, key.UP, key.DOWN, key.PAGEUP, key.PAGEDOWN)
+RESERVED_KEYS = (key.ENTER, key.ESCAPE, key.F11)
+SMALLEST_SIZE = 640, 360
+SCREEN_SHARE = 0.9  # the most of a small display that the window takes at first
+
+
+class GameWindow(arcade.Window):
+    MENU_KEYS = (key.LEFT, key.RIGHT, key.UP, key.DOWN, key.ENTER, key.ESCAPE)
+
+    def __init__(self) -> None:
+        self.screens: list[Screen] = []
+        self.held: set[int] = set()  # the keyboard's keys that are down
+        self.pointer = theme.WIDTH / 2, theme.HEIGHT / 2
+        self.using_pad = False
+        self._repeating: int | None = None
+        self._repeat_in = 0.0
+        self._release_in = RELEASE_EVERY_SECONDS
+        self._stall_excused = True
+        self.chores = Chores()
+        # Edges are smoothed in the shaders, since multisampling is slow in software and not always there.
+        super().__init__(
+            *_first_size(), "Outlearn", resizable=True, antialiasing=False, vsync=True, enable_polling=False
+        )
+        self.background_color = theme.BACKGROUND
+        self._overlay = Layer()
+        self.toasts = self._overlay.add(Toasts())
+        self.pads = Pads(self._on_pad_key, lambda: self.top.hint_bar.pad_keys(), self._interrupt)
+        if not arcade.headless:
+            self.set_minimum_size(*SMALLEST_SIZE)
+            self.pads.listen()
+        self.load_user_data()
+
+    def _create(self) -> None:
+        self._file_drops = True  # Arcade does not pass this option on to pyglet
+        super()._create()
+
+    def load_user_data(self) -> None:
+        self._settings_file = SettingsFile()
+        self.settings = self._settings_file.settings
+        self.scores = Scores(report=lambda message: self.toast(message, theme.BAD))
+        if self._settings_file.problem:
+            self.toast(self._settings_file.problem, theme.BAD)
+        for action, name in self.settings.keys.items():
+            if self.binding(action) != stored_symbol(name):
+                message = f"settings.json gives {action} the key {name!r}, which cannot be used."
+                self.toast(f"{message} It stays on {DEFAULT_KEYS[action]}; rebind it in Settings.", theme.BAD)
+        self.apply_settings()
+
+    def apply_settings(self) -> None:
+        """Put changed settings into effect, and save them."""
+        SPEAKER.volume = self.settings.volume
+        if self.settings.full_screen != self.fullscreen:
+            self.set_fullscreen(self.settings.full_screen)
+        with self.reporting():
+            self._settings_file.save()
+
+    def record(self, stage_key: str, seed: int | None = None) -> Record:
+        """The player's record, or an empty one and a message if the scores cannot be read."""
+        with self.reporting():
+            return self.scores.record(stage_key, seed)
+        return Record()
+
+    def records(self) -> dict[str, Record]:
+        return {stage.id: self.record(score_key(stage)) for stage in all_stages()}
+
+    def excuse_stall(self) -> None:
+        """This frame loads something, and its length is no reason to pause."""
+        self._stall_excused = True
+
+    def binding(self, action: str) -> int:
+        """The key for one of the actions in `DEFAULT_KEYS`."""
+        symbol = stored_symbol(self.settings.keys[action])
+        return symbol if symbol and symbol not in RESERVED_KEYS else getattr(key, DEFAULT_KEYS[action])
+
+    def toast(self, message: str, color: theme.Color = theme.AI) -> None:
+        self.toasts.show(message, color)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show a UserError as a message, and carry on."""
+        try:
+            yield
+        except UserError as error:
+            self.toast(str(error), theme.BAD)
+
+    # The stack of screens. The game ends when it is empty.
+
+    @property
+    def top(self) -> Screen:
+        return self.screens[-1]
+
+    def push(self, screen: Screen) -> None:
+        self.screens.append(screen)
+        self._show_top()
+
+    def pop(self) -> None:
+        with self.reporting():
+            self.screens.pop().on_close()
+        self._show_top()
+
+    def replace(self, screen: Screen) -> None:
+        with self.reporting():
+            self.screens.pop().on_close()
+        self.push(screen)
+
+    def close_screens(self) -> None:
+        while self.screens:
+            with self.reporting():
+                self.screens.pop().on_close()
+        self.finish_chores()
+        with self.reporting():
+            self._settings_file.save()
+
+    def finish_chores(self) -> None:
+        while self.chores:
+            with self.reporting():
+                self.chores.work()
+
+    def _show_top(self) -> None:
+        self._repeating = None
+        self.excuse_stall()
+        if self.screens:
+            self.top.on_show()
+
+    # From the layout's units to pixels, and back.
+
+    @property
+    def frame(self) -> Viewport:
+        """The part of the window that holds the layout."""
+        return letterbox(*self.get_size())
+
+    def area(self, rect: Rect) -> arcade.Rect:
+        """A part of the layout in Arcade's own coordinates, which scenes draw in."""
+        left, bottom, width, height = self.frame
+        x, y, right, low = (
+            round(edge * width / theme.WIDTH) for edge in (*rect[:2], rect.right, rect.bottom)
+        )
+        return arcade.LBWH(left + x, bottom + height - low, max(right - x, 1), max(low - y, 1))
+
+    def scene_options(self, audible: bool = False) -> SceneOptions:
+        text_scale = theme.TEXT_SCALES[self.settings.text_size] * self.frame[2] / theme.WIDTH
+        return SceneOptions(self.settings.reduced_motion, self.settings.flat_view, audible, text_scale)
+
+    def _point(self, x: float, y: float) -> tuple[float, float]:
+        left, bottom, width, height = self.frame
+        self.pointer = (x - left) * theme.WIDTH / width, (bottom + height - y) * theme.WIDTH / width
+        return self.pointer
+
+    # Events.
+
+    def dispatch_event(self, *event: object) -> None:
+        if self.screens:
+            with self.reporting():
+                super().dispatch_event(*event)
+
+    def _dispatch_frame(self, delta_time: float) -> None:
+        # Arcade's own skips a drawing whenever a frame comes early, and catches up after a stall.
+        self.dispatch_event("on_update", delta_time)
+        if self.screens:
+            self.draw(delta_time)
+        else:
+            arcade.exit()
+
+    def on_update(self, delta_time: float) -> None:
+        if delta_time > STALL_SECONDS and not self._stall_excused:
+            self._interrupt()
+        seconds = min(delta_time, LONGEST_FRAME_SECONDS)
+        self._release_in -= seconds
+        if self._stall_excused and self._release_in <= 0:
+            self._release_in = RELEASE_EVERY_SECONDS
+            release_memory()
+        self._stall_excused = False
+        self.toasts.update(seconds)
+        self._repeat_in -= seconds
+        if self._repeating and self._repeat_in <= 0:
+            self._repeat_in = REPEAT_EVERY_SECONDS
+            self.top.press(self._repeating)
+        if self.screens:
+            self.top.update(seconds)
+        self.chores.work()
+
+    def on_draw(self) -> None:
+        self.ctx.screen.use()
+        self.viewport = (0, 0, *self.get_size())
+        self.default_camera.use()
+        if not (self.top.fills_layout and self.frame == (0, 0, *self.get_size())):
+            self.clear()
+        renderer().fit(self.frame, theme.TEXT_SCALES[self.settings.text_size])
+        self.top.hint_bar.for_pad = self.using_pad
+        with self.reporting():
+            self.top.draw()
+        self._overlay.draw(self.frame)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        self.using_pad = False
+        self.held.add(symbol)
+        if symbol == key.F11:
+            self.settings.full_screen = not self.settings.full_screen
+            self.apply_settings()
+        else:
+            self._press(key.ENTER if symbol == key.NUM_ENTER else symbol, modifiers)
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self.held.discard(symbol)
+        if symbol == self._repeating:
+            self._repeating = None
+
+    def on_text(self, text: str) -> None:
+        if focus := self.top.top_layer.focus:
+            focus.on_text(text)
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self.top.click(*self._point(x, y), button)
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self.top.release(*self._point(x, y))
+
+    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        self.top.drag(*self._point(x, y))
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self.top.hover(*self._point(x, y))
+
+    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        self.top.scroll(*self._point(x, y), scroll_y)
+
+    def on_deactivate(self) -> None:
+        self._interrupt()
+
+    def on_close(self) -> None:
+        self.close_screens()
+
+    def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
+        self.excuse_stall()
+        if paths and not self.top.on_file(Path(paths[0])):
+            open_file(self, Path(paths[0]))
+
+    def _press(self, symbol: int, modifiers: int) -> None:
+        self._repeating = symbol if symbol in REPEATING_KEYS else None
+        self._repeat_in = REPEAT_AFTER_SECONDS
+        self.top.press(symbol, modifiers)
+
+    def _on_pad_key(self, symbol: int, down: bool) -> None:
+        if down and self.screens:
+            self.using_pad = True
+            with self.reporting():
+                self._press(symbol, 0)
+        elif symbol == self._repeating:
+            self._repeating = None
+
+    def _interrupt(self) -> None:
+        self.held.clear()
+        self._repeating = None
+        if self.screens:
+            self.top.on_interrupt()
+
+
+def _first_size() -> tuple[int, int]:
+    """The layout's own size, unless the display is smaller."""
+    width, height = arcade.get_display_size()
+    if width >= theme.WIDTH and height >= theme.HEIGHT:
+        return theme.WIDTH, theme.HEIGHT
+    return letterbox(int(width * SCREEN_SHARE), int(height * SCREEN_SHARE))[2:]
