@@ -7,7 +7,7 @@ from outlearn.errors import UserError
 from outlearn.levels import find_stage
 from outlearn.players import load_player
 from outlearn.scoring.evaluation import Evaluation, evaluate
-from outlearn.scoring.standings import Entry, ranked, write_csv
+from outlearn.scoring.standings import Entrant, ranked, write_csv
 from outlearn.scoring.tournament import find_entrants, play_all
 from outlearn.sim import TIME_TAKEN, Outcome
 from tests.foreign_models import CLASSIC_GAINS, left_right_scores, linear, never_returning, save
@@ -44,12 +44,12 @@ def test_no_bad_model_stops_the_rest(tmp_path):
 def entry(name, *times, progress=0.5):
     """A time of None is a failure."""
     outcomes = [Outcome(t is not None, t or 0, t or 0, 1 if t else progress, "cause") for t in times]
-    return Entry(name, "", Evaluation(tuple(outcomes), (0.0,) * len(times)))
+    return Entrant(name, "", Evaluation(tuple(outcomes), (0.0,) * len(times)))
 
 
 def test_places_go_by_duels_won_and_equals_share_one():
     entries = [
-        Entry("broken", "why"),
+        Entrant("broken", "why"),
         entry("lost early", None, None, None, None, None, progress=0.1),
         entry("lost late", None, None, None, None, None, progress=0.4),
         entry("safe but slow", 9, 9, 9, 9, 9),

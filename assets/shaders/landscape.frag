@@ -7,7 +7,7 @@ uniform float stars, shore, pixel;
 #include "noise.glsl"
 
 in vec2 v_place;
-out vec4 colour;
+out vec4 color;
 
 float jagged(float x, float row) {
     return mix(scatter(vec2(floor(x), row)), scatter(vec2(floor(x) + 1.0, row)), fract(x));
@@ -47,5 +47,5 @@ void main() {
     float lake = smoothstep(0.0, pixel, depth);
     tint = mix(tint, mix(zenith, rock, 0.5), lake * min(0.2 + 0.17 * depth, 0.8));
     tint += lake * sunlight * 0.08 * smoothstep(0.75, 0.9, ripple);
-    colour = vec4(tint + (scatter(gl_FragCoord.xy) - 0.5) / 255.0, 1.0);
+    color = vec4(tint + (scatter(gl_FragCoord.xy) - 0.5) / 255.0, 1.0);
 }

@@ -3,10 +3,10 @@
 uniform sampler2D glyphs;
 
 in vec4 v_place;
-in vec4 v_colour;
+in vec4 v_color;
 flat in vec4 v_box;
 flat in vec2 v_edge;
-out vec4 colour;
+out vec4 color;
 
 void main() {
     vec2 q = abs(v_place.xy) - v_box.xy;
@@ -15,5 +15,5 @@ void main() {
     float outside = length(max(q, 0.0)) + min(max(q.x, q.y), 0.0) - v_box.z;
     float cover = clamp(0.5 - max(outside, -outside - v_box.w) * v_edge.x, 0.0, 1.0);
     cover *= cover * (3.0 - 2.0 * cover) * texelFetch(glyphs, ivec2(v_place.zw), 0).a;
-    colour = vec4(v_colour.rgb, v_colour.a * cover);
+    color = vec4(v_color.rgb, v_color.a * cover);
 }

@@ -11,7 +11,7 @@ in vec4 in_top;
 in vec4 in_bottom;
 
 out vec4 v_place;  // position in the shape, position in the atlas
-out vec4 v_colour;
+out vec4 v_color;
 flat out vec4 v_box;   // half size, corner radius, stroke width
 flat out vec2 v_edge;  // 1 / width of the soft edge, slope of the taper
 
@@ -24,7 +24,7 @@ void main() {
     vec2 position = in_box.xy + mat2(c, s, -s, c) * (local * vec2(1.0, in_warp.y));
     gl_Position = vec4((position - area.xy) / area.zw, 0.0, 1.0);
     v_place = vec4(is_glyph ? vec2(0.0) : local, mix(in_glyph.xy, in_glyph.zw, corner));
-    v_colour = mix(in_bottom, in_top, corner.y);
+    v_color = mix(in_bottom, in_top, corner.y);
     v_box = vec4(in_box.zw, min(in_form.y, min(in_box.z, in_box.w)), in_form.z > 0.0 ? in_form.z : 1e6);
     v_edge = vec2(1.0 / soft, in_warp.x * in_box.w / max(2.0 * in_box.z, 1e-6));
 }

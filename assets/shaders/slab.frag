@@ -2,10 +2,10 @@
 uniform sampler2D picture;
 
 in vec3 v_texel;
-out vec4 colour;
+out vec4 color;
 
 void main() {
     vec4 texel = texture(picture, v_texel.xy);
     // Without `max`, software OpenGL takes a short cut on a flat view, and gets the colours wrong.
-    colour = vec4(texel.rgb * max(v_texel.z, 0.0), texel.a);
+    color = vec4(texel.rgb * max(v_texel.z, 0.0), texel.a);
 }

@@ -39,7 +39,7 @@ def game(report):
         play.press(key.ENTER)
         while not play.race.attempt.outcome:
             window.on_update(0.1)
-        window.finish_chores()
+        window.finish_tasks()
         window.settings.hints_seen.append(str(play.race.seed))
         window.apply_settings()
         report.send((play.race.seed, play.saved[-1]))

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from outlearn.lab.grid import ACTIONS, End, Grid, Rewards, Tile, Walk
-from outlearn.lab.learners import Learner, Method, Settings
+from outlearn.lab.learners import Algorithm, Learner, LearnerSettings
 
 LEFT, UP, DOWN, RIGHT = map(ACTIONS.index, ("left", "up", "down", "right"))
 GRID = Grid.drawn("S.# .x. ..F")
@@ -39,9 +39,11 @@ def test_exact_values_are_the_discounted_rewards_of_the_best_way():
     assert solution.policy[GRID.start] == DOWN
 
 
-@pytest.mark.parametrize("method", [Method.Q_LEARNING, Method.DYNA_Q])
+@pytest.mark.parametrize("method", [Algorithm.Q_LEARNING, Algorithm.DYNA_Q])
 def test_off_policy_learners_reach_the_exact_answer_from_random_moves_cut_short(method):
-    learner = Learner(GRID, REWARDS, Settings(method, exploration=1, discount=0.9, move_limit=8), seed=0)
+    learner = Learner(
+        GRID, REWARDS, LearnerSettings(method, exploration=1, discount=0.9, move_limit=8), seed=0
+    )
     learner.run(4000)
     cells = [cell for cell in GRID.distances if not GRID.ends[cell]]
     exact = GRID.solve(REWARDS, 0.9).action_values
@@ -49,7 +51,7 @@ def test_off_policy_learners_reach_the_exact_answer_from_random_moves_cut_short(
 
 
 def test_sarsa_looks_ahead_to_the_move_that_it_then_makes():
-    learner = Learner(GRID, REWARDS, Settings(Method.SARSA, exploration=0.5), seed=0)
+    learner = Learner(GRID, REWARDS, LearnerSettings(Algorithm.SARSA, exploration=0.5), seed=0)
     updates = [(learner.step(), learner.walk.end) for _ in range(300)]
     pairs = [(a, b) for (a, end), (b, _) in pairwise(updates) if not end and a.cell != b.cell]
     assert len(pairs) > 50
@@ -57,7 +59,7 @@ def test_sarsa_looks_ahead_to_the_move_that_it_then_makes():
 
 
 def test_a_seed_fixes_the_run():
-    runs = [Learner(GRID, REWARDS, Settings(Method.DYNA_Q), seed) for seed in (1, 1, 2)]
+    runs = [Learner(GRID, REWARDS, LearnerSettings(Algorithm.DYNA_Q), seed) for seed in (1, 1, 2)]
     for learner in runs:
         learner.run(30)
     assert runs[0].recent == runs[1].recent != runs[2].recent

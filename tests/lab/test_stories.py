@@ -7,7 +7,7 @@ import pytest
 
 from outlearn.lab import stories
 from outlearn.lab.grid import End, Tile
-from outlearn.lab.learners import Method
+from outlearn.lab.learners import Algorithm
 
 
 def trained(story, seed, **settings):
@@ -64,7 +64,9 @@ def explores_finishes_then_shortens(seed):
 
 
 def sarsa_keeps_back_from_the_cliff(seed):
-    bold, careful = (trained(stories.CLIFF_EDGE, seed, method=m) for m in (Method.Q_LEARNING, Method.SARSA))
+    bold, careful = (
+        trained(stories.CLIFF_EDGE, seed, method=m) for m in (Algorithm.Q_LEARNING, Algorithm.SARSA)
+    )
     detour = careful.greedy_walk()
     paths_differ = (
         bold.greedy_walk().moves == bold.grid.shortest < detour.moves and detour.end is End.FINISHED
@@ -73,7 +75,9 @@ def sarsa_keeps_back_from_the_cliff(seed):
 
 
 def only_dyna_q_finds_its_way_in_time(seed):
-    dyna, plain = (trained(stories.DAYDREAMS, seed, method=m) for m in (Method.DYNA_Q, Method.Q_LEARNING))
+    dyna, plain = (
+        trained(stories.DAYDREAMS, seed, method=m) for m in (Algorithm.DYNA_Q, Algorithm.Q_LEARNING)
+    )
     return dyna.greedy_walk().end is End.FINISHED and plain.greedy_walk().end is not End.FINISHED
 
 

@@ -19,7 +19,7 @@ from outlearn.scoring.evaluation import evaluate
 from outlearn_training.export import Exporter
 from outlearn_training.methods import make_method
 from outlearn_training.methods.guided_ppo import CLONING_ROUNDS, LEAST_PPO_ROUNDS
-from outlearn_training.methods.imitation import Examples, Textbook
+from outlearn_training.methods.imitation import DemonstrationSet, Examples
 from outlearn_training.session import train
 from tests.recorded import record
 
@@ -95,10 +95,12 @@ def test_with_no_demonstrations_it_says_how_to_record_some(arguments, capsys):
 
 def test_whole_episodes_are_held_out():
     stage = demonstrate("cartpole/classic", "scripted", 3)
-    textbook = Textbook(load_config(stage, method="clone"))
-    assert (len(textbook.taught), len(textbook.held_out)) == (1000, 500)
+    demonstration_set = DemonstrationSet(load_config(stage, method="clone"))
+    assert (len(demonstration_set.taught), len(demonstration_set.held_out)) == (1000, 500)
     assert (
-        torch.cdist(textbook.taught.observations.double(), textbook.held_out.observations.double()).min()
+        torch.cdist(
+            demonstration_set.taught.observations.double(), demonstration_set.held_out.observations.double()
+        ).min()
         > 1e-6
     )
 
@@ -118,9 +120,9 @@ def test_demo_path_chooses_the_recordings_and_refuses_unitys(configure, tmp_path
     stage = demonstrate("cartpole/classic", "scripted", 2)
     record(stage.id, name="friend", path=tmp_path / "theirs" / "one.npz")
     chosen = configure(stage, {"behavioral_cloning": {"demo_path": str(tmp_path / "theirs")}})
-    assert "1 of 1 demonstrations by friend" in Textbook(chosen).description
+    assert "1 of 1 demonstrations by friend" in DemonstrationSet(chosen).description
     with pytest.raises(UserError, match=r"Expert\.demo is not an Outlearn recording"):
-        Textbook(configure(stage, {"behavioral_cloning": {"demo_path": "Demos/Expert.demo"}}))
+        DemonstrationSet(configure(stage, {"behavioral_cloning": {"demo_path": "Demos/Expert.demo"}}))
 
 
 def test_ppos_first_updates_keep_the_clone_playing(configure):

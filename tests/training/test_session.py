@@ -14,7 +14,7 @@ from outlearn.runs.starting import continuing_config
 from outlearn.scoring.evaluation import evaluate
 from outlearn.sim.seeds import SELECTION_SEEDS
 from outlearn_training.session import Observer, long_rounds, loop, train
-from outlearn_training.session.judge import Judge, _Quitter
+from outlearn_training.session.judge import Judge, StopsWhenStuck
 from outlearn_training.session.milestones import MAX_MILESTONES
 from tests.benchmarks.kill_trainer import kill_repeatedly
 
@@ -175,7 +175,7 @@ def test_stuck_rounds_are_cut_short_in_training_but_not_in_the_final_figures(tmp
 
 def test_a_round_that_goes_on_after_its_success_is_not_taken_for_stuck():
     script = load_player("scripted", find_stage("cartpole/storm"))
-    assert evaluate(_Quitter(script), range(2)) == evaluate(script, range(2))
+    assert evaluate(StopsWhenStuck(script), range(2)) == evaluate(script, range(2))
 
 
 def test_a_test_draws_from_the_whole_range_of_a_parameter(tmp_path):

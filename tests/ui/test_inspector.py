@@ -5,7 +5,7 @@ from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
 from outlearn.players import load_player
 from outlearn.ui import theme
 from outlearn.ui.inspector import Inspector
-from outlearn.ui.inspector.model_probe import Mind
+from outlearn.ui.inspector.model_probe import ModelProbe
 from outlearn.ui.inspector.readings import rows_of
 from outlearn.ui.scenes import Figure, make_scene
 from outlearn.ui.scenes.cartpole.policy_map import push_map
@@ -44,10 +44,10 @@ def test_every_observation_is_in_exactly_one_row(stage):
 def test_the_outputs_shown_are_those_behind_the_action_taken(level):
     stage = find_stage(level)
     player, run = load_player("champion", stage), played(stage, 60, "champion")
-    mind = Mind(stage, player)
+    model_probe = ModelProbe(stage, player)
     for tick in (37, 1, 60, 20, 21):
-        assert np.allclose(mind.senses(run, tick).outputs["action"], run.actions[tick - 1], atol=1e-5)
-    ticks, values = mind.values(run, 60)
+        assert np.allclose(model_probe.senses(run, tick).outputs["action"], run.actions[tick - 1], atol=1e-5)
+    ticks, values = model_probe.values(run, 60)
     assert np.allclose(
         values, player.inspect(run.world.observe(run.states[ticks]))["value"].ravel(), atol=1e-4
     )
@@ -56,9 +56,12 @@ def test_the_outputs_shown_are_those_behind_the_action_taken(level):
 def test_a_new_run_gets_new_values():
     stage = find_stage("sorter/5")
     player = load_player("champion", stage)
-    mind, (first, second) = Mind(stage, player), (played(stage, 30, "champion", seed=seed) for seed in (1, 2))
-    mind.values(first, 30)
-    assert np.array_equal(mind.values(second, 30)[1], Mind(stage, player).values(second, 30)[1])
+    model_probe, (first, second) = (
+        ModelProbe(stage, player),
+        (played(stage, 30, "champion", seed=seed) for seed in (1, 2)),
+    )
+    model_probe.values(first, 30)
+    assert np.array_equal(model_probe.values(second, 30)[1], ModelProbe(stage, player).values(second, 30)[1])
 
 
 def test_the_panel_shows_the_models_own_numbers(window, words):
@@ -83,8 +86,8 @@ def test_a_player_that_is_no_model_is_shown_without_made_up_outputs(window, word
 
 def test_the_champions_map_pushes_under_the_falling_pole():
     stage = find_stage("cartpole/classic")
-    run, mind = stage.attempt(0), Mind(stage, load_player("champion", stage))
-    cells, push, limits = push_map(run.states, mind.probe, run.world.rig)
+    run, model_probe = stage.attempt(0), ModelProbe(stage, load_player("champion", stage))
+    cells, push, limits = push_map(run.states, model_probe.probe, run.world.rig)
     assert push[(cells > limits / 3).all(axis=1)].mean() > 0.5
     assert push[(cells < -limits / 3).all(axis=1)].mean() < -0.5
 

@@ -5,7 +5,7 @@ import pytest
 from arcade import key
 
 from outlearn.lab.grid import End, Tile
-from outlearn.lab.learners import Method
+from outlearn.lab.learners import Algorithm
 from outlearn.lab.process import TWO_STATES
 from outlearn.lab.stories import GIVING_UP, SHORTEST_WAY, STORIES
 from outlearn.ui.screens.lab import LabScreen
@@ -116,8 +116,8 @@ def test_another_method_starts_afresh_and_a_slider_does_not(driver, grid):
     finish_budget(driver, grid)
     driver.click(*driver.find("α  learning rate").track[:2])
     assert (grid.learner.settings.learning_rate, grid.learner.episodes) == (0, GIVING_UP.budget)
-    next(c for c in grid.ui.controls if getattr(c, "value", None) is Method.Q_LEARNING).turn(1)
-    assert (grid.learner.settings.method, grid.learner.episodes) == (Method.SARSA, 0)
+    next(c for c in grid.ui.controls if getattr(c, "value", None) is Algorithm.Q_LEARNING).turn(1)
+    assert (grid.learner.settings.method, grid.learner.episodes) == (Algorithm.SARSA, 0)
 
 
 def test_the_down_arrow_and_the_up_arrow_reach_every_grid_control(driver, grid):

@@ -40,11 +40,11 @@ def test_the_chosen_recording_previews_replays_verifies_and_teaches(window, driv
     library = open_library(window)
     driver.press(key.DOWN)
     driver.frames(30)
-    assert library.preview.reel.playback.ticks > 0
+    assert library.preview.shown.playback.ticks > 0
     driver.press(key.V)
     assert driver.messages == [f"{older.name} repeats when it is simulated again."]
     driver.press(key.ENTER)
-    assert window.top.reel.playback.recording.path == older
+    assert window.top.shown.playback.recording.path == older
     driver.press(key.ESCAPE)
     driver.choose("Teach a clone")
     assert top(window) == "TrainScreen" and window.top.form.stage.id == "sorter/5"

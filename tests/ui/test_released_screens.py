@@ -19,10 +19,10 @@ def test_the_library_lists_and_replays_every_recording(released_home, window, dr
     replayed = {}
     for _ in library.table.items:
         driver.frames(10)
-        assert library.preview.reel, library.preview.problem
+        assert library.preview.shown, library.preview.problem
         driver.press(key.ENTER)
         driver.frames(5)
-        playback = window.top.reel.playback
+        playback = window.top.shown.playback
         assert playback.ticks > 0
         driver.press(key.END)
         driver.frames()

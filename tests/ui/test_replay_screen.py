@@ -9,7 +9,7 @@ from tests.recorded import record
 
 def open_replay(window, path):
     window.push(screen := ReplayScreen(window, path))
-    return screen, screen.reel.playback
+    return screen, screen.shown.playback
 
 
 def test_it_plays_pauses_steps_and_slows(window, driver):
@@ -48,8 +48,8 @@ def test_a_take_over_shows_who_is_in_control(window):
     )
     labels = []
     for tick in (30, 31):
-        screen.reel.seek(tick)
-        labels.append(screen.reel.figure().label)
+        screen.shown.seek(tick)
+        labels.append(screen.shown.figure().label)
     assert labels == ["rookie", "you"]
 
 

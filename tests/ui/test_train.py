@@ -75,7 +75,7 @@ def test_physics_reaches_the_preview_and_the_config(window, driver):
     change(driver, "Pole length", key.LEFT, key.LEFT)
     length = driver.find("Pole length").value
     assert length < screen.form.stage.spec.parameters["pole_length"].default
-    assert screen.wall.world.parameters["pole_length"][0] == length
+    assert screen.arenas.world.parameters["pole_length"][0] == length
     assert screen.form.config(seed=1).evaluation_parameters["pole_length"] == length
 
 
@@ -116,8 +116,8 @@ def test_record_train_stop_and_race_with_real_keys(window, real_keys):
 
     driver.xdotool("key", "t")
     live = window.top
-    wait_for(driver, lambda: live.trainer.ending or (live.wall.player and len(live.trainer.points) > 1))
-    assert live.wall.world.arenas >= 9
+    wait_for(driver, lambda: live.trainer.ending or (live.arenas.player and len(live.trainer.points) > 1))
+    assert live.arenas.world.arenas >= 9
     driver.xdotool("key", "Escape", "Right", "Return")
     wait_for(driver, lambda: live.trainer.ending)
     assert (live.trainer.failure, live.run.info().ending) == ("", "stopped")

@@ -66,7 +66,7 @@ def test_corrections_are_kept_only_if_wanted(driver, watch, answer):
     driver.send("on_key_release", key.LEFT, 0)
     driver.press(key.R)
     driver.choose(answer)
-    driver.window.finish_chores()
+    driver.window.finish_tasks()
     entries = list_recordings().entries
     assert len(entries) == (answer == "Keep")
     for entry in entries:

@@ -45,7 +45,7 @@ def play_to_the_result(driver):
     while not play.race.attempt.outcome:
         driver.send("on_update", 0.1)
     driver.press(key.ENTER)
-    driver.window.finish_chores()
+    driver.window.finish_tasks()
     driver.frames()
     return driver.window.top
 

@@ -13,7 +13,7 @@ DEFAULT_COHORT = 100  # episodes in a measure of success, where min_lesson_lengt
 NEW_REWARD_SHARE = 0.75
 
 
-class Course:
+class LessonSequence:
     """One parameter's lessons."""
 
     def __init__(self, lessons: list[Lesson], returns_kept: int) -> None:
@@ -62,46 +62,50 @@ class Curriculum:
         criteria = [lesson.completion_criteria for lessons in parameters.values() for lesson in lessons]
         # As in ML-Agents, every reward lesson averages as many returns as the longest lesson asks for.
         returns_kept = max([1, *(each.min_lesson_length for each in criteria if each)])
-        self._courses = {name: Course(lessons, returns_kept) for name, lessons in parameters.items()}
+        self._sequences = {
+            name: LessonSequence(lessons, returns_kept) for name, lessons in parameters.items()
+        }
         self._varying = {
-            name: course
-            for name, course in self._courses.items()
-            if len(course.lessons) > 1 or not isinstance(course.lesson.sampler, Constant)
+            name: sequence
+            for name, sequence in self._sequences.items()
+            if len(sequence.lessons) > 1 or not isinstance(sequence.lesson.sampler, Constant)
         }
         self._episodes_begun = 0
 
     @property
     def lessons(self) -> dict[str, int]:
         """The present lesson of each parameter that has several."""
-        return {name: course.index for name, course in self._courses.items() if len(course.lessons) > 1}
+        return {
+            name: sequence.index for name, sequence in self._sequences.items() if len(sequence.lessons) > 1
+        }
 
     def go_to(self, lessons: dict[str, int]) -> None:
         """Where the config no longer has a lesson, its last one stands in."""
-        for name in lessons.keys() & self._courses.keys():
-            course = self._courses[name]
-            course.enter(min(lessons[name], len(course.lessons) - 1), self._episodes_begun)
+        for name in lessons.keys() & self._sequences.keys():
+            sequence = self._sequences[name]
+            sequence.enter(min(lessons[name], len(sequence.lessons) - 1), self._episodes_begun)
 
     def go_to_last(self) -> None:
-        self.go_to({name: len(course.lessons) for name, course in self._courses.items()})
+        self.go_to({name: len(sequence.lessons) for name, sequence in self._sequences.items()})
 
     def begin(self, rng: np.random.Generator, count: int, fresh: bool) -> tuple[Array, dict[str, Array]]:
         """Serial numbers and parameters for new episodes. Only a `fresh` world needs the constants."""
         self._episodes_begun += count
-        courses = self._courses if fresh else self._varying
-        parameters = {name: course.lesson.sampler.draw(rng, count) for name, course in courses.items()}
+        sequences = self._sequences if fresh else self._varying
+        parameters = {name: sequence.lesson.sampler.draw(rng, count) for name, sequence in sequences.items()}
         return np.arange(self._episodes_begun - count, self._episodes_begun), parameters
 
     def record(self, serials: Array, returns: Array, successes: Array) -> None:
-        for course in self._varying.values():
-            course.record(serials, returns, successes)
+        for sequence in self._varying.values():
+            sequence.record(serials, returns, successes)
 
     def review(self, progress: float) -> bool:
         """Move on from each lesson that is passed. Returns whether one of them asks for a reset."""
-        passed = [course for course in self._varying.values() if course.is_passed(progress)]
-        criteria = [course.lesson.completion_criteria for course in passed]
-        for course in passed:
-            course.enter(course.index + 1, self._episodes_begun)
+        passed = [sequence for sequence in self._varying.values() if sequence.is_passed(progress)]
+        criteria = [sequence.lesson.completion_criteria for sequence in passed]
+        for sequence in passed:
+            sequence.enter(sequence.index + 1, self._episodes_begun)
         if passed:
-            for course in self._varying.values():
-                course.returns.clear()
+            for sequence in self._varying.values():
+                sequence.returns.clear()
         return any(each and each.require_reset for each in criteria)

@@ -13,7 +13,7 @@ from outlearn.ui.settings import MAX_GHOSTS
 
 
 @dataclass(frozen=True)
-class Plan:
+class RacePlan:
     stage: Stage
     seed: int | None  # None leaves it to the screen
     parameters: dict[str, float]
@@ -25,7 +25,7 @@ def plan_race(
     ghosts: Sequence[str],
     seed: int | None = None,
     parameters: Mapping[str, float] | None = None,
-) -> Plan:
+) -> RacePlan:
     """A recording brings its seed, board and physics. With none, models bring theirs beneath `parameters`."""
     ghosts = list(dict.fromkeys(ghosts))
     if len(ghosts) > MAX_GHOSTS:
@@ -48,7 +48,7 @@ def plan_race(
     parameters = first.parameters | dict(parameters or {})
     for recorded in rounds:
         recorded.check(stage, seed, parameters)
-    return Plan(stage, seed, parameters, load_players(models, stage))
+    return RacePlan(stage, seed, parameters, load_players(models, stage))
 
 
 def plan_watch(
@@ -56,12 +56,12 @@ def plan_watch(
     models: Sequence[str],
     seed: int | None = None,
     parameters: Mapping[str, float] | None = None,
-) -> Plan:
+) -> RacePlan:
     """The models bring their physics, beneath `parameters`."""
     for model in filter(is_recording, models):
         raise UserError(f"{model} is a recording, not a model. Watch it with `outlearn replay`.")
     players, given = load_players(models, stage), dict(parameters or {})
-    return Plan(stage, seed, shared_physics(players, settled=given) | given, players)
+    return RacePlan(stage, seed, shared_physics(players, settled=given) | given, players)
 
 
 def _leads_to(stage: Stage, recorded: RecordedRound) -> bool:

@@ -152,10 +152,10 @@ def verify(
     as_json: JsonOption = False,
 ) -> None:
     """Read and simulate each recording again. Exits 1 if one is damaged or has drifted."""
-    from outlearn.recordings.playback import Verdict, verify_recording
+    from outlearn.recordings.playback import Verification, verify_recording
 
     listing = _select(targets, player, success)
-    verdicts = {path: Verdict(each.status, each.message) for path, each in listing.skipped.items()}
+    verdicts = {path: Verification(each.status, each.message) for path, each in listing.skipped.items()}
     verdicts |= {entry.path: verify_recording(entry.path) for entry in listing.entries}
     statuses = Counter[str](verdict.status for verdict in verdicts.values())
     if as_json:

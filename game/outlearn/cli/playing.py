@@ -22,7 +22,7 @@ from outlearn.cli.output import note, print_json, say
 from outlearn.errors import UserError
 
 if TYPE_CHECKING:
-    from outlearn.campaign.plan import Plan
+    from outlearn.campaign.plan import RacePlan
 
 app = typer.Typer()
 
@@ -131,7 +131,7 @@ def render(
         say(f"Saved {out}.")
 
 
-def _introduce(plan: "Plan", chosen: dict[str, float]) -> None:
+def _introduce(plan: "RacePlan", chosen: dict[str, float]) -> None:
     """Say what is assumed about a stranger's model, and what physics the opponents have brought."""
     from outlearn.players.foreign.player import ForeignPlayer
 

@@ -21,7 +21,7 @@ from outlearn.errors import UserError
 
 if TYPE_CHECKING:
     from outlearn.scoring.evaluation import Evaluation
-    from outlearn.scoring.standings import Entry
+    from outlearn.scoring.standings import Entrant
     from outlearn.sim import Score
 
 MAX_EPISODES = 1_000_000
@@ -135,7 +135,7 @@ def _name_skipped(files: list[Path]) -> None:
         note(f"Skipped, since they are not .onnx files: {shown}{more}.")
 
 
-def _print_standings(entries: list["Entry"], score: "Score") -> None:
+def _print_standings(entries: list["Entrant"], score: "Score") -> None:
     rows = []
     for entry in entries:
         if entry.evaluation:
@@ -151,7 +151,7 @@ def _print_standings(entries: list["Entry"], score: "Score") -> None:
         say("A rank with a range is too close to call among those places. More --episodes may settle it.")
 
 
-def _place(entry: "Entry") -> str:
+def _place(entry: "Entrant") -> str:
     assert entry.rank_range
     best, worst = entry.rank_range
     return str(entry.rank) if best == worst else f"{entry.rank} ({best}-{worst})"

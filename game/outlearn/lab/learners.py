@@ -15,7 +15,7 @@ EPISODES_KEPT = 1000
 CURVE_POINTS = 200
 
 
-class Method(Enum):
+class Algorithm(Enum):
     Q_LEARNING = "Q-learning"
     SARSA = "SARSA"
     DYNA_Q = "Dyna-Q"
@@ -29,8 +29,8 @@ class Ties(Enum):
 
 
 @dataclass(frozen=True)
-class Settings:
-    method: Method = Method.Q_LEARNING
+class LearnerSettings:
+    method: Algorithm = Algorithm.Q_LEARNING
     exploration: float = 0.1  # ε, the share of random moves
     learning_rate: float = 0.5  # α
     discount: float = 0.95  # γ
@@ -80,7 +80,7 @@ class Curve:
 class Learner:
     """Learns a move at a time. The same seed and the same changes give the same run."""
 
-    def __init__(self, grid: Grid, rewards: Rewards, settings: Settings, seed: int) -> None:
+    def __init__(self, grid: Grid, rewards: Rewards, settings: LearnerSettings, seed: int) -> None:
         self.action_values = [[0.0] * len(ACTIONS) for _ in grid.tiles]
         self.visits = [0] * len(grid.tiles)
         self.episodes = 0
@@ -93,7 +93,7 @@ class Learner:
         self._committed: tuple[int, bool] | None = None  # SARSA's next move, which it has learned from
         self.change(grid, rewards, settings)
 
-    def change(self, grid: Grid, rewards: Rewards, settings: Settings) -> None:
+    def change(self, grid: Grid, rewards: Rewards, settings: LearnerSettings) -> None:
         """Start a new episode under these rules, keeping all that has been learned."""
         self.grid, self.rewards, self.settings = grid, rewards, settings
         self._begin()
@@ -111,14 +111,14 @@ class Learner:
         arrival = None if self.grid.ends[walk.cell] else walk.cell
         if arrival is None:
             ahead = 0.0
-        elif settings.method is Method.SARSA:
+        elif settings.method is Algorithm.SARSA:
             self._committed = self._choose(arrival)
             ahead = table[arrival][self._committed[0]]
         else:
             ahead = max(table[arrival])
         old = table[cell][action]
         new = self._learn(cell, action, reward, ahead)
-        if settings.method is Method.DYNA_Q:
+        if settings.method is Algorithm.DYNA_Q:
             self._plan((cell, action), reward, arrival)
         if walk.end:
             self.episodes += 1

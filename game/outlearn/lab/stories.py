@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from outlearn.lab.grid import Grid, Rewards
-from outlearn.lab.learners import Learner, Method, Settings, Ties
+from outlearn.lab.learners import Algorithm, Learner, LearnerSettings, Ties
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class Story:
     watch: str  # two sentences on what to watch for
     grid: Grid
     rewards: Rewards
-    settings: Settings
+    settings: LearnerSettings
     budget: int  # the episodes within which it happens
 
     def learner(self, seed: int) -> Learner:
@@ -57,9 +57,9 @@ MAZE = Grid.drawn("""
     ........#.
 """)
 
-WANDERING = Settings(exploration=0.3, discount=0.99, move_limit=2000)
+WANDERING = LearnerSettings(exploration=0.3, discount=0.99, move_limit=2000)
 # With ties broken at random, a learner that has learned nothing wanders into traps and never loiters.
-WARY = Settings(exploration=0.05, discount=0.99, ties=Ties.FIRST, move_limit=100)
+WARY = LearnerSettings(exploration=0.05, discount=0.99, ties=Ties.FIRST, move_limit=100)
 
 NO_HURRY = Story(
     "No reason to hurry",
@@ -118,7 +118,7 @@ CLIFF_EDGE = Story(
     "Switch to SARSA, which allows for its own slips: it keeps back from the edge and falls less.",
     CLIFF,
     Rewards(step=-0.05, trap=-2.0),
-    Settings(learning_rate=0.3, discount=0.99),
+    LearnerSettings(learning_rate=0.3, discount=0.99),
     budget=500,
 )
 DAYDREAMS = Story(
@@ -128,7 +128,7 @@ DAYDREAMS = Story(
     "Switch to Q-learning, and it creeps back by one cell an episode.",
     MAZE,
     Rewards(finish=1.0),
-    Settings(Method.DYNA_Q, move_limit=2000),
+    LearnerSettings(Algorithm.DYNA_Q, move_limit=2000),
     budget=10,
 )
 

@@ -29,7 +29,7 @@ class Drift:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verification:
     status: Literal["ok", "drifted"] | Obstacle
     message: str
 
@@ -195,17 +195,17 @@ def _checked(path: Path) -> Playback:
     return playback
 
 
-def verify_recording(path: Path) -> Verdict:
+def verify_recording(path: Path) -> Verification:
     try:
         playback = _checked(path)
     except RecordingError as error:
-        return Verdict(error.status, str(error))
+        return Verification(error.status, str(error))
     drift = playback.drift()
     if drift is None:
-        return Verdict("ok", f"{path} repeats when it is simulated again.")
+        return Verification("ok", f"{path} repeats when it is simulated again.")
     then, now = playback.recording.summary.rules_version, playback.spec.rules_version
     rules = "" if then == now else f" It was recorded under rules version {then}, and this is {now}."
-    return Verdict(
+    return Verification(
         "drifted",
         f"{path} drifts from a new simulation at tick {drift.tick} of {playback.length}, in {drift.field}."
         f"{rules} It still plays back and teaches from its stored state.",

@@ -20,7 +20,7 @@ SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
-class Entry:
+class Entrant:
     """A model's result, or with no `evaluation` the reason that it has none."""
 
     name: str  # its path within the folder
@@ -63,7 +63,7 @@ class Entry:
         }
 
 
-def ranked(entries: Iterable[Entry], score: Score) -> list[Entry]:
+def ranked(entries: Iterable[Entrant], score: Score) -> list[Entrant]:
     """Best first, by the share of duels won: each meets every other on each seed. Equals share a rank."""
     everyone = list(entries)
     played = [entry for entry in everyone if entry.evaluation]
@@ -88,7 +88,7 @@ def ranked(entries: Iterable[Entry], score: Score) -> list[Entry]:
     return placed + [entry for entry in everyone if not entry.evaluation]
 
 
-def with_copies_flagged(entries: Sequence[Entry], shipped: Mapping[str, str]) -> list[Entry]:
+def with_copies_flagged(entries: Sequence[Entrant], shipped: Mapping[str, str]) -> list[Entrant]:
     """`shipped` has the name of each shipped opponent, by its fingerprint."""
     flagged = []
     for entry in entries:
@@ -116,7 +116,7 @@ def _is_decided(wins: Array, ranks: Array) -> Array:
     return is_clearly_above | is_clearly_above.T
 
 
-def write_csv(entries: Sequence[Entry], path: Path) -> None:
+def write_csv(entries: Sequence[Entrant], path: Path) -> None:
     """A spreadsheet reads no name as a formula, and by the byte-order mark gets accents right."""
 
     def cell(value: object) -> object:

@@ -18,7 +18,7 @@ from outlearn.players import load_file
 from outlearn.players.onnx_file import PICKLE_SUFFIXES
 from outlearn.players.policy import PolicyPlayer
 from outlearn.scoring.evaluation import evaluate
-from outlearn.scoring.standings import Entry
+from outlearn.scoring.standings import Entrant
 
 MEMORY_LIMIT_BYTES = 4 * 2**30
 FEWEST_TELLING_SUCCESSES = 10
@@ -50,7 +50,7 @@ def play_all(
     seeds: Sequence[int],
     parameters: Mapping[str, float],
     seconds_each: float,
-) -> Iterator[Entry]:
+) -> Iterator[Entrant]:
     """Each model's entry in turn. One child serves them all, until a model hangs it or brings it down."""
     waiting = list(models.items())
     context = multiprocessing.get_context("spawn")
@@ -68,13 +68,13 @@ def play_all(
                 try:
                     ours.send((name, path))
                     if not ours.poll(seconds_each):
-                        yield Entry(
+                        yield Entrant(
                             name, f"Not finished after {seconds_each:g} s. --max-seconds allows more."
                         )
                         break
                     yield ours.recv()
                 except (EOFError, OSError):
-                    yield Entry(name, "It crashed the process that ran it. Export it again.")
+                    yield Entrant(name, "It crashed the process that ran it. Export it again.")
                     break
         finally:
             child.kill()
@@ -100,15 +100,15 @@ def _serve(
             try:
                 entry = _play(name, path, stage, seeds, parameters)
             except UserError as error:
-                entry = Entry(name, str(error))
+                entry = Entrant(name, str(error))
             except MemoryError:
-                entry = Entry(name, "It ran out of memory. Use a smaller model.")
+                entry = Entrant(name, "It ran out of memory. Use a smaller model.")
             parent.send(entry)
 
 
 def _play(
     name: str, path: Path, stage: Stage, seeds: Sequence[int], parameters: Mapping[str, float]
-) -> Entry:
+) -> Entrant:
     player = load_file(name, stage, path)
     played = evaluate(player, seeds, parameters)
     fingerprints = set()
@@ -122,7 +122,7 @@ def _play(
     else:
         # The weights may lie in a data file, so the same file must also have played the same.
         fingerprints.add(hashlib.sha256(path.read_bytes() + repr(played).encode()).hexdigest())
-    return Entry(name, player.description, played, card, frozenset(fingerprints))
+    return Entrant(name, player.description, played, card, frozenset(fingerprints))
 
 
 def _limit_memory() -> None:

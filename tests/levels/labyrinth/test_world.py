@@ -192,7 +192,7 @@ def test_training_shares_a_slowly_refreshed_pool_that_evaluation_never_sees():
         assert np.abs(world.state["position"] - starts).max() < 3
     assert 4 <= len(boards) <= 7
     assert all(seed in TRAINING_SEEDS for seed in boards)
-    assert len(world.atlas.courses) <= 4
+    assert len(world.courses.courses) <= 4
     world.reset(range(8), rows)
     assert world.state["board_seed"].tolist() == list(range(8))
     script = load_player("scripted", find_stage("labyrinth/random"))

@@ -22,8 +22,8 @@ def picture(scene, main, ghosts=(), draw=None, size=SIZE):
     return np.array(snapshot(size, draw or (lambda rect: scene.draw(rect, main, ghosts))), int)[::-1]
 
 
-def near(pixels, colour, tolerance=60):
-    return np.abs(pixels - np.array(colour[:3])).max(axis=-1) <= tolerance
+def near(pixels, color, tolerance=60):
+    return np.abs(pixels - np.array(color[:3])).max(axis=-1) <= tolerance
 
 
 def changed(before, after):

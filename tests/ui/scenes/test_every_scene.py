@@ -44,10 +44,10 @@ def test_a_scene_covers_its_rectangle_and_nothing_else(window, level, size):
 
 
 @every_level
-def test_a_ghost_and_a_trace_show_in_their_own_colour(level):
+def test_a_ghost_and_a_trace_show_in_their_own_color(level):
     stage = find_stage(level)
     scene, states = make_scene(stage), played(stage, 150).states
-    main, ghost = Figure(played(stage, 30, "random").states), Figure(states, label="rival", colour=MAGENTA)
+    main, ghost = Figure(played(stage, 30, "random").states), Figure(states, label="rival", color=MAGENTA)
     assert not near(picture(scene, main), MAGENTA).any()
     assert near(picture(scene, main, [ghost]), MAGENTA).sum() > 100
     trace = picture(scene, main, draw=lambda rect: scene.draw_trace(rect, [main, ghost]))

@@ -24,7 +24,7 @@ def test_the_cart_and_any_pole_fit_at_both_ends_of_the_rail(name, length):
     scene, states = make_scene(stage), stage.attempt(0, {"pole_length": length}).states
     for side in (-1, 1):
         record = edited(states, x=side * stage.world(1).rig.rail)
-        green, red = (picture(scene, Figure(record, colour=colour)) for colour in (GREEN, (255, 0, 0)))
+        green, red = (picture(scene, Figure(record, color=color)) for color in (GREEN, (255, 0, 0)))
         figure = changed(green, red)
         assert figure.sum() > 8
         assert figure[1:-1, 1:-1].sum() == figure.sum()
@@ -80,7 +80,7 @@ def test_a_ball_that_falls_sinks_out_of_the_light():
     assert near(before, (255, 255, 255), 25).sum() > near(after, (255, 255, 255), 25).sum()
 
 
-def test_a_visited_tile_differs_even_without_colour():
+def test_a_visited_tile_differs_even_without_color():
     stage = find_stage("sorter/3")
     scene, states = make_scene(stage), stage.attempt(0).states
     slot = np.flatnonzero(states["numbers"][0])[0]

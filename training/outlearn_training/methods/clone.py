@@ -7,7 +7,7 @@ import torch
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
 from outlearn_training.methods.base import Method, Progress
-from outlearn_training.methods.imitation import Imitator, Textbook
+from outlearn_training.methods.imitation import DemonstrationSet, Imitator
 from outlearn_training.networks import Agent
 
 ROUND_UPDATES = 100
@@ -19,29 +19,29 @@ class Clone(Method):
 
     def __init__(self, stage: Stage, config: TrainingConfig) -> None:
         self._settings = config.behavior.hyperparameters
-        self._textbook = Textbook(config)
-        self.demonstrations = self._textbook.taught_by
+        self._demonstration_set = DemonstrationSet(config)
+        self.demonstrations = self._demonstration_set.taught_by
         torch.manual_seed(config.outlearn.seed)
         self.agent = Agent(config)
-        self.agent.update_statistics(self._textbook.taught.observations.numpy())
+        self.agent.update_statistics(self._demonstration_set.taught.observations.numpy())
         self._imitator = Imitator(self.agent, config.outlearn.seed)
         self._last_step = config.behavior.max_steps
 
     def advance(self) -> Progress:
-        settings, textbook, before = self._settings, self._textbook, self.steps
+        settings, demonstration_set, before = self._settings, self._demonstration_set, self.steps
         left = max(self._last_step - before, 1)
         updates = min(ROUND_UPDATES, -(-left // settings.batch_size))
         rate = settings.learning_rate
         if settings.learning_rate_schedule == "linear":
             rate *= left / self._last_step
         loss = self._imitator.fit(
-            textbook.taught, updates, settings.batch_size, rate, textbook.decay(self.agent)
+            demonstration_set.taught, updates, settings.batch_size, rate, demonstration_set.decay(self.agent)
         )
         self.steps += updates * settings.batch_size
         self.finished = self.steps >= self._last_step
 
-        scalars, accuracy = textbook.examine(self.agent)
-        notes = [] if before else [textbook.description]
+        scalars, accuracy = demonstration_set.examine(self.agent)
+        notes = [] if before else [demonstration_set.description]
         if self.steps * REPORTS // self._last_step > before * REPORTS // self._last_step:
             notes.append(accuracy)
         scalars |= {"Losses/Cloning Loss": loss, "Policy/Learning Rate": rate}

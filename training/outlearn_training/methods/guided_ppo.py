@@ -12,7 +12,7 @@ from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.config.sections import BehavioralCloning
 from outlearn_training.methods.base import Progress
-from outlearn_training.methods.imitation import Imitator, Textbook
+from outlearn_training.methods.imitation import DemonstrationSet, Imitator
 from outlearn_training.methods.ppo import PPO
 
 CLONING_ROUNDS = 5
@@ -28,8 +28,8 @@ REMINDER_ROUNDS, REMINDER_STRENGTH, REMINDER_SAMPLES = 10, 0.3, 2048
 
 class GuidedPPO(PPO):
     def __init__(self, stage: Stage, config: TrainingConfig) -> None:
-        self._textbook = Textbook(config)
-        self.demonstrations = self._textbook.taught_by
+        self._demonstration_set = DemonstrationSet(config)
+        self.demonstrations = self._demonstration_set.taught_by
         self._rounds = 0
         super().__init__(stage, config)
         self._imitator = Imitator(self.agent, config.outlearn.seed)
@@ -40,14 +40,14 @@ class GuidedPPO(PPO):
             num_epoch=1,
             batch_size=CLONING_BATCH,
         )
-        self.agent.update_statistics(self._textbook.taught.observations.numpy())
+        self.agent.update_statistics(self._demonstration_set.taught.observations.numpy())
         if not stage.spec.branches:
-            spread = max(EXPLORATION * self._textbook.taught.labels.std().item(), LEAST_STD)
+            spread = max(EXPLORATION * self._demonstration_set.taught.labels.std().item(), LEAST_STD)
             self.agent.log_std.data.clamp_(max=math.log(spread))
 
     def advance(self) -> Progress:
         cloning = self._rounds < CLONING_ROUNDS
-        notes = [] if self._rounds else [self._textbook.description]
+        notes = [] if self._rounds else [self._demonstration_set.description]
         scalars = self._clone() if cloning else {}
         for name, weights in self.agent.named_parameters():
             weights.requires_grad_(not cloning or name.startswith("critic"))
@@ -57,7 +57,7 @@ class GuidedPPO(PPO):
         self._rounds += 1
         self.warming_up = self._rounds < CLONING_ROUNDS + LEAST_PPO_ROUNDS
         if cloning:
-            accuracies, accuracy = self._textbook.examine(self.agent)
+            accuracies, accuracy = self._demonstration_set.examine(self.agent)
             scalars |= accuracies
             if self._rounds == CLONING_ROUNDS:
                 notes.append(f"Cloned. {accuracy} Now PPO takes over.")
@@ -75,13 +75,15 @@ class GuidedPPO(PPO):
     def _clone(self) -> dict[str, float]:
         updates = max(self.config.outlearn.cloning.updates_before_ppo // CLONING_ROUNDS, 1)
         rate = CLONING_RATE * (1 - self._rounds / CLONING_ROUNDS) ** 2
-        textbook = self._textbook
-        loss = self._imitator.fit(textbook.taught, updates, CLONING_BATCH, rate, textbook.decay(self.agent))
+        demonstration_set = self._demonstration_set
+        loss = self._imitator.fit(
+            demonstration_set.taught, updates, CLONING_BATCH, rate, demonstration_set.decay(self.agent)
+        )
         return {"Losses/Cloning Loss": loss}
 
     def _remind(self) -> dict[str, float]:
         """The update that ML-Agents' `behavioral_cloning` block describes."""
-        block, settings, examples = self._reminder, self.config.behavior.ppo, self._textbook.taught
+        block, settings, examples = self._reminder, self.config.behavior.ppo, self._demonstration_set.taught
         fading = max(1 - self.steps / block.steps, 0) if block.steps else 1
         rate = settings.learning_rate * block.strength * fading * self._easing
         if not rate:

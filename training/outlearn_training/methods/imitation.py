@@ -43,7 +43,7 @@ class Examples:
         return cls(torch.from_numpy(np.concatenate(observations)), torch.from_numpy(np.concatenate(labels)))
 
 
-class Textbook:
+class DemonstrationSet:
     """The demonstrations that a config asks for, split by whole episodes into `taught` and `held_out`."""
 
     def __init__(self, config: TrainingConfig) -> None:

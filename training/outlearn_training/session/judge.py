@@ -17,7 +17,7 @@ PATIENCE_SECONDS, PATIENCE_SHARE = 10.0, 0.125
 SMALLEST_GAIN = 0.002
 
 
-class _Quitter(Player):
+class StopsWhenStuck(Player):
     """Gives up once every round still going is stuck. Playing those out would be most of a test's cost."""
 
     def __init__(self, player: Player) -> None:
@@ -77,12 +77,12 @@ class Judge:
     def _play(
         self, player: Player, seeds: range, steps: int, train_seconds: float, impatient: bool
     ) -> Measured:
-        quitter = _Quitter(player)
+        watched = StopsWhenStuck(player)
         parameters = {name: values[: len(seeds)] for name, values in self._parameters.items()}
-        played = evaluate(quitter if impatient else player, seeds, parameters)
+        played = evaluate(watched if impatient else player, seeds, parameters)
         names = "episodes", "success_rate", "mean_reward", "mean_score", "mean_progress"
         figures = {name: getattr(played, name) for name in names}
-        return Measured(steps=steps, train_seconds=train_seconds, cut_short=quitter.has_quit, **figures)
+        return Measured(steps=steps, train_seconds=train_seconds, cut_short=watched.has_quit, **figures)
 
     def is_full(self, measured: Measured) -> bool:
         return measured.episodes >= len(self._seeds)

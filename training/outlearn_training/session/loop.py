@@ -87,7 +87,7 @@ def train(
     check_model_size(config)
     check_memory(config)
     with claimed(config.stage, run, resume, force) as run:
-        sitting = _Sitting(config, run, observer, resume)
+        sitting = TrainingSession(config, run, observer, resume)
         if run.is_taken() and not resume:  # only now that nothing can refuse the new run
             observer.noted(f"The earlier {run.id} is now called {run.move_aside().id}.")
         try:
@@ -124,7 +124,7 @@ def _new_info(config: TrainingConfig) -> RunInfo:
     )
 
 
-class _Sitting:
+class TrainingSession:
     """Making one writes nothing, so a config that the method refuses leaves no run behind."""
 
     curves: Curves

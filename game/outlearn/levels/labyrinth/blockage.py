@@ -6,7 +6,7 @@ import numpy as np
 
 from outlearn.errors import UserError
 from outlearn.levels.labyrinth.board import HOLE_RADIUS, WALL_RADIUS, Board
-from outlearn.levels.labyrinth.grid import GAP_REACH, Grid, trace
+from outlearn.levels.labyrinth.grid import GAP_REACH, CellGrid, trace
 from outlearn.levels.labyrinth.lanes import CLEARANCE, ENOUGH_CLEARANCE, Lanes, Obstacles, find_lanes
 from outlearn.sim import Array
 
@@ -62,7 +62,9 @@ def hemmed_in(name: str, point: complex, obstacles: Obstacles) -> NoWayError:
     return NoWayError(f"The {name} is hemmed in by {cause}. {gap.advice} Or move the {name}.", gap.place)
 
 
-def cut_off(board: Board, grid: Grid, wall_gaps: Array, lanes: Lanes, first: int, last: int) -> NoWayError:
+def cut_off(
+    board: Board, grid: CellGrid, wall_gaps: Array, lanes: Lanes, first: int, last: int
+) -> NoWayError:
     """For a board on whose `lanes` no way leads from the cell `first` to the cell `last`."""
 
     def worst_gap(among: Lanes, extra_cost: Array | float = 1.0) -> Gap | None:
@@ -91,7 +93,9 @@ def cut_off(board: Board, grid: Grid, wall_gaps: Array, lanes: Lanes, first: int
     )
 
 
-def _tightest_cell(grid: Grid, lanes: Lanes, extra_cost: Array | float, first: int, last: int) -> int | None:
+def _tightest_cell(
+    grid: CellGrid, lanes: Lanes, extra_cost: Array | float, first: int, last: int
+) -> int | None:
     """On the way that squeezes least. None if the ball fits all along it."""
     squeeze = SQUEEZE_COST * np.exp(lanes.shortfalls / SQUEEZE_SCALE)
     cost_per_mm = np.where(lanes.shortfalls > 0, squeeze, 1) * extra_cost

@@ -4,20 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from outlearn.levels.labyrinth.grid import CELL, Grid
+from outlearn.levels.labyrinth.grid import CELL, CellGrid
 from outlearn.levels.labyrinth.route import CELL_FIELDS, GAP_UNIT, HOLES_PER_PATCH, PATCH, Course
 from outlearn.sim import Array
 
 
-class Atlas:
+class CourseStack:
     """Holds each course, all of one size, in a numbered slot. `slots` broadcast against `points`."""
 
     def __init__(
         self, size: tuple[float, float], load: Callable[[int], Course], keys_in_use: Callable[[], set[int]]
     ) -> None:
-        self.grid = Grid(size)
+        self.grid = CellGrid(size)
         self.courses: list[Course] = []
-        self._patch_grid = Grid(size, PATCH)
+        self._patch_grid = CellGrid(size, PATCH)
         self._load, self._keys_in_use = load, keys_in_use
         self._slot_of: dict[int, int] = {}
         self._cells = {

@@ -7,7 +7,7 @@ from numpy.random import Generator
 from scipy import ndimage
 
 from outlearn.levels.labyrinth.board import HOLE_RADIUS, STANDARD_SIZE, Board
-from outlearn.levels.labyrinth.grid import CELL, Grid, trace, way_lengths
+from outlearn.levels.labyrinth.grid import CELL, CellGrid, trace, way_lengths
 from outlearn.levels.labyrinth.patterns import PATTERNS, Sketch
 from outlearn.levels.labyrinth.route import Course, plan_course
 from outlearn.sim import Array
@@ -25,7 +25,7 @@ HILL_SIZES = (12.0, 26.0)
 HILL_SHARES = (0.35, 0.5)
 HILL_COST = 15.0
 
-_GRID = Grid(STANDARD_SIZE)
+_GRID = CellGrid(STANDARD_SIZE)
 
 
 # Evaluations during training come back to the same boards. Each takes about 200 kB.
@@ -57,7 +57,7 @@ def is_random_board(board: Board) -> bool:
 def _safe_way(rng: Generator, wall_gaps: Array) -> list[int]:
     """The cells of a long, wandering way, or none if the walls leave no room for one."""
     roomy = np.flatnonzero(wall_gaps >= END_WALL_GAP)
-    hills = Grid(STANDARD_SIZE, rng.uniform(*HILL_SIZES))
+    hills = CellGrid(STANDARD_SIZE, rng.uniform(*HILL_SIZES))
     is_hill = rng.random(hills.points.size) < rng.uniform(*HILL_SHARES)
     cost_per_mm = 1 + HILL_COST * is_hill[hills.cell_at(_GRID.points)]
     # The farthest place from anywhere is one end of the longest way, or nearly.

@@ -41,7 +41,7 @@ def segment_distance(points: Array, first: Array, last: Array) -> Array:
     return np.abs(offset - np.minimum(np.maximum(along, 0.0), 1.0) * span)
 
 
-class Grid:
+class CellGrid:
     """Cells are numbered column by column, and a field is a flat array with a value for each."""
 
     def __init__(self, size: tuple[float, float], cell: float = CELL) -> None:
@@ -118,7 +118,7 @@ def trace(following: Array, cell: int) -> list[int]:
     return way
 
 
-def way_lengths(grid: Grid, following: Array) -> Array:
+def way_lengths(grid: CellGrid, following: Array) -> Array:
     """Of the way from each cell. Each round doubles how far along it has been measured."""
     lengths = np.abs(grid.points[following] - grid.points)
     while (further := lengths.take(following)).any():

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from outlearn.levels.labyrinth.board import ARC_SAG, HOLE_RADIUS, WALL_RADIUS, Board
-from outlearn.levels.labyrinth.grid import WALL_CONTACT, Grid, as_complex, as_pairs, unit
+from outlearn.levels.labyrinth.grid import WALL_CONTACT, CellGrid, as_complex, as_pairs, unit
 from outlearn.sim import Array
 
 # All in mm. A clearance is the distance to the nearest centre of a hole or centre line of a wall.
@@ -59,7 +59,7 @@ class Lanes:
     shortfalls: Array  # how far each place is short of CLEARANCE; the ball fits where this is 0
 
 
-def find_lanes(board: Board, grid: Grid, wall_gaps: Array, hole_gaps: Array) -> Lanes:
+def find_lanes(board: Board, grid: CellGrid, wall_gaps: Array, hole_gaps: Array) -> Lanes:
     obstacles = Obstacles(board)
     clearances = np.minimum(wall_gaps + WALL_CONTACT, hole_gaps + HOLE_RADIUS)
     places, shortfalls = grid.points.copy(), np.maximum(CLEARANCE - clearances, 0, dtype=float)

@@ -11,7 +11,7 @@ from outlearn.levels.labyrinth.board import BALL_RADIUS, FINISH_RADIUS, HOLE_RAD
 from outlearn.levels.labyrinth.grid import (
     CELL,
     WALL_CONTACT,
-    Grid,
+    CellGrid,
     as_complex,
     as_pairs,
     segment_distance,
@@ -62,11 +62,11 @@ class _Ways:
 @lru_cache(maxsize=16)
 def course_of(board: Board) -> Course:
     """Raises a NoWayError with the reason if there is no way through."""
-    grid = Grid(board.size)
+    grid = CellGrid(board.size)
     return plan_course(board, grid, grid.wall_gaps(board))
 
 
-def plan_course(board: Board, grid: Grid, wall_gaps: Array) -> Course:
+def plan_course(board: Board, grid: CellGrid, wall_gaps: Array) -> Course:
     start, finish = as_complex((board.start, board.finish))
     _check_ends(board, start, finish)
     hole_gaps = grid.hole_gaps(board)
@@ -106,7 +106,7 @@ def _check_ends(board: Board, start: complex, finish: complex) -> None:
             raise NoWayError(f"The {name} is in a hole, at {position(point)}. Move one of them.", point)
 
 
-def _on_grid(board: Board, grid: Grid, wall_gaps: Array, hole_gaps: Array) -> _Ways | None:
+def _on_grid(board: Board, grid: CellGrid, wall_gaps: Array, hole_gaps: Array) -> _Ways | None:
     start, finish = complex(*board.start), complex(*board.finish)
     free = (wall_gaps >= MIN_WALL_GAP) & (hole_gaps >= MIN_HOLE_GAP)
     first = _free_cell_near(grid.points, free, start, START_REACH)
@@ -121,7 +121,7 @@ def _on_grid(board: Board, grid: Grid, wall_gaps: Array, hole_gaps: Array) -> _W
     return _Ways(route, costs, following)
 
 
-def _through_lanes(board: Board, grid: Grid, wall_gaps: Array, hole_gaps: Array) -> _Ways:
+def _through_lanes(board: Board, grid: CellGrid, wall_gaps: Array, hole_gaps: Array) -> _Ways:
     start, finish = complex(*board.start), complex(*board.finish)
     lanes = find_lanes(board, grid, wall_gaps, hole_gaps)
     free = lanes.shortfalls == 0
@@ -174,7 +174,7 @@ def _blur(values: Array, width: float) -> Array:
     return ndimage.gaussian_filter1d(padded, width / CELL)[pad:-pad]
 
 
-def _hops(grid: Grid, following: Array) -> Array:
+def _hops(grid: CellGrid, following: Array) -> Array:
     ahead = following
     for _ in range(round(HOP / CELL) - 1):
         ahead = np.where(np.abs(grid.points[ahead] - grid.points) < HOP, following[ahead], ahead)
@@ -183,5 +183,5 @@ def _hops(grid: Grid, following: Array) -> Array:
 
 def _patches(board: Board, holes: Array) -> Array:
     padded = np.r_[holes, np.full(HOLES_PER_PATCH, NO_HOLE)].astype(np.complex64)
-    distances = np.abs(Grid(board.size, PATCH).points.astype(np.complex64)[:, None] - padded)
+    distances = np.abs(CellGrid(board.size, PATCH).points.astype(np.complex64)[:, None] - padded)
     return padded[np.argsort(distances, axis=1, kind="stable")[:, :HOLES_PER_PATCH]]

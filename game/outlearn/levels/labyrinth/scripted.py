@@ -37,7 +37,7 @@ class Follower:
 
     def command(self, world: LabyrinthWorld, ball: Array, velocity: Array, tilt: Array) -> Array:
         velocity = velocity + self.damping * ROLLING_GRAVITY * as_complex(np.radians(tilt))
-        route = world.atlas.route_ahead(world.slots(world.state), ball, LOOK_AHEAD_HOPS)
+        route = world.courses.route_ahead(world.slots(world.state), ball, LOOK_AHEAD_HOPS)
         weights = np.maximum(
             1 - np.abs(np.arange(1, LOOK_AHEAD_HOPS + 1) - np.reshape(self.look_ahead, (-1, 1))), 0
         )
@@ -52,14 +52,14 @@ def keyboard_script(world: LabyrinthWorld, seen: State, held: Array) -> Array:
     """Guesses where its keys have taken the ball since it last saw it, knowing nothing of bounces."""
     ball, velocity = as_complex(seen["position"]), as_complex(seen["velocity"])
     command, tilt = seen["command"], seen["tilt"]
-    atlas, slots = world.atlas, world.slots(seen)
+    courses, slots = world.courses, world.slots(seen)
     for keys in held:
         command = ramp_keys(command, keys)
         tilt = follow_command(tilt, command, world.parameters["max_tilt"])
         velocity = roll(velocity, tilt, world.parameters["rolling_resistance"])
         moved = ball + velocity * TICK_SECONDS
-        ball = np.where(atlas.wall_gap(atlas.cell_at(slots, moved)) > -2, moved, ball)
-    room = atlas.hole_gap(atlas.cell_at(slots, atlas.route_ahead(slots, ball, 3).T)).min(axis=0)
+        ball = np.where(courses.wall_gap(courses.cell_at(slots, moved)) > -2, moved, ball)
+    room = courses.hole_gap(courses.cell_at(slots, courses.route_ahead(slots, ball, 3).T)).min(axis=0)
     speed = np.interp(room, (6, 14), (KEYBOARD_CAREFUL_SPEED, KEYBOARD_SPEED))
     wanted = Follower(speed, gain=5.0, look_ahead=2.0, damping=0.08).command(world, ball, velocity, tilt)
     return np.sign(wanted) * ((np.abs(wanted) > KEYBOARD_SLACK) & (np.sign(wanted) * (wanted - command) > 0))

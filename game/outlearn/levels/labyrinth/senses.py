@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from outlearn.levels.labyrinth.board import HOLE_RADIUS
-from outlearn.levels.labyrinth.course_stack import Atlas
+from outlearn.levels.labyrinth.course_stack import CourseStack
 from outlearn.levels.labyrinth.grid import GAP_REACH, as_complex, as_pairs, unit
 from outlearn.sim import Array, Reading, State
 
@@ -96,18 +96,18 @@ def blind_observation(state: State, size: tuple[float, float]) -> Array:
 class Survey:
     """The surroundings of each ball in `state`. Every array is [arena, item]."""
 
-    def __init__(self, atlas: Atlas, slots: Array, state: State) -> None:
-        self._atlas, self._slots, self._state = atlas, slots[:, None], state
+    def __init__(self, courses: CourseStack, slots: Array, state: State) -> None:
+        self._atlas, self._slots, self._state = courses, slots[:, None], state
         self.ball = ball = as_complex(state["position"])[:, None]
         self.velocity = as_complex(state["velocity"])[:, None]
-        self.route = atlas.route_ahead(slots, ball[:, 0], ROUTE_HOPS[-1])[:, ROUTE_HOPS - 1]
+        self.route = courses.route_ahead(slots, ball[:, 0], ROUTE_HOPS[-1])[:, ROUTE_HOPS - 1]
         self.heading = np.exp(1j * np.angle(self.route[:, HEADING_POINT, None] - ball))
         self.holes = self._nearest_holes(ball, NEAREST_HOLES)[:, 0]
         self.rays = np.hstack([self.heading * _RAY_TURNS, unit(self.velocity)])
         self.to_wall, self.to_hole = self._cast()
 
     def observation(self) -> Array:
-        atlas, ball = self._atlas, self.ball
+        courses, ball = self._atlas, self.ball
         tilt = as_complex(self._state["tilt"])[:, None]
         forecasts = ball + (self.velocity + tilt * (FORECAST_PULL * FORECAST_SECONDS / 2)) * FORECAST_SECONDS
         scouts = np.hstack([self.route[:, SCOUTED_POINTS], forecasts])
@@ -115,10 +115,10 @@ class Survey:
         holes = self.holes - ball
         hole_nearness = _hole_nearness(holes)
         bounce = ball + self.rays[:, -1:] * self.to_wall[:, -1:]
-        cells = atlas.cell_at(self._slots, np.hstack([ball, bounce, scouts[:, : len(SCOUTED_POINTS)]]))
-        wall_nearness = 1 - atlas.wall_gap(cells) / GAP_REACH
+        cells = courses.cell_at(self._slots, np.hstack([ball, bounce, scouts[:, : len(SCOUTED_POINTS)]]))
+        wall_nearness = 1 - courses.wall_gap(cells) / GAP_REACH
         ray_nearness = 1 - np.hstack([self.to_wall, self.to_hole]) / RAY_REACH
-        normals = atlas.wall_normal(cells[:, :2])
+        normals = courses.wall_normal(cells[:, :2])
         vectors = [
             self.velocity / SPEED_UNIT,
             tilt / TILT_UNIT,

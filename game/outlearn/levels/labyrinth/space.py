@@ -15,7 +15,7 @@ PLOT_SIDE = 1024.0  # mm
 _BALLS = pymunk.ShapeFilter(group=1)  # shapes of one group pass through each other
 
 
-class Yard:
+class BoardSpace:
     """`position` and `velocity` are complex, and relative to each ball's own board."""
 
     def __init__(self, arenas: int) -> None:

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from outlearn.levels.labyrinth.board import FINISH_RADIUS, HOLE_RADIUS, STANDARD_SIZE
-from outlearn.levels.labyrinth.course_stack import Atlas
+from outlearn.levels.labyrinth.course_stack import CourseStack
 from outlearn.levels.labyrinth.generator import random_course
-from outlearn.levels.labyrinth.grid import CELL, Grid, as_complex, as_pairs, segment_distance, unit
+from outlearn.levels.labyrinth.grid import CELL, CellGrid, as_complex, as_pairs, segment_distance, unit
 from outlearn.levels.labyrinth.route import Course
 from outlearn.levels.labyrinth.rules import FELL, FINISHED, MAX_TILT_DEGREES
 from outlearn.levels.labyrinth.senses import BLIND_READINGS, Sensed, Survey, blind_observation
-from outlearn.levels.labyrinth.space import TOP_SPEED, Yard
+from outlearn.levels.labyrinth.space import TOP_SPEED, BoardSpace
 from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, Array, Spec, State, World
 from outlearn.sim.seeds import TRAINING_SEEDS, uniforms
 
@@ -44,30 +44,32 @@ class LabyrinthWorld(World):
         self._size = course.board.size if course else STANDARD_SIZE
         self._blind = spec.observations is BLIND_READINGS
         self._pool: dict[int, tuple[int, int]] = {}  # by place: a board's seed and how often it was played
-        self.atlas = Atlas(self._size, lambda seed: course or random_course(seed), self._boards_in_use)
+        self.courses = CourseStack(
+            self._size, lambda seed: course or random_course(seed), self._boards_in_use
+        )
         self._slots = np.zeros(arenas, np.intp)
         self._finishes = np.zeros(arenas, complex)
         self._lengths = np.ones(arenas)
         self._rim_pull = np.zeros(arenas, complex)
-        self._visit_grid = Grid(self._size, VISIT_CELL)
+        self._visit_grid = CellGrid(self._size, VISIT_CELL)
         self._visited = np.zeros((arenas, self._visit_grid.points.size), bool)
 
     def course(self, record: State | np.void) -> Course:
         """The course on which one record of state was played."""
         slot = self.slots(np.reshape(record, -1))[0]
-        return self.atlas.courses[slot]
+        return self.courses.courses[slot]
 
     def sensed(self, record: State | np.void) -> Sensed | None:
         return None if self._blind else self.survey(np.reshape(record, -1)).sensed()
 
     def slots(self, state: State) -> Array:
-        """Where each record's course is in `atlas`."""
+        """Where each record's course is in `courses`."""
         if self._fixed:
-            return self.atlas.slots([0]).repeat(len(state))
-        return self.atlas.slots(state["board_seed"].tolist())
+            return self.courses.slots([0]).repeat(len(state))
+        return self.courses.slots(state["board_seed"].tolist())
 
     def survey(self, state: State) -> Survey:
-        return Survey(self.atlas, self.slots(state), state)
+        return Survey(self.courses, self.slots(state), state)
 
     def observe(self, state: State) -> Array:
         return blind_observation(state, self._size) if self._blind else self.survey(state).observation()
@@ -78,13 +80,13 @@ class LabyrinthWorld(World):
         )
 
     def shove(self, direction: Array) -> None:
-        self._yard.kick(self._all_rows, SHOVE * as_complex(direction))
+        self._space.kick(self._all_rows, SHOVE * as_complex(direction))
 
     def layout(self) -> dict[str, Any]:
         return {"board": self.course(self.state[0]).board.as_option()}
 
     def _build(self, seeds: Array) -> None:
-        self._yard = Yard(self.arenas)
+        self._space = BoardSpace(self.arenas)
 
     def _start(self, rows: Array) -> None:
         state = self.state
@@ -100,51 +102,51 @@ class LabyrinthWorld(World):
         for index, (row, slot, plot) in enumerate(
             zip(rows.tolist(), slots.tolist(), plots.tolist(), strict=True)
         ):
-            course = self.atlas.courses[slot]
-            self._yard.lay(plot, course.board)
+            course = self.courses.courses[slot]
+            self._space.lay(plot, course.board)
             self._finishes[row], self._lengths[row] = complex(*course.board.finish), course.length
             starts[index] = complex(*course.route[int(along[index] * len(course.route))])
-        cells = self.atlas.cell_at(slots, starts)
-        room = np.minimum(self.atlas.wall_gap(cells), self.atlas.hole_gap(cells) - RIM_WIDTH) - CELL
+        cells = self.courses.cell_at(slots, starts)
+        room = np.minimum(self.courses.wall_gap(cells), self.courses.hole_gap(cells) - RIM_WIDTH) - CELL
         starts += np.clip(room, 0, START_SCATTER) * np.sqrt(scatter) * np.exp(2j * np.pi * angle)
-        self._yard.place(rows, plots, starts)
+        self._space.place(rows, plots, starts)
         self._retune(rows)
         state["position"][rows] = as_pairs(starts)
-        state["to_go"][rows] = self.atlas.to_go(self.atlas.cell_at(slots, starts))
+        state["to_go"][rows] = self.courses.to_go(self.courses.cell_at(slots, starts))
         self._rim_pull[rows] = 0
         # A start partway counts the board behind it as visited, or going back would pay as well as going on.
-        squares_to_go = self.atlas.to_go(self.atlas.cell_at(slots[:, None], self._visit_grid.points))
+        squares_to_go = self.courses.to_go(self.courses.cell_at(slots[:, None], self._visit_grid.points))
         self._visited[rows] = (squares_to_go > state["to_go"][rows, None]) & (along[:, None] > 0)
         self._visited[rows, self._visit_grid.cell_at(starts)] = True
 
     def _retune(self, rows: Array) -> None:
-        self._yard.set_bounce(self.parameters["bounce"])
+        self._space.set_bounce(self.parameters["bounce"])
 
     def _advance(self, actions: Array) -> None:
-        state, yard, parameters = self.state, self._yard, self.parameters
+        state, space, parameters = self.state, self._space, self.parameters
         command = _rounded(actions)
         self._emit("jerk", np.abs(as_complex(command - state["command"])) ** 2)
         self._emit("time", TICK_SECONDS)
         state["command"] = command
         state["tilt"] = tilt = follow_command(state["tilt"], command, parameters["max_tilt"])
 
-        before = yard.position
+        before = space.position
         unhindered = roll(
-            yard.velocity + self._rim_pull * TICK_SECONDS, tilt, parameters["rolling_resistance"]
+            space.velocity + self._rim_pull * TICK_SECONDS, tilt, parameters["rolling_resistance"]
         )
-        yard.step((unhindered - yard.velocity) / TICK_SECONDS)
-        state["position"], state["velocity"] = as_pairs(yard.position), as_pairs(yard.velocity)
-        knock = np.abs(yard.velocity - unhindered)
-        self._emit("rush", (np.abs(yard.velocity) / RUSH_SPEED) ** 2 * TICK_SECONDS)
+        space.step((unhindered - space.velocity) / TICK_SECONDS)
+        state["position"], state["velocity"] = as_pairs(space.position), as_pairs(space.velocity)
+        knock = np.abs(space.velocity - unhindered)
+        self._emit("rush", (np.abs(space.velocity) / RUSH_SPEED) ** 2 * TICK_SECONDS)
         self._emit("wall_hit", knock * (knock > KNOCK) / 1000)
 
-        self._meet_holes(before, yard.position)
-        self._track_progress(before, yard.position)
+        self._meet_holes(before, space.position)
+        self._track_progress(before, space.position)
         self._end(state["tick"] * TICK_SECONDS >= parameters["practice_seconds"], OUT_OF_TIME)
 
     def _meet_holes(self, before: Array, after: Array) -> None:
         """The whole of the tick's path counts, so that no speed carries a ball over a hole."""
-        near = self.atlas.holes_near(self._slots, (before + after) / 2)
+        near = self.courses.holes_near(self._slots, (before + after) / 2)
         distances = segment_distance(near, before[:, None], after[:, None])
         nearest = self._all_rows, distances.argmin(axis=1)
         hole, gap = near[nearest], distances[nearest] - HOLE_RADIUS
@@ -153,7 +155,7 @@ class LabyrinthWorld(World):
         self._emit("rim", graze)
         fell = (gap < 0) & ~self.ended
         for row in np.flatnonzero(fell):
-            holes = as_complex(self.atlas.courses[self._slots[row]].holes)
+            holes = as_complex(self.courses.courses[self._slots[row]].holes)
             self.state["hole"][row] = np.abs(holes - hole[row]).argmin() + 1
         self._emit("fell", fell)
         self._end(fell, FELL)
@@ -161,7 +163,7 @@ class LabyrinthWorld(World):
     def _track_progress(self, before: Array, after: Array) -> None:
         state = self.state
         finished = (segment_distance(self._finishes, before, after) < FINISH_RADIUS) & ~self.ended
-        to_go = self.atlas.to_go(self.atlas.cell_at(self._slots, after)) * ~finished
+        to_go = self.courses.to_go(self.courses.cell_at(self._slots, after)) * ~finished
         self._emit("progress", state["to_go"] - to_go)
         state["to_go"] = to_go
         state["progress"] = np.maximum(state["progress"], 1 - to_go / self._lengths)

@@ -27,7 +27,7 @@ COLORS = (theme.YOU, *theme.GHOSTS)
 DITHER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.int16) // 2 - 4
 
 
-class Film:
+class RunFrames:
     """Finished runs, which can be drawn at any tick, in rising order."""
 
     def __init__(
@@ -111,14 +111,14 @@ class Film:
         return [Figure(run.states, self._tick, tag, color) for run, tag, color in cast]
 
 
-def save_clip(film: Film, first: int, seconds: float, file: io.BytesIO) -> None:
-    shown = range(first, round(min(first + seconds / TICK_SECONDS, film.last)) + 1, TICKS_PER_FRAME)
-    width, height = film.size
+def save_clip(run_frames: RunFrames, first: int, seconds: float, file: io.BytesIO) -> None:
+    shown = range(first, round(min(first + seconds / TICK_SECONDS, run_frames.last)) + 1, TICKS_PER_FRAME)
+    width, height = run_frames.size
     if len(shown) * width * height > MAX_CLIP_PIXELS:
         longest = MAX_CLIP_PIXELS // (width * height) * TICKS_PER_FRAME * TICK_SECONDS
         raise UserError(f"A clip of {width}x{height} can last {longest:.1f} s. Make it shorter or smaller.")
     grain = np.tile(DITHER, (height // 4 + 1, width // 4 + 1))[:height, :width, None]
-    frames = [np.clip(np.asarray(film.frame(tick)) + grain, 0, 255).astype(np.uint8) for tick in shown]
+    frames = [np.clip(np.asarray(run_frames.frame(tick)) + grain, 0, 255).astype(np.uint8) for tick in shown]
     # With one palette and one pattern of dither, what stands still is stored once.
     samples = frames[:: -(-len(frames) // PALETTE_FRAMES)]
     palette = Image.fromarray(np.concatenate(samples)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)

@@ -54,16 +54,18 @@ def render(
     if not (0 <= (start or 0) < np.inf and 0 < seconds < np.inf):
         raise UserError("The start must be 0 seconds or more, and the length more than 0. Choose others.")
     window = _open_window()
-    from outlearn.ui.export.clips import Film, save_clip
+    from outlearn.ui.export.clips import RunFrames, save_clip
     from outlearn.ui.graphics import offscreen
 
     with offscreen.using(window):
-        film = Film(players, seed, size, parameters=parameters, inspect=inspect, flat=flat)
+        run_frames = RunFrames(players, seed, size, parameters=parameters, inspect=inspect, flat=flat)
         content = io.BytesIO()
         if kind == "GIF":
-            save_clip(film, film.tick_at(start or 0), seconds, content)
+            save_clip(run_frames, run_frames.tick_at(start or 0), seconds, content)
         else:
-            film.frame(film.middle if start is None else film.tick_at(start)).save(content, kind, quality=88)
+            run_frames.frame(run_frames.middle if start is None else run_frames.tick_at(start)).save(
+                content, kind, quality=88
+            )
     write_atomically(out, content.getvalue())
 
 

@@ -6,7 +6,7 @@ from pyglet import gl
 from outlearn.ui.graphics.surface import copy_upside_down, drawing_into
 
 
-class Still:
+class FrozenFrame:
     def __init__(self, window: arcade.Window) -> None:
         """Copies what has been drawn so far in this frame."""
         self._context = window.ctx

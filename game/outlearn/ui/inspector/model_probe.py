@@ -26,7 +26,7 @@ class Run(Protocol):
     def reward_terms(self) -> Array: ...
 
 
-class Mind:
+class ModelProbe:
     """It works from stored states, so looking never changes a run, and seeking in one needs no notice."""
 
     def __init__(self, stage: Stage, player: Player | None) -> None:

@@ -11,7 +11,7 @@ from outlearn.ui.inspector.model_probe import VALUE_WINDOW_TICKS
 from outlearn.ui.inspector.readings import rows_of, usual_parts
 from outlearn.ui.scenes.painter import Painter
 from outlearn.ui.scenes.plot import plot
-from outlearn.ui.scenes.shapes import Colour
+from outlearn.ui.scenes.shapes import Color
 from outlearn.ui.theme import faded
 
 # The panel's own units, with y = 0 at its top.
@@ -25,12 +25,12 @@ ROOMY_ROW, LARGEST_ROW = 18, 26
 
 
 class Panel:
-    def __init__(self, painter: Painter, spec: Spec, colour: Colour) -> None:
-        self._painter, self._spec, self._colour = painter, spec, colour
+    def __init__(self, painter: Painter, spec: Spec, color: Color) -> None:
+        self._painter, self._spec, self._color = painter, spec, color
         self._y = -6.0
 
     def title(self, name: str, description: str) -> None:
-        self._write(name, PADDING, self._take(28), self._colour, size=19, bold=True)
+        self._write(name, PADDING, self._take(28), self._color, size=19, bold=True)
         self._write(description, PADDING, self._take(16), theme.MUTED)
 
     def action(self, taken: Array | None, outputs: Mapping[str, Array]) -> None:
@@ -49,7 +49,7 @@ class Panel:
         self._heading("Expects", "value: the reward it sees ahead")
         painter, y = self._painter, self._take(66)
         painter.box(WIDTH / 2, y, INNER, 62, theme.INK, radius=6)
-        painter.text(_number(values[-1]), WIDTH - PADDING - 8, y, 20, self._colour, align=1)
+        painter.text(_number(values[-1]), WIDTH - PADDING - 8, y, 20, self._color, align=1)
         margin = max(0.02 * np.abs(values).max(), 1e-3)
         low, high = values.min() - margin, values.max() + margin
         for label, height in ((high, 20), (low, -20)):
@@ -58,7 +58,7 @@ class Panel:
         plot(
             painter,
             area,
-            [(ticks, values, self._colour)],
+            [(ticks, values, self._color)],
             (ticks[0], ticks[0] + VALUE_WINDOW_TICKS),
             (low, high),
         )
@@ -71,11 +71,11 @@ class Panel:
         self._heading("Earns", f"{_number(totals.sum())} in {len(terms) * TICK_SECONDS:.1f} s")
         places, width = self._grid(len(totals), 2, 17)
         for (x, y), event, total, glow in zip(places, self._spec.events, totals.tolist(), glows, strict=True):
-            colour = theme.GOOD if total > 0 else theme.BAD if total < 0 else theme.FAINT
+            color = theme.GOOD if total > 0 else theme.BAD if total < 0 else theme.FAINT
             if glow:
-                self._painter.box(x + width / 2, y, width + 8, 16, faded(colour, 0.25 * glow), radius=4)
+                self._painter.box(x + width / 2, y, width + 8, 16, faded(color, 0.25 * glow), radius=4)
             self._write(event.name.replace("_", " "), x, y, theme.TEXT if total else theme.FAINT)
-            self._painter.text(_number(total), x + width, y, TEXT_SIZE, colour, align=1)
+            self._painter.text(_number(total), x + width, y, TEXT_SIZE, color, align=1)
 
     def observations(self, observation: Array) -> None:
         values, usual = observation.tolist(), usual_parts(self._spec)
@@ -131,11 +131,11 @@ class Panel:
                     y,
                     share * width,
                     23,
-                    faded(self._colour, min(0.42, 40 * share)),
+                    faded(self._color, min(0.42, 40 * share)),
                     radius=4,
                 )
                 if chosen:
-                    painter.box(left + width / 2, y, width, 23, self._colour, radius=4, stroke=1.5)
+                    painter.box(left + width / 2, y, width, 23, self._color, radius=4, stroke=1.5)
                 self._write(self._spec.action_names[first + choice], left + 7, y, theme.TEXT)
                 if chances is not None:
                     painter.text(f"{share:.0%}", left + width - 6, y, TEXT_SIZE, theme.TEXT, align=1)
@@ -145,12 +145,12 @@ class Panel:
         painter, y, x = self._painter, self._take(70), PADDING + 34
         painter.box(x, y, 66, 66, theme.INK, radius=6)
         painter.boxes([(x, y), (x, y)], [58, 1], [1, 58], theme.LINE)
-        painter.arrow(x, y, x + 29 * action[0], y + 29 * action[1], 3, self._colour)
+        painter.arrow(x, y, x + 29 * action[0], y + 29 * action[1], 3, self._color)
         for row, (name, amount) in enumerate(zip(self._spec.action_names, action.tolist(), strict=True)):
             line, middle = y + 15 - 30 * row, PADDING + 240
             self._write(name, x + 46, line, theme.TEXT)
             painter.box(middle, line, 160, 14, theme.INK, radius=4)
-            painter.box(middle + 39 * amount, line, 78 * abs(amount) + 2, 10, self._colour, radius=2)
+            painter.box(middle + 39 * amount, line, 78 * abs(amount) + 2, 10, self._color, radius=2)
             painter.text(_number(amount), WIDTH - PADDING, line, TEXT_SIZE, theme.TEXT, align=1)
 
     def _heading(self, title: str, note: str) -> None:
@@ -179,14 +179,14 @@ class Panel:
         words: str,
         x: float,
         y: float,
-        colour: Colour,
+        color: Color,
         *,
         size: float = TEXT_SIZE,
         align: float = 0,
         bold: bool = False,
         room: float = INNER,
     ) -> None:
-        self._painter.text(words, x, y, size, colour, align, bold, room)
+        self._painter.text(words, x, y, size, color, align, bold, room)
 
 
 def _number(value: float) -> str:

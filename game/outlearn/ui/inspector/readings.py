@@ -11,7 +11,7 @@ MAX_SINGLE_ROWS = 14
 
 
 @dataclass(frozen=True)
-class Row:
+class ReadingRow:
     name: str
     unit: str
     columns: slice
@@ -20,7 +20,7 @@ class Row:
 
 
 @lru_cache(maxsize=32)
-def rows_of(spec: Spec) -> tuple[Row, ...]:
+def rows_of(spec: Spec) -> tuple[ReadingRow, ...]:
     """In a long observation, neighbours whose names differ only in the last word share a row."""
     names = [reading.name.replace("_", " ") for reading in spec.observations]
     items = spec.item_set
@@ -35,7 +35,7 @@ def rows_of(spec: Spec) -> tuple[Row, ...]:
         first, *others = columns = list(group)
         parts = tuple(names[column].rpartition(" ")[2] for column in columns) if others else ()
         unit, span = spec.observations[first].unit, slice(first, columns[-1] + 1)
-        rows.append(Row(name if others else names[first], unit, span, parts, first >= first_item))
+        rows.append(ReadingRow(name if others else names[first], unit, span, parts, first >= first_item))
     return tuple(rows)
 
 

@@ -15,7 +15,7 @@ from outlearn.ui.audio import SPEAKER, Sound
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.scenes.painter import Painter, current_painter
 from outlearn.ui.scenes.particles import Particles
-from outlearn.ui.scenes.shapes import Colour
+from outlearn.ui.scenes.shapes import Color
 from outlearn.ui.theme import faded
 
 CONFETTI = (theme.YOU, theme.TEXT, *theme.GHOSTS)
@@ -131,10 +131,10 @@ class Scene(ABC):
         if self.options.audible:
             SPEAKER.hum(sound, volume, pitch)
 
-    def burst(self, position: Sequence[float] | Array, colours: Sequence[Colour], **style: float) -> None:
+    def burst(self, position: Sequence[float] | Array, colors: Sequence[Color], **style: float) -> None:
         """`Particles.burst`, unless motion is reduced."""
         if not self.options.reduced_motion:
-            self.particles.burst(position, colours, count=int(style.pop("count")), **style)
+            self.particles.burst(position, colors, count=int(style.pop("count")), **style)
 
     @property
     def sway(self) -> float:
@@ -167,13 +167,13 @@ class Scene(ABC):
                 if abs(x - other_x) < (width + other_width) / 2 and abs(y - other_y) < height:
                     y = other_y + height + 1
             taken.append((x, y, width))
-            painter.box(x, y, width, height, faded(colour_of(figure), 0.85 * opacity), radius=height)
+            painter.box(x, y, width, height, faded(color_of(figure), 0.85 * opacity), radius=height)
             painter.text(figure.label, x, y, size, faded(theme.INK, opacity), room=TAG_WIDTH * size)
         self._tags.clear()
 
 
-def colour_of(figure: Figure) -> Colour:
-    return (figure.colour or theme.YOU)[:3]
+def color_of(figure: Figure) -> Color:
+    return (figure.color or theme.YOU)[:3]
 
 
 def thinned(states: State) -> State:

@@ -25,7 +25,7 @@ from outlearn.ui.graphics.surface import (
     drawing_into,
     load_program,
 )
-from outlearn.ui.scenes.shapes import SHAPE, Colour, Shapes, colour_bytes, pack_shape
+from outlearn.ui.scenes.shapes import SHAPE, Color, Shapes, color_bytes, pack_shape
 
 SHAPES_PER_DRAW = 4096
 BACKDROP_CACHE_PIXELS = 6_000_000
@@ -86,7 +86,7 @@ class Painter(Shapes):
         copy_upside_down(self.context, self._backdrops.get((key, size), size[0] * size[1], bake), self.pixels)
 
     @contextmanager
-    def baking(self, rect: Rect, size: tuple[int, int], ground: Colour = (0, 0, 0)) -> Iterator[Framebuffer]:
+    def baking(self, rect: Rect, size: tuple[int, int], ground: Color = (0, 0, 0)) -> Iterator[Framebuffer]:
         """Paint what lies in `rect` into a new picture of `size` pixels, instead of the window."""
         self.flush()
         self.context.gc()
@@ -114,10 +114,10 @@ class Painter(Shapes):
         """The size of a device pixel in the present units."""
         return self.pixel / self._view[2]
 
-    def fill(self, colour: Colour) -> None:
+    def fill(self, color: Color) -> None:
         """Cover the rectangle with an opaque colour, far faster than a box would."""
         self._shapes.clear()
-        gl.glClearColor(colour[0] / 255, colour[1] / 255, colour[2] / 255, 1)
+        gl.glClearColor(color[0] / 255, color[1] / 255, color[2] / 255, 1)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
 
     def text(
@@ -126,7 +126,7 @@ class Painter(Shapes):
         x: float,
         y: float,
         size: float,
-        colour: Colour,
+        color: Color,
         align: float = 0.5,
         bold: bool = True,
         room: float = math.inf,
@@ -143,7 +143,7 @@ class Painter(Shapes):
             y,
             self._face(size, bold),
             pixel,
-            colour_bytes(colour),
+            color_bytes(color),
             align,
             room / self.hairline,
         )
@@ -197,7 +197,7 @@ class Painter(Shapes):
         y: float,
         face: fonts.Face,
         pixel: float,
-        colour: bytes,
+        color: bytes,
         align: float,
         room: float,
     ) -> bytes:
@@ -213,9 +213,7 @@ class Painter(Shapes):
                     y + (baseline - top - height / 2) * pixel,
                 )
                 box = *centre, width * pixel / 2, height * pixel / 2
-                letters.append(
-                    pack_shape(*box, 0, 0, 0, 0, 0, 1, u, v + height, u + width, v, colour, colour)
-                )
+                letters.append(pack_shape(*box, 0, 0, 0, 0, 0, 1, u, v + height, u + width, v, color, color))
             pen += face.advance(letter)
         return b"".join(letters)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from outlearn.sim import Array
 from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Colour
+from outlearn.ui.scenes.shapes import Color
 
 MAX_PARTICLES = 400
 
@@ -15,7 +15,7 @@ _PARTICLE = np.dtype(
     [
         ("position", "2f8"),
         ("velocity", "2f8"),
-        ("colour", "3u1"),
+        ("color", "3u1"),
         *((name, "f8") for name in ("age", "life", "size", "gravity", "drag", "spin")),
     ]
 )
@@ -35,7 +35,7 @@ class Particles:
     def burst(
         self,
         position: Sequence[float] | Array,
-        colours: Sequence[Colour],
+        colors: Sequence[Color],
         *,
         count: int,
         speed: float,
@@ -53,7 +53,7 @@ class Particles:
         angle = heading + spread * uniform(-0.5, 0.5, count)
         new["position"] = position
         new["velocity"] = np.stack([np.cos(angle), np.sin(angle)], 1) * speed * uniform(0.3, 1, (count, 1))
-        new["colour"] = self._random.choice([colour[:3] for colour in colours], count)
+        new["color"] = self._random.choice([color[:3] for color in colors], count)
         new["life"], new["size"] = life * uniform(0.6, 1, count), size * uniform(0.6, 1, count)
         new["gravity"], new["drag"] = gravity, drag
         new["spin"] = spin * uniform(0.4, 1, count) * self._random.choice([-1, 1], count)
@@ -83,7 +83,7 @@ class Particles:
             project(alive["position"]) if project else alive["position"],
             size,
             size * np.where(paper, 0.15 + 0.5 * np.abs(np.cos(1.7 * turned)), 1),
-            alive["colour"],
+            alive["color"],
             radius=size * ~paper,
             angle=turned,
             opacity=np.minimum(3 * left, 1),

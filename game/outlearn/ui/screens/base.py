@@ -9,7 +9,7 @@ from arcade import MOUSE_BUTTON_LEFT, key
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
-from outlearn.ui.graphics.frozen_frame import Still
+from outlearn.ui.graphics.frozen_frame import FrozenFrame
 from outlearn.ui.graphics.layout import FOOTER, FULL, HEADER, Rect
 from outlearn.ui.widgets import Button, Drawing, Hint, KeyHints, Label, Layer, Panel, Widget
 
@@ -36,7 +36,7 @@ class Screen:
         self._trim.add(self.hint_bar)
         self._shade = Layer()
         self._shade.add(Drawing(FULL, lambda painter: painter.box(FULL, theme.faded(theme.INK, 0.72), 0)))
-        self._still: Still | None = None
+        self._frozen: FrozenFrame | None = None
         self._dragged: Widget | None = None
 
     def add(self, widget: W) -> W:
@@ -79,7 +79,7 @@ class Screen:
     def open_dialog(self, title: str, width: float, height: float) -> Rect:
         """Make `dialog` an empty card that takes all input. Returns the room for its widgets."""
         self.dialog = Layer()
-        self._still = None
+        self._frozen = None
         heading, inside = (
             self.dialog.add(Panel(FULL.centered(width, height))).rect.inset(28, 24).split_top(36, 12)
         )
@@ -140,16 +140,16 @@ class Screen:
 
     def draw(self) -> None:
         if not self.dialog:
-            self._still = None
+            self._frozen = None
             self._draw_own()
             return
         # Shading the whole window is slow in software, so what lies behind a dialog is drawn once.
-        if self._still and self._still.size == self.window.get_framebuffer_size():
-            self._still.draw()
+        if self._frozen and self._frozen.size == self.window.get_framebuffer_size():
+            self._frozen.draw()
         else:
             self._draw_own()
             self._shade.draw(self.window.frame)
-            self._still = Still(self.window)
+            self._frozen = FrozenFrame(self.window)
         self.dialog.draw(self.window.frame)
 
     def _draw_own(self) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 SECONDS_PER_FRAME = 0.0015
 
 
-class Chores:
+class FrameTasks:
     """A chore is a generator whose every step is short. They run in the order in which they came."""
 
     def __init__(self) -> None:
@@ -16,8 +16,8 @@ class Chores:
     def __bool__(self) -> bool:
         return bool(self._waiting)
 
-    def add(self, chore: Iterator[None]) -> None:
-        self._waiting.append(chore)
+    def add(self, task: Iterator[None]) -> None:
+        self._waiting.append(task)
 
     def clear(self) -> None:
         self._waiting.clear()

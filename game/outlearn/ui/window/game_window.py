@@ -23,7 +23,7 @@ from outlearn.ui.screens.file_drops import open_file
 from outlearn.ui.settings import DEFAULT_KEYS, SettingsFile
 from outlearn.ui.widgets import Layer
 from outlearn.ui.widgets.toasts import Toasts
-from outlearn.ui.window.frame_tasks import Chores
+from outlearn.ui.window.frame_tasks import FrameTasks
 from outlearn.ui.window.memory import release_memory
 
 FRAME_SECONDS = 1 / 60
@@ -49,7 +49,7 @@ class GameWindow(arcade.Window):
         self._repeat_in = 0.0
         self._release_in = RELEASE_EVERY_SECONDS
         self._stall_excused = True
-        self.chores = Chores()
+        self.tasks = FrameTasks()
         # Edges are smoothed in the shaders, since multisampling is slow in software and not always there.
         super().__init__(
             *_first_size(), "Outlearn", resizable=True, antialiasing=False, vsync=True, enable_polling=False
@@ -140,14 +140,14 @@ class GameWindow(arcade.Window):
         while self.screens:
             with self.reporting():
                 self.screens.pop().on_close()
-        self.finish_chores()
+        self.finish_tasks()
         with self.reporting():
             self._settings_file.save()
 
-    def finish_chores(self) -> None:
-        while self.chores:
+    def finish_tasks(self) -> None:
+        while self.tasks:
             with self.reporting():
-                self.chores.work()
+                self.tasks.work()
 
     def _show_top(self) -> None:
         self._repeating = None
@@ -210,7 +210,7 @@ class GameWindow(arcade.Window):
             self.top.press(self._repeating)
         if self.screens:
             self.top.update(seconds)
-        self.chores.work()
+        self.tasks.work()
 
     def on_draw(self) -> None:
         self.ctx.screen.use()

@@ -8,7 +8,7 @@ import numpy as np
 
 from outlearn.ui.scenes.cartpole.landscape import RAIL_HEIGHT, STEEL
 from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Colour
+from outlearn.ui.scenes.shapes import Color
 from outlearn.ui.theme import faded, mixed
 
 WIDTH, HEIGHT = 2.0, 1.1
@@ -42,15 +42,15 @@ class Pose:
         return self.along_pole(self.length)
 
 
-def paint_cart(painter: Painter, pose: Pose, colour: Colour, seconds: float) -> None:
+def paint_cart(painter: Painter, pose: Pose, color: Color, seconds: float) -> None:
     x, y = pose.x, -0.08 - HEIGHT / 2
-    shade = mixed(colour, (120, 40, 30), 0.35)
+    shade = mixed(color, (120, 40, 30), 0.35)
     for height, length in ((0.25, 0.5), (0.0, 0.8), (-0.25, 0.4)) if pose.push else ():
         start = x - pose.push * (WIDTH / 2 + 0.18)
         painter.line(start, y + height, start - pose.push * length, y + height, 0.05, faded(WHITE, 0.55))
     painter.box(x, -0.08, 0.62, 0.3, DARK, radius=0.12)
     painter.box(x, y, WIDTH + 0.08, HEIGHT + 0.08, mixed(shade, DARK, 0.65), radius=0.34)
-    painter.box(x, y, WIDTH, HEIGHT, mixed(colour, WHITE, 0.15), radius=0.3, bottom=shade)
+    painter.box(x, y, WIDTH, HEIGHT, mixed(color, WHITE, 0.15), radius=0.3, bottom=shade)
     painter.box(x, y + HEIGHT / 2 - 0.09, WIDTH - 0.55, 0.06, faded(WHITE, 0.5), radius=0.1)
     for side in (-1, 1):
         _paint_wheel(painter, x + side * 0.66, -x / WHEEL_RADIUS)
@@ -64,21 +64,21 @@ def paint_cart(painter: Painter, pose: Pose, colour: Colour, seconds: float) -> 
     )
     tip_x, tip_y = pose.tip
     painter.disc(tip_x, tip_y, 0.27, DARK)
-    painter.disc(tip_x, tip_y, 0.235, mixed(colour, WHITE, 0.3), bottom=shade)
+    painter.disc(tip_x, tip_y, 0.235, mixed(color, WHITE, 0.3), bottom=shade)
     painter.disc(tip_x - 0.07, tip_y + 0.08, 0.06, faded(WHITE, 0.9))
     painter.disc(x, 0, 0.17, DARK)
     painter.disc(x, 0, 0.11, STEEL)
 
 
-def paint_ghost(painter: Painter, pose: Pose, colour: Colour, opacity: float) -> None:
+def paint_ghost(painter: Painter, pose: Pose, color: Color, opacity: float) -> None:
     x, y = pose.x, -0.08 - HEIGHT / 2
-    edge, fill = faded(mixed(colour, WHITE, 0.25), 1.4 * opacity), faded(colour, 0.6 * opacity)
+    edge, fill = faded(mixed(color, WHITE, 0.25), 1.4 * opacity), faded(color, 0.6 * opacity)
     painter.box(x, y, WIDTH, HEIGHT, fill, radius=0.3)
     painter.box(x, y, WIDTH, HEIGHT, edge, radius=0.3, stroke=0.06)
     for side in (-1, 1):
         painter.disc(x + side * 0.66, RAIL_HEIGHT + WHEEL_RADIUS, WHEEL_RADIUS, edge, stroke=0.07)
         painter.box(x + side * 0.36, y + 0.1, 0.16, 0.06 if pose.fate == "lost" else 0.34, edge, radius=0.1)
-    painter.line(x, 0, *pose.tip, 0.7 * POLE_WIDTH, faded(colour, 1.2 * opacity))
+    painter.line(x, 0, *pose.tip, 0.7 * POLE_WIDTH, faded(color, 1.2 * opacity))
     painter.disc(*pose.tip, 0.2, edge)
 
 

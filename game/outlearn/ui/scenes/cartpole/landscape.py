@@ -6,7 +6,7 @@ import numpy as np
 
 from outlearn.ui.graphics.surface import REPLACE
 from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Colour
+from outlearn.ui.scenes.shapes import Color
 from outlearn.ui.theme import faded, mixed
 
 RAIL = 9.0
@@ -21,28 +21,28 @@ RAINDROPS = 110
 
 @dataclass(frozen=True)
 class Weather:
-    zenith: Colour
-    horizon: Colour
-    rock: Colour
-    sunlight: Colour
-    cloud: Colour
+    zenith: Color
+    horizon: Color
+    rock: Color
+    sunlight: Color
+    cloud: Color
     sun: tuple[float, float, float]  # x, y, radius
     stars: float = 0.0
     rain: bool = False
 
 
-def _colours(codes: str) -> tuple[Colour, Colour, Colour, Colour, Colour]:
+def _colors(codes: str) -> tuple[Color, Color, Color, Color, Color]:
     zenith, horizon, rock, sunlight, cloud = (tuple(bytes.fromhex(code)) for code in codes.split())
     return zenith, horizon, rock, sunlight, cloud
 
 
 WEATHER = {
-    "balance": Weather(*_colours("1a4e96 96cee2 144258 fff8de cee4f4"), sun=(6.2, 4.6, 0.7)),
-    "tutorial": Weather(*_colours("2c3e82 fabe8c 302e58 ffecbe deb2b0"), sun=(-3.6, 1.6, 1.0)),
-    "targets": Weather(*_colours("0e5c80 b0e2c8 0e4842 fffad6 d0ece6"), sun=(-6.4, 4.4, 0.7)),
-    "storm": Weather(*_colours("141a2a 687a8e 0e1824 b0c0d2 3e485c"), sun=(0, 40, 0), rain=True),
-    "swingup": Weather(*_colours("2e2062 fa8468 2c1842 ffdc9c b06280"), sun=(3.8, 1.0, 1.3), stars=0.3),
-    "classic": Weather(*_colours("080c28 3e5896 081028 e2eaff 2e3e70"), sun=(5.8, 4.4, 0.55), stars=1.0),
+    "balance": Weather(*_colors("1a4e96 96cee2 144258 fff8de cee4f4"), sun=(6.2, 4.6, 0.7)),
+    "tutorial": Weather(*_colors("2c3e82 fabe8c 302e58 ffecbe deb2b0"), sun=(-3.6, 1.6, 1.0)),
+    "targets": Weather(*_colors("0e5c80 b0e2c8 0e4842 fffad6 d0ece6"), sun=(-6.4, 4.4, 0.7)),
+    "storm": Weather(*_colors("141a2a 687a8e 0e1824 b0c0d2 3e485c"), sun=(0, 40, 0), rain=True),
+    "swingup": Weather(*_colors("2e2062 fa8468 2c1842 ffdc9c b06280"), sun=(3.8, 1.0, 1.3), stars=0.3),
+    "classic": Weather(*_colors("080c28 3e5896 081028 e2eaff 2e3e70"), sun=(5.8, 4.4, 0.55), stars=1.0),
 }
 
 _CLOUDS = ((-8.0, 6.1, 1.0, 0.10), (1.5, 6.8, 0.7, 0.06), (9.5, 4.9, 0.8, 0.14))  # x, y, size, speed
@@ -50,10 +50,10 @@ _RAIN = np.random.default_rng(0).random((RAINDROPS, 3))
 
 
 def paint_land(painter: Painter, weather: Weather) -> None:
-    colours = {name: getattr(weather, name) for name in ("zenith", "horizon", "rock", "sunlight")}
+    colors = {name: getattr(weather, name) for name in ("zenith", "horizon", "rock", "sunlight")}
     painter.shade(
         "landscape", REPLACE, sun=weather.sun, stars=weather.stars, shore=SHORE, pixel=painter.hairline,
-        **{name: [part / 255 for part in colour] for name, colour in colours.items()},
+        **{name: [part / 255 for part in color] for name, color in colors.items()},
     )  # fmt: skip
     random = np.random.default_rng(1)
     for x in random.uniform(-20, 20, 150):
@@ -61,10 +61,10 @@ def paint_land(painter: Painter, weather: Weather) -> None:
         _paint_pine(painter, x, SHORE, height, mixed(weather.rock, weather.horizon, random.uniform(0, 0.12)))
 
 
-def _paint_pine(painter: Painter, x: float, y: float, height: float, colour: Colour) -> None:
+def _paint_pine(painter: Painter, x: float, y: float, height: float, color: Color) -> None:
     for middle, size in ((0.3, 0.6), (0.55, 0.48), (0.8, 0.36)):
         tall = size * height
-        painter.box(x, y + middle * height, tall, 0.85 * tall, colour, angle=np.pi / 2, taper=1)
+        painter.box(x, y + middle * height, tall, 0.85 * tall, color, angle=np.pi / 2, taper=1)
 
 
 def paint_bridge(painter: Painter, weather: Weather) -> None:

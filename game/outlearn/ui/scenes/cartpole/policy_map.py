@@ -63,8 +63,8 @@ def paint_policy_map(
     def place(poses: Array) -> Array:
         return np.asarray(np.clip(poses / limits, -1, 1) * (width / 2, height / 2) + (area.x, area.y))
 
-    colours = COAST + np.abs(push)[:, None] * (np.where(push[:, None] > 0, RIGHT, LEFT) - COAST)
-    painter.boxes(place(cells), width / COLUMNS, height / ROWS, colours)
+    colors = COAST + np.abs(push)[:, None] * (np.where(push[:, None] > 0, RIGHT, LEFT) - COAST)
+    painter.boxes(place(cells), width / COLUMNS, height / ROWS, colors)
     painter.box(area.x, area.y, width, 1, (255, 255, 255, 70))
     painter.box(area.x, area.y, 1, height, (255, 255, 255, 70))
     recent = main.past[-TRAIL_TICKS:]

@@ -13,7 +13,7 @@ from outlearn.levels.cartpole.rig import CartPole
 from outlearn.sim import TICK_SECONDS
 from outlearn.ui import theme
 from outlearn.ui.audio import sounds
-from outlearn.ui.scenes.base import GHOST_OPACITY, Scene, SceneOptions, Senses, colour_of, fit, thinned
+from outlearn.ui.scenes.base import GHOST_OPACITY, Scene, SceneOptions, Senses, color_of, fit, thinned
 from outlearn.ui.scenes.cartpole.cart import DARK, WHITE, Pose, paint_cart, paint_ghost
 from outlearn.ui.scenes.cartpole.landscape import (
     RAIL,
@@ -76,12 +76,12 @@ class CartPoleScene(Scene):
             self._paint_flags(painter, main)
         for ghost in ghosts:
             ghost_pose = self._pose(ghost)
-            paint_ghost(painter, ghost_pose, colour_of(ghost), GHOST_OPACITY / (2 if ghost.ended else 1))
+            paint_ghost(painter, ghost_pose, color_of(ghost), GHOST_OPACITY / (2 if ghost.ended else 1))
             self._tag(painter, ghost_pose, ghost)
         if not main.ended:
             self._paint_limits(painter, pose, main)
             self._paint_gust(painter, pose, warning, gust)
-        paint_cart(painter, pose, colour_of(main), self.sway)
+        paint_cart(painter, pose, color_of(main), self.sway)
         self._tag(painter, pose, main)
         self.particles.draw(painter)
 
@@ -116,11 +116,11 @@ class CartPoleScene(Scene):
         way, strength = math.copysign(1, gust), min(abs(gust) / FULL_GUST, 1)
         x, y = pose.along_pole(0.72 * pose.length)
         front = x - way * (0.5 + GUST_RUN_UP * (1 - warning))
-        colour = faded(WHITE, 5 * warning)
+        color = faded(WHITE, 5 * warning)
         for height, lag, length in _STREAKS:
             middle = front + way * (lag - 1.2 - length / 2)
             painter.box(
-                middle, y + height, 0.07, length, faded(colour, 0.8),
+                middle, y + height, 0.07, length, faded(color, 0.8),
                 radius=0.1, angle=-way * math.pi / 2, bottom=faded(WHITE, 0),
             )  # fmt: skip
         size = 0.32 + 0.25 * strength
@@ -128,7 +128,7 @@ class CartPoleScene(Scene):
             tip = front - way * 0.45 * index
             chevron = [(tip - way * size, y + size), (tip, y), (tip - way * size, y - size)]
             painter.path(chevron, 0.2, faded(DARK, 1.5 * warning))
-            painter.path(chevron, 0.13, colour)
+            painter.path(chevron, 0.13, color)
 
     def _paint_limits(self, painter: Painter, pose: Pose, main: Figure) -> None:
         """Dots along the lean that ends the round, or along the one that counts as upright."""
@@ -136,9 +136,9 @@ class CartPoleScene(Scene):
         distances = np.linspace(0.55, 1, 6)[:, None] * pose.length
         for side in (-1, 1):
             nearness = 0.7 if self._swings else min(max(side * pose.angle / limit, 0), 1)
-            colour = mixed(WHITE, FLAG_GREEN if self._swings else DANGER, min(2 * nearness, 1))
+            color = mixed(WHITE, FLAG_GREEN if self._swings else DANGER, min(2 * nearness, 1))
             dots = distances * (side * math.sin(limit), math.cos(limit)) + (pose.x, 0)
-            painter.discs(dots, 0.04 + 0.04 * nearness, colour, opacity=0.3 + 0.7 * nearness)
+            painter.discs(dots, 0.04 + 0.04 * nearness, color, opacity=0.3 + 0.7 * nearness)
         if self._swings and main.record["held"]:
             _paint_countdown(painter, *pose.tip, main.record["held"] / outdoors.SWINGUP_HOLD_TICKS)
 
@@ -146,16 +146,16 @@ class CartPoleScene(Scene):
         reached, targets = int(main.record["reached"]), main.record["targets"] * self._units
         for index in reversed(range(reached, min(reached + 2, len(targets)))):
             x, top, opacity = float(targets[index]), 1.9, 1.0 if index == reached else 0.35
-            colour = faded(FLAG_GREEN if index == reached else WHITE, opacity)
+            color = faded(FLAG_GREEN if index == reached else WHITE, opacity)
             if index == reached:
                 width = 2 * outdoors.TARGET_RADIUS * self._units
-                painter.box(x, RAIL_HEIGHT + 1.3, width, 2.6, faded(colour, 0), bottom=faded(colour, 0.55))
-                painter.box(x, RAIL_HEIGHT - 0.08, width, 0.18, colour, radius=0.1)
+                painter.box(x, RAIL_HEIGHT + 1.3, width, 2.6, faded(color, 0), bottom=faded(color, 0.55))
+                painter.box(x, RAIL_HEIGHT - 0.08, width, 0.18, color, radius=0.1)
                 if main.record["held"]:
                     _paint_countdown(painter, x, top + 0.75, main.record["held"] / outdoors.TARGET_HOLD_TICKS)
             painter.line(x, RAIL_HEIGHT, x, top, 0.07, faded(WHITE, opacity))
             flutter = 0.06 * math.sin(5 * self.sway + index)
-            painter.box(x + 0.72, top - 0.5, 1.4, 0.95, colour, taper=1, angle=flutter)
+            painter.box(x + 0.72, top - 0.5, 1.4, 0.95, color, taper=1, angle=flutter)
             painter.text(str(index + 1), x + 0.36, top - 0.5, 0.55, faded(DARK, opacity))
             painter.disc(x, top, 0.1, faded(WHITE, opacity))
 
@@ -199,7 +199,7 @@ class CartPoleScene(Scene):
 
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
         rect, size = painter.rect, 12 * self.options.text_scale
-        runs = [(thinned(figure.past), colour_of(figure)) for figure in figures]
+        runs = [(thinned(figure.past), color_of(figure)) for figure in figures]
         ticks = max(max(int(states["tick"][-1]) for states, _ in runs), 1)
         lane_height = (rect.height - 1.6 * size) / 2
         lanes = (("Position", "x", 1.0, "m", 1.0), ("Lean", "angle", 180 / math.pi, "°", 2.0))
@@ -208,8 +208,8 @@ class CartPoleScene(Scene):
             # A swinging pole reads best as its distance from upright, which never wraps round.
             folded = self._swings and field == "angle"
             curves = [
-                (states["tick"], factor * (np.abs(states[field]) if folded else states[field]), colour)
-                for states, colour in runs
+                (states["tick"], factor * (np.abs(states[field]) if folded else states[field]), color)
+                for states, color in runs
             ]
             most = math.ceil(max(least, *(np.abs(values).max() for _, values, _ in curves)))
             painter.box(lane.x, lane.y, lane.width, lane.height, (255, 255, 255, 12), radius=8)

@@ -11,9 +11,9 @@ from outlearn.levels.fetch import FOG, HALF_SIZE, REACH, SITE_READINGS, SITES, T
 from outlearn.sim import TICK_SECONDS, Array
 from outlearn.ui.audio import sounds
 from outlearn.ui.audio.synthesis import Sound, fade, noise, together, tone
-from outlearn.ui.scenes.base import GHOST_OPACITY, Scene, Senses, colour_of, fit, thinned
+from outlearn.ui.scenes.base import GHOST_OPACITY, Scene, Senses, color_of, fit, thinned
 from outlearn.ui.scenes.fetch.board import CHALK, paint_board, paint_matrix, paint_meter, paint_status
-from outlearn.ui.scenes.fetch.dog import Pose, paint_dog
+from outlearn.ui.scenes.fetch.dog import DogPose, paint_dog
 from outlearn.ui.scenes.fetch.park import (
     BARK,
     CREAM,
@@ -21,7 +21,7 @@ from outlearn.ui.scenes.fetch.park import (
     SAND,
     SEASONS,
     SHADOW,
-    SITE_COLOURS,
+    SITE_COLORS,
     paint_badge,
     paint_park,
     paint_stick,
@@ -68,7 +68,7 @@ class FetchScene(Scene):
         painter.box(0, 0, 2 * HALF_SIZE[0], 2 * HALF_SIZE[1], (36, 66, 54), radius=1.0)
         painter.discs(TREES, fetch.TRUNK_RADIUS, (62, 110, 76))
         for figure in reversed(figures):
-            painter.path(thinned(figure.states)["position"], 0.16, colour_of(figure))
+            painter.path(thinned(figure.states)["position"], 0.16, color_of(figure))
         for site, (x, y) in enumerate(SITES):
             paint_badge(painter, site, x, y, 0.85)
 
@@ -89,7 +89,7 @@ class FetchScene(Scene):
         course = record["velocity"] * fetch.WHISKER_SECONDS
         blocked = fetch.in_the_way(position[None], course[None]).any()
         painter.arrow(
-            dog_x, dog_y, dog_x + course[0], dog_y + course[1], 0.12, SITE_COLOURS[0 if blocked else 4]
+            dog_x, dog_y, dog_x + course[0], dog_y + course[1], 0.12, SITE_COLORS[0 if blocked else 4]
         )
 
     def react(self, events: Mapping[str, float], record: np.void) -> None:
@@ -101,7 +101,7 @@ class FetchScene(Scene):
         if "fetched" in events:
             self.play(WOOF)
             self.play(sounds.note(int(record["fetched"]) + 4), 0.6)
-            self.burst(SITES[site], (SITE_COLOURS[site], CREAM), count=22, speed=9, size=0.34, spin=8)
+            self.burst(SITES[site], (SITE_COLORS[site], CREAM), count=22, speed=9, size=0.34, spin=8)
         if "wrong_stick" in events:
             self.play(sounds.BUZZ, 0.6)
             self.burst(position, (BARK, SAND), count=18, speed=6, size=0.3, spin=8)
@@ -126,7 +126,7 @@ class FetchScene(Scene):
     def _paint_wind(self, painter: Painter, belief: Array) -> None:
         for site in np.flatnonzero(belief > 0.03):
             tip = SITES[site] / length(SITES[site]) * (0.7 + 1.9 * belief[site])
-            painter.arrow(0, 0, tip[0], tip[1], 0.1 + 0.16 * belief[site], SITE_COLOURS[site])
+            painter.arrow(0, 0, tip[0], tip[1], 0.1 + 0.16 * belief[site], SITE_COLORS[site])
         for bank, y in enumerate((-6.5, -2.5, 2.0, 6.0)):
             x = 6.5 * math.sin(0.11 * self.sway + 2.1 * bank)
             painter.box(x, y, 7.0, 1.1, (226, 236, 242, 70), radius=1.0, blur=1.6)
@@ -151,12 +151,12 @@ class FetchScene(Scene):
         hop = 0.14 * pace * abs(math.sin(stride / 2)) + 0.5 * record["success"] * abs(math.sin(6 * self.sway))
         painter.disc(x, y - 0.3, 0.85, faded(SHADOW, 0.5 if ghost else 1.0), squash=0.35, blur=0.15)
         carrying = past["fetched"][-to_ticks(CARRY_SECONDS) :][0] < record["fetched"] or record["chewing"] > 0
-        pose = Pose(facing, pace, stride, math.sin(16 * self.sway), bool(carrying))
-        coat = mixed(FUR, colour_of(figure), 0.85 if ghost else 0.0)
-        paint_dog(painter, x, y - 0.3 + hop, pose, coat, colour_of(figure), GHOST_OPACITY if ghost else 1.0)
+        pose = DogPose(facing, pace, stride, math.sin(16 * self.sway), bool(carrying))
+        coat = mixed(FUR, color_of(figure), 0.85 if ghost else 0.0)
+        paint_dog(painter, x, y - 0.3 + hop, pose, coat, color_of(figure), GHOST_OPACITY if ghost else 1.0)
         if record["chewing"] and not ghost:
             paint_meter(
-                painter, x, y - 0.9, 1.8, record["chewing"] / to_ticks(fetch.CHEW_SECONDS), SITE_COLOURS[0]
+                painter, x, y - 0.9, 1.8, record["chewing"] / to_ticks(fetch.CHEW_SECONDS), SITE_COLORS[0]
             )
         if record["sitting"] > 1 and not ghost:
             paint_meter(painter, x, y - 0.9, 1.8, record["sitting"] / to_ticks(fetch.SIT_SECONDS), CREAM)

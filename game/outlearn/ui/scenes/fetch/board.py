@@ -5,11 +5,11 @@ import numpy as np
 from outlearn.levels import fetch
 from outlearn.levels.fetch import FOG, SITES, STEADY
 from outlearn.sim import TICK_SECONDS
-from outlearn.ui.scenes.base import colour_of
-from outlearn.ui.scenes.fetch.park import BARK, SAND, SITE_COLOURS, paint_badge
+from outlearn.ui.scenes.base import color_of
+from outlearn.ui.scenes.fetch.park import BARK, SAND, SITE_COLORS, paint_badge
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Colour
+from outlearn.ui.scenes.shapes import Color
 from outlearn.ui.theme import INK, YOU, mixed
 
 BOARD, CELL, CHALK, FAINT = (24, 32, 44), (38, 49, 66), (240, 244, 248), (150, 164, 184)
@@ -22,9 +22,9 @@ HEADINGS = (
 )
 
 
-def paint_meter(painter: Painter, x: float, y: float, width: float, share: float, colour: Colour) -> None:
+def paint_meter(painter: Painter, x: float, y: float, width: float, share: float, color: Color) -> None:
     painter.box(x, y, width, 0.26, CELL, radius=0.13)
-    painter.box(x - width * (1 - share) / 2, y, width * share, 0.26, colour, radius=0.13)
+    painter.box(x - width * (1 - share) / 2, y, width * share, 0.26, color, radius=0.13)
 
 
 def paint_board(painter: Painter, rules: int) -> None:
@@ -54,9 +54,9 @@ def paint_matrix(painter: Painter, record: np.void) -> None:
     for y, chances, light in rows:
         if light.min() > 0.5:
             painter.box(xs.mean(), y, count * CELL_SIZE + 0.14, pitch + 0.1, CHALK, radius=0.28, stroke=0.07)
-        for x, chance, glow, colour in zip(xs, chances.tolist(), light.tolist(), SITE_COLOURS, strict=True):
+        for x, chance, glow, color in zip(xs, chances.tolist(), light.tolist(), SITE_COLORS, strict=True):
             strength = min(chance * (0.2 + 1.1 * glow), 1.0)
-            painter.box(x, y, CELL_SIZE - 0.14, pitch - 0.14, mixed(CELL, colour, strength), radius=0.2)
+            painter.box(x, y, CELL_SIZE - 0.14, pitch - 0.14, mixed(CELL, color, strength), radius=0.2)
             if chance >= 0.005:
                 ink = INK if strength > 0.55 else mixed(FAINT, CHALK, glow)
                 painter.text(f"{100 * chance:.0f}", x, y, 0.72 if glow > 0.5 else 0.56, ink)
@@ -79,5 +79,5 @@ def paint_status(painter: Painter, main: Figure) -> None:
     painter.text(words, BOARD_X, -6.6, 0.62, YOU)
     sticks = fetch.STICKS[record["rules"]]
     places = [(BOARD_X + 1.05 * (stick - (sticks - 1) / 2), -8.25) for stick in range(sticks)]
-    colours = np.where(np.arange(sticks)[:, None] < record["fetched"], colour_of(main), CELL)
-    painter.boxes(places, 0.85, 0.24, colours, radius=0.12, angle=0.8)
+    colors = np.where(np.arange(sticks)[:, None] < record["fetched"], color_of(main), CELL)
+    painter.boxes(places, 0.85, 0.24, colors, radius=0.12, angle=0.8)

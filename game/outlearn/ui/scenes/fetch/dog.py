@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from outlearn.ui.scenes.fetch.park import CREAM, paint_stick
 from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Colour
+from outlearn.ui.scenes.shapes import Color
 from outlearn.ui.theme import INK, faded, mixed
 
 DOG_SCALE = 1.3
 
 
-class Pose(NamedTuple):
+class DogPose(NamedTuple):
     facing: float  # 1 for right, -1 for left
     pace: float  # from 0, sitting, to 1
     stride: float  # rad
@@ -20,24 +20,24 @@ class Pose(NamedTuple):
 
 
 def paint_dog(
-    painter: Painter, x: float, y: float, pose: Pose, coat: Colour, collar: Colour, opacity: float
+    painter: Painter, x: float, y: float, pose: DogPose, coat: Color, collar: Color, opacity: float
 ) -> None:
     """Seen from the side, with its paws at (x, y)."""
 
-    def limb(x0: float, y0: float, x1: float, y1: float, width: float, colour: Colour) -> None:
+    def limb(x0: float, y0: float, x1: float, y1: float, width: float, color: Color) -> None:
         across, up = DOG_SCALE * pose.facing, DOG_SCALE
         ends = x + x0 * across, y + y0 * up, x + x1 * across, y + y1 * up
-        painter.line(*ends, width * DOG_SCALE, faded(colour, opacity))
+        painter.line(*ends, width * DOG_SCALE, faded(color, opacity))
 
     dark, pace = mixed(coat, INK, 0.38), pose.pace
     rump = 0.3 + 0.28 * min(3 * pace, 1)
     head_x, head_y = 0.42 + 0.14 * pace, 1.02 - 0.12 * pace
-    for colour, lag in ((dark, 0.9), (coat, 0.0)):
+    for color, lag in ((dark, 0.9), (coat, 0.0)):
         for hip_x, hip_y, phase in ((-0.38, rump - 0.1, 0.0), (0.28, 0.5, math.pi)):
             swing = pace * math.sin(pose.stride + phase + lag)
             paw = hip_x + 0.34 * swing + 0.12 * lag * (1 - pace), 0.07 + 0.16 * abs(swing)
-            limb(hip_x, hip_y, *paw, 0.17, colour)
-            limb(*paw, paw[0] + 0.06, paw[1], 0.17, mixed(colour, CREAM, 0.7 - 0.5 * lag))
+            limb(hip_x, hip_y, *paw, 0.17, color)
+            limb(*paw, paw[0] + 0.06, paw[1], 0.17, mixed(color, CREAM, 0.7 - 0.5 * lag))
     tail = -0.78 - 0.12 * pace + 0.1 * pose.wag, rump + 0.42 - 0.15 * pace + 0.05 * pose.wag
     limb(-0.52, rump + 0.08, *tail, 0.15, coat)
     limb(*tail, *tail, 0.19, CREAM)

@@ -7,15 +7,15 @@ import numpy as np
 
 from outlearn.levels.fetch import HALF_SIZE, REACH, SITE_NAMES, SITES, TREES
 from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Colour
+from outlearn.ui.scenes.shapes import Color
 from outlearn.ui.theme import INK, faded, mixed
 
 
 class Season(NamedTuple):
-    lawn: Colour
-    hedge: Colour
-    leaves: Colour
-    specks: tuple[Colour, ...]
+    lawn: Color
+    hedge: Color
+    leaves: Color
+    specks: tuple[Color, ...]
 
 
 SEASONS = (
@@ -23,7 +23,7 @@ SEASONS = (
     Season((150, 166, 82), (78, 70, 48), (218, 120, 48), ((226, 116, 48), (240, 186, 70), (176, 72, 46))),
     Season((104, 148, 134), (44, 66, 80), (66, 112, 112), ((214, 228, 232), (176, 196, 226))),
 )
-SITE_COLOURS = (
+SITE_COLORS = (
     (255, 122, 122),
     (255, 184, 77),
     (244, 232, 104),
@@ -40,12 +40,12 @@ SHADOW = (12, 36, 28, 70)
 def paint_stick(
     painter: Painter, x: float, y: float, angle: float, size: float, opacity: float = 1.0
 ) -> None:
-    across, up, colour = 0.7 * size * math.cos(angle), 0.7 * size * math.sin(angle), faded(BARK, opacity)
-    painter.line(x - across, y - up, x + across, y + up, 0.24 * size, colour)
-    painter.line(x, y, x + 0.55 * across - 0.55 * up, y + 0.55 * up + 0.55 * across, 0.16 * size, colour)
+    across, up, color = 0.7 * size * math.cos(angle), 0.7 * size * math.sin(angle), faded(BARK, opacity)
+    painter.line(x - across, y - up, x + across, y + up, 0.24 * size, color)
+    painter.line(x, y, x + 0.55 * across - 0.55 * up, y + 0.55 * up + 0.55 * across, 0.16 * size, color)
 
 
-def paint_tree(painter: Painter, x: float, y: float, leaves: Colour, opacity: float = 1.0) -> None:
+def paint_tree(painter: Painter, x: float, y: float, leaves: Color, opacity: float = 1.0) -> None:
     painter.box(
         x, y + 0.35, 0.75, 1.5, faded(mixed(BARK, INK, 0.4), opacity), radius=0.3, bottom=faded(BARK, opacity)
     )
@@ -58,7 +58,7 @@ def paint_tree(painter: Painter, x: float, y: float, leaves: Colour, opacity: fl
 
 
 def paint_badge(painter: Painter, site: int, x: float, y: float, radius: float, opacity: float = 1.0) -> None:
-    painter.disc(x, y, radius, faded(SITE_COLOURS[site], opacity))
+    painter.disc(x, y, radius, faded(SITE_COLORS[site], opacity))
     painter.text(SITE_NAMES[site], x, y, 1.3 * radius, INK)
 
 
@@ -82,7 +82,7 @@ def paint_park(painter: Painter, rules: int) -> None:
     painter.disc(0, 0, 1.0, faded(CREAM, 0.35), stroke=0.1)
     for site, (x, y) in enumerate(SITES):
         painter.disc(x, y, REACH + 0.25, SAND, bottom=mixed(SAND, BARK, 0.15))
-        painter.disc(x, y, REACH + 0.25, SITE_COLOURS[site], stroke=0.2)
+        painter.disc(x, y, REACH + 0.25, SITE_COLORS[site], stroke=0.2)
         sign_x, sign_y = x + (1.55 * np.sign(x) if abs(y) > 1 else 0), y + (0.5 if abs(y) > 1 else 1.9)
         painter.disc(sign_x, sign_y - 0.08, 0.72, faded(INK, 0.55))
         paint_badge(painter, site, sign_x, sign_y, 0.64)

@@ -15,12 +15,12 @@ from outlearn.ui import theme
 from outlearn.ui.audio import Sound, sounds
 from outlearn.ui.audio.synthesis import together
 from outlearn.ui.graphics.surface import MULTIPLY
-from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, SceneOptions, Senses, colour_of, thinned
+from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, SceneOptions, Senses, color_of, thinned
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.scenes.labyrinth.view import CASE_MARGIN, View
 from outlearn.ui.scenes.labyrinth.woodwork import CASE_TOP, CHALK, INK, MAPLE, PIT, paint_case, tray_for
 from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Colour
+from outlearn.ui.scenes.shapes import Color
 from outlearn.ui.theme import faded, mixed
 
 SINK_SECONDS = 0.55
@@ -82,7 +82,7 @@ class LabyrinthScene(Scene):
             _paint_tilt_gauge(painter, size, level, tilt)
 
     def _paint_ball(self, painter: Painter, view: View, figure: Figure, main: Figure) -> None:
-        position, colour, sunk = figure.blend("position"), colour_of(figure), 0.0
+        position, color, sunk = figure.blend("position"), color_of(figure), 0.0
         if hole := int(figure.record["hole"]):
             sunk = min(self.since_end(figure) / SINK_SECONDS, 1)
             centre = self._world.course(figure.record).holes[hole - 1]
@@ -90,19 +90,19 @@ class LabyrinthScene(Scene):
         elif not figure.ended:
             trail = view.project(figure.past["position"][-TRAIL_TICKS:-1], BALL_RADIUS)
             share = np.linspace(0, 1, TRAIL_TICKS)[1 : max(len(trail), 1)]
-            painter.path(trail, 5 * share * view.scale, colour, 0.35 * share)
+            painter.path(trail, 5 * share * view.scale, color, 0.35 * share)
         height = BALL_RADIUS * (1 - min(2.5 * sunk, 1))
         x, y = view.project(position, height)
         radius = BALL_RADIUS * view.scale_at(position, height) * (1 - 0.3 * sunk**2)
         if figure is not main:
             opacity = GHOST_OPACITY * (1 - 0.5 * sunk)
-            painter.disc(x, y, radius, faded(colour, opacity))
+            painter.disc(x, y, radius, faded(color, opacity))
             painter.disc(
-                x, y, radius, faded(mixed(colour, theme.INK, 0.45), 1.4 * opacity), stroke=0.17 * radius
+                x, y, radius, faded(mixed(color, theme.INK, 0.45), 1.4 * opacity), stroke=0.17 * radius
             )
             painter.disc(x - 0.33 * radius, y + 0.36 * radius, 0.2 * radius, faded(CHALK, opacity))
         else:
-            _paint_steel(painter, x, y, radius, colour)
+            _paint_steel(painter, x, y, radius, color)
             painter.disc(x, y, 1.04 * radius, faded(PIT, 0.72 * sunk**2))
         self.tag(painter, x, y + 1.3 * radius, figure, _tag_opacity(figure, main))
 
@@ -145,8 +145,8 @@ class LabyrinthScene(Scene):
         tray.draw_walls(painter, view, dimmed)
         for figure in reversed(figures):
             path = view.project(thinned(figure.past)["position"])
-            painter.path(path, max(1.5 * view.scale, 2), colour_of(figure))
-            painter.discs(path[-1], 4 * view.scale, colour_of(figure))
+            painter.path(path, max(1.5 * view.scale, 2), color_of(figure))
+            painter.discs(path[-1], 4 * view.scale, color_of(figure))
             if figure.record["hole"]:
                 painter.text("×", *view.point(figure.record["position"]), 9 * view.scale, theme.INK)
 
@@ -193,9 +193,9 @@ def _paint_tilt_gauge(painter: Painter, size: tuple[float, float], view: View, t
     painter.look()
 
 
-def _paint_steel(painter: Painter, x: float, y: float, radius: float, colour: Colour) -> None:
+def _paint_steel(painter: Painter, x: float, y: float, radius: float, color: Color) -> None:
     """Polished steel mirrors a dark room above its horizon and the bright board below."""
-    painter.disc(x, y, 1.22 * radius, faded(colour, 0.9), stroke=0.3 * radius, blur=0.15 * radius)
+    painter.disc(x, y, 1.22 * radius, faded(color, 0.9), stroke=0.3 * radius, blur=0.15 * radius)
     painter.look(x, y, radius)
     painter.disc(0, 0, 1, (34, 38, 52))
     painter.disc(0, -0.05, 0.88, (70, 80, 102), bottom=mixed(MAPLE, CHALK, 0.3), blur=0.15)

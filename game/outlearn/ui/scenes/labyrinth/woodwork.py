@@ -16,7 +16,7 @@ from outlearn.sim import Array
 from outlearn.ui.graphics.surface import MULTIPLY, OVER, REPLACE, PictureCache, blending, load_program
 from outlearn.ui.scenes.labyrinth.view import CASE_MARGIN, View
 from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Colour
+from outlearn.ui.scenes.shapes import Color
 from outlearn.ui.theme import faded, mixed
 
 # Millimetres.
@@ -98,12 +98,12 @@ def _plan(size: tuple[float, float], margin: float, resolution: float) -> tuple[
     return arcade.LBWH(-margin, -margin, width / resolution, height / resolution), (width, height)
 
 
-def _paint_tops(painter: Painter, walls: list[tuple[Array, float]], wood: Colour) -> None:
+def _paint_tops(painter: Painter, walls: list[tuple[Array, float]], wood: Color) -> None:
     passes = ((0.0, 0.0, mixed(wood, INK, 0.3)), (0.25, 0.25, mixed(wood, CHALK, 0.45)), (BEVEL, -0.08, wood))
-    for inset, towards_light, colour in passes:
+    for inset, towards_light, color in passes:
         for segments, radius in walls:
             shifted = segments + np.array([-1, 1, -1, 1]) * towards_light
-            painter.lines(shifted[:, :2], shifted[:, 2:], 2 * (radius - inset), colour)
+            painter.lines(shifted[:, :2], shifted[:, 2:], 2 * (radius - inset), color)
     painter.shade("wood", MULTIPLY, strength=0.26)
 
 

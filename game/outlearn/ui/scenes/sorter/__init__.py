@@ -19,10 +19,10 @@ from outlearn.levels.sorter.world import (
 from outlearn.sim import Array, State
 from outlearn.ui import theme
 from outlearn.ui.audio import sounds
-from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, Senses, colour_of, fit, thinned
+from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, Senses, color_of, fit, thinned
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Colour
+from outlearn.ui.scenes.shapes import Color
 from outlearn.ui.theme import faded, mixed
 
 VIEW_SIZE, VIEW_MIDDLE = 57.0, 0.9  # the middle is raised, to keep the top tile clear of a clock
@@ -69,9 +69,9 @@ class SorterScene(Scene):
             share = np.linspace(0, 1, TRAIL_TICKS)[TRAIL_TICKS - len(trail) + 1 :]
             lasting = max(1 - 2 * self.since_end(figure), 0)
             painter.path(
-                trail, 0.1 + 0.5 * share * opacity, colour_of(figure), 0.5 * share * opacity * lasting
+                trail, 0.1 + 0.5 * share * opacity, color_of(figure), 0.5 * share * opacity * lasting
             )
-            _paint_robot(painter, x, y, figure.blend("heading"), colour_of(figure), opacity)
+            _paint_robot(painter, x, y, figure.blend("heading"), color_of(figure), opacity)
             inwards = TAG_RADIUS / max(math.hypot(x, y), TAG_RADIUS)
             beside = ROBOT_SIZE if y < TAG_RADIUS - 2 * ROBOT_SIZE else -2 * ROBOT_SIZE
             self.tag(painter, x * inwards, y * inwards + beside, figure)
@@ -82,11 +82,11 @@ class SorterScene(Scene):
         for slot in np.flatnonzero(record["numbers"]).tolist():
             (x, y), turn, number = _TILE_CENTRES[slot], -slot * SLOT_ANGLE, str(record["numbers"][slot])
             visited, wrong = record["visited"][slot], failed and slot == record["last_slot"]
-            colour = WRONG if wrong else VISITED if visited else WHITE
+            color = WRONG if wrong else VISITED if visited else WHITE
             glow_x, glow_y = SLOT_DIRECTIONS[slot] * (TILE_FACE_RADIUS - 1.1)
             painter.box(
-                glow_x, glow_y, TILE_WIDTH, 2.2, faded(colour, 0.12 if visited else 0.4),
-                angle=turn, bottom=faded(colour, 0), blur=0.5,
+                glow_x, glow_y, TILE_WIDTH, 2.2, faded(color, 0.12 if visited else 0.4),
+                angle=turn, bottom=faded(color, 0), blur=0.5,
             )  # fmt: skip
             if visited:  # sunk, outlined and ticked, so that colour is not the only sign
                 painter.box(x, y, TILE_WIDTH, TILE_DEPTH, mixed(VISITED, DARK, 0.68), radius=0.5, angle=turn)
@@ -94,10 +94,8 @@ class SorterScene(Scene):
                 painter.path(_CHECK + np.array([x, y + 0.55]), 0.36, mixed(VISITED, WHITE, 0.4))
                 painter.text(number, x, y - 0.85, 1.15, VISITED)
                 continue
-            painter.box(
-                x, y - 0.3, TILE_WIDTH, TILE_DEPTH, mixed(colour, FLOOR, 0.55), radius=0.5, angle=turn
-            )
-            painter.box(x, y, TILE_WIDTH, TILE_DEPTH, colour, radius=0.5, angle=turn)
+            painter.box(x, y - 0.3, TILE_WIDTH, TILE_DEPTH, mixed(color, FLOOR, 0.55), radius=0.5, angle=turn)
+            painter.box(x, y, TILE_WIDTH, TILE_DEPTH, color, radius=0.5, angle=turn)
             painter.text(number, x, y, 2.6, WHITE if wrong else DARK)
             if wrong:
                 painter.disc(x + 1.6, y + 1.6, 0.9, WHITE)
@@ -133,11 +131,11 @@ class SorterScene(Scene):
         x, y = main.blend("x"), main.blend("y")
         for slot in np.flatnonzero(weights >= LEAST_ATTENTION).tolist():
             weight, way = float(weights[slot]), SLOT_DIRECTIONS[slot]
-            colour = faded(ATTENTION, 0.3 + weight)
+            color = faded(ATTENTION, 0.3 + weight)
             (face_x, face_y), (tile_x, tile_y) = way * TILE_FACE_RADIUS, _TILE_CENTRES[slot]
-            painter.line(x, y, face_x, face_y, 0.08 + 0.6 * weight, faded(colour, 0.7))
+            painter.line(x, y, face_x, face_y, 0.08 + 0.6 * weight, faded(color, 0.7))
             painter.box(
-                tile_x, tile_y, TILE_WIDTH + 1, TILE_DEPTH + 1, colour,
+                tile_x, tile_y, TILE_WIDTH + 1, TILE_DEPTH + 1, color,
                 radius=0.9, angle=-slot * SLOT_ANGLE, stroke=0.15 + 0.35 * weight,
             )  # fmt: skip
             label_x, label_y = way * (WALL_RADIUS + 1.7)
@@ -151,8 +149,8 @@ class SorterScene(Scene):
         self._paint_tiles(painter, figures[0].record)
         for figure in reversed(figures):
             path = _positions(thinned(figure.past))
-            painter.path(path, 2 * painter.hairline, colour_of(figure))
-            painter.discs(path[-1], 0.7, colour_of(figure))
+            painter.path(path, 2 * painter.hairline, color_of(figure))
+            painter.discs(path[-1], 0.7, color_of(figure))
 
 
 def _paint_arena(painter: Painter) -> None:
@@ -185,24 +183,22 @@ def _paint_arena(painter: Painter) -> None:
     painter.discs(lamps, 0.22, WHITE)
 
 
-def _paint_robot(
-    painter: Painter, x: float, y: float, heading: float, colour: Colour, opacity: float
-) -> None:
+def _paint_robot(painter: Painter, x: float, y: float, heading: float, color: Color, opacity: float) -> None:
     ahead_x, ahead_y = math.sin(heading), math.cos(heading)
     if opacity == 1:
-        painter.disc(x, y, 1.5, faded(colour, 0.4), blur=3.0)
+        painter.disc(x, y, 1.5, faded(color, 0.4), blur=3.0)
         beam = (x + 3.2 * ahead_x, y + 3.2 * ahead_y)
         painter.box(
             *beam, 2.2, 5.0, faded(WHITE, 0), angle=-heading, bottom=faded(WHITE, 0.3), radius=1.1, blur=1.2
         )
         painter.box(x, y, ROBOT_SIZE + 0.6, ROBOT_SIZE - 0.3, DARK, radius=0.3, angle=-heading)
-    body = faded(colour, opacity)
+    body = faded(color, opacity)
     painter.box(
         x,
         y,
         ROBOT_SIZE,
         ROBOT_SIZE,
-        faded(mixed(colour, WHITE, 0.3), opacity),
+        faded(mixed(color, WHITE, 0.3), opacity),
         radius=0.5,
         angle=-heading,
         bottom=body,

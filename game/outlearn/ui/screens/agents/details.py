@@ -20,7 +20,7 @@ COMPARED = ("Success", "Score", "Best at", "Inherited")
 
 
 @dataclass(eq=False)
-class Agent:
+class ListedRun:
     """A run as it is listed. Nothing is read until it is shown. If it cannot be, `problem` says why."""
 
     run: Run
@@ -60,8 +60,8 @@ class Agent:
 class Details(Widget):
     def __init__(self, rect: Rect) -> None:
         super().__init__(rect)
-        self.selected: Agent | None = None
-        self.shown: list[tuple[Agent, theme.Color]] = []
+        self.selected: ListedRun | None = None
+        self.shown: list[tuple[ListedRun, theme.Color]] = []
         self.differences: dict[str, list[Any]] = {}
 
     def paint(self, painter: Painter) -> None:

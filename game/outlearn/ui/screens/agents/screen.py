@@ -13,11 +13,11 @@ from outlearn.runs.folders import MAX_ID_LENGTH, Run, list_runs
 from outlearn.runs.resuming import differing_settings, resumed_config
 from outlearn.ui import theme
 from outlearn.ui.graphics.layout import CONTENT
-from outlearn.ui.screens.agents.details import Agent, Details
+from outlearn.ui.screens.agents.details import Details, ListedRun
 from outlearn.ui.screens.agents.timeline import TimelineScreen
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import LiveScreen, curves, rounds
-from outlearn.ui.screens.live.arena_grid import Wall
+from outlearn.ui.screens.live.arena_grid import ArenaGrid
 from outlearn.ui.screens.train import TrainScreen
 from outlearn.ui.screens.train.installing import with_training_extra
 from outlearn.ui.widgets import Button, Column, Label, LineChart, Panel, ScrollList, TextField
@@ -41,14 +41,14 @@ class AgentsScreen(Screen):
     def __init__(self, window: "GameWindow") -> None:
         super().__init__(window, "My agents")
         self.pinned: list[Run] = []
-        self.wall: Wall | None = None
-        self._wall_in = math.inf
+        self.arenas: ArenaGrid | None = None
+        self._arenas_in = math.inf
         top, footer = CONTENT.split_top(-theme.ROW_HEIGHT, 12)
         left, right = top.split_left(580, 12)
         left, self._stage_rect = left.split_top(270, 12)
         chart, details = right.split_top(236, 12)
         self._idle = self.add(Panel(self._stage_rect))
-        self.list: ScrollList[Agent] = self.add(
+        self.list: ScrollList[ListedRun] = self.add(
             ScrollList(
                 left,
                 [],
@@ -92,16 +92,16 @@ class AgentsScreen(Screen):
         self._reload(self.list.selected.run if self.list.selected else None)
 
     def update(self, seconds: float) -> None:
-        self._wall_in -= seconds
-        if self._wall_in <= 0:
+        self._arenas_in -= seconds
+        if self._arenas_in <= 0:
             self._show_playing()
-        self._idle.visible = not self.wall
-        if self.wall:
-            self.wall.update(seconds)
+        self._idle.visible = not self.arenas
+        if self.arenas:
+            self.arenas.update(seconds)
 
     def draw_under(self) -> None:
-        if self.wall:
-            self.wall.draw_scenes()
+        if self.arenas:
+            self.arenas.draw_scenes()
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         if symbol == key.T:
@@ -123,7 +123,7 @@ class AgentsScreen(Screen):
     def _reload(self, selected: Run | None) -> None:
         runs = list_runs()
         self.pinned = [run for run in self.pinned if run in runs]
-        self.list.items = [Agent(run) for run in runs]
+        self.list.items = [ListedRun(run) for run in runs]
         self.list.index = (
             runs.index(selected) if selected in runs else min(self.list.index, max(len(runs) - 1, 0))
         )
@@ -136,7 +136,7 @@ class AgentsScreen(Screen):
         self._show()
 
     @property
-    def _shown(self) -> list[tuple[Agent, theme.Color]]:
+    def _shown(self) -> list[tuple[ListedRun, theme.Color]]:
         """The selected agent and the pinned ones, each with its colour."""
         listed = {agent.run: agent for agent in self.list.items}
         pinned = [(listed[run], color) for run, color in zip(self.pinned, theme.GHOSTS[1:], strict=False)]
@@ -146,7 +146,7 @@ class AgentsScreen(Screen):
     def _show(self) -> None:
         shown = [(agent, color) for agent, color in self._shown if agent.results]
         self.list.refresh()
-        self._wall_in = SETTLE_SECONDS
+        self._arenas_in = SETTLE_SECONDS
         self.details.selected, self.details.shown, self.details.differences = self.list.selected, shown, {}
         self.chart.series = [curves.tested_success(a.run.id, a.history, color) for a, color in shown]
         self.chart.x_range = curves.time_range(*(agent.history for agent, _ in shown))
@@ -154,17 +154,19 @@ class AgentsScreen(Screen):
             self.details.differences = differing_settings([agent.run for agent, _ in shown])
 
     def _show_playing(self) -> None:
-        if self.wall:
-            self.ui.remove(self.wall)
-        self.wall, self._wall_in, agent = None, math.inf, self.list.selected
+        if self.arenas:
+            self.ui.remove(self.arenas)
+        self.arenas, self._arenas_in, agent = None, math.inf, self.list.selected
         if agent and agent.results and agent.run.best_model.is_file():
             config = agent.run.config()
             player = load_model(agent.run.id, config.stage, agent.run.best_model)
             physics = rounds.changed_physics(config)
-            self.wall = self.add(Wall(self.window, self._stage_rect, config.stage, (2, 1), lambda _: physics))
-            self.wall.player = player
+            self.arenas = self.add(
+                ArenaGrid(self.window, self._stage_rect, config.stage, (2, 1), lambda _: physics)
+            )
+            self.arenas.player = player
 
-    def _cells(self, agent: Agent) -> list[Cell]:
+    def _cells(self, agent: ListedRun) -> list[Cell]:
         info, run = agent.info, agent.run
         name = run.id, theme.GHOSTS[1 + self.pinned.index(run)] if run in self.pinned else theme.TEXT
         if not info:

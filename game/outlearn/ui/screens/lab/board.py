@@ -36,7 +36,7 @@ SPIKES = ((0, 1), (0.17, 0.2), (0.33, 0.85), (0.5, 0), (0.67, 0.85), (0.83, 0.2)
 FLAG = ((0, 0), (1, 0.28), (0.13, 0.58), (0.13, 1), (0, 1))
 
 
-class View(Enum):
+class BoardView(Enum):
     ACTION_VALUES = "Action values"
     POLICY = "Policy"
     VISITS = "Visits"
@@ -138,10 +138,12 @@ class Cell(Widget):
         )
 
 
-class Board:
+class GridBoard:
     """Shows a learner's table, and a walker on top. Call `update` every frame."""
 
-    def __init__(self, layer: Layer, rect: Rect, learner: Learner, view: View, numbered: bool = True) -> None:
+    def __init__(
+        self, layer: Layer, rect: Rect, learner: Learner, view: BoardView, numbered: bool = True
+    ) -> None:
         self.rect, self.learner, self.view = rect, learner, view
         self.exact: Solution | None = None
         self.exact_path: list[int] = []
@@ -181,9 +183,9 @@ class Board:
     def _looks(self) -> Callable[[int], Look]:
         learner, exact = self.learner, self.exact
         table = np.array(learner.action_values)
-        shown = table if self.view is View.ACTION_VALUES else table.max(axis=1, keepdims=True)
+        shown = table if self.view is BoardView.ACTION_VALUES else table.max(axis=1, keepdims=True)
         shades = np.sign(shown) * (np.abs(shown) / max(np.abs(shown).max(), 0.5)) ** 0.8
-        if self.view is View.VISITS:
+        if self.view is BoardView.VISITS:
             shades = np.sqrt(np.array(learner.visits)[:, None] / max(*learner.visits, 1))
         rounded = np.rint(shades * SHADES).astype(int).tolist()
         best, exact_values = (exact.best.tolist(), exact.values.tolist()) if exact else ([], [])
@@ -196,7 +198,7 @@ class Board:
             marks = (
                 tuple(a for a, good in enumerate(best[cell]) if good) if exact and not all(best[cell]) else ()
             )
-            if self.view is View.VISITS:
+            if self.view is BoardView.VISITS:
                 return Look(
                     tile, (*rounded[cell],), (count_text(learner.visits[cell]),), None, marks, heat=True
                 )

@@ -26,7 +26,7 @@ def _free_spot(curve: Array, home: int, taken: list[Array]) -> Array:
     return curve[(covers * len(curve) + np.abs(np.arange(len(curve)) - home)).argmin()]
 
 
-class Graph:
+class ChainGraph:
     """Call `show`, and `move_token` whenever the walker has moved."""
 
     def __init__(self, layer: Layer, rect: Rect) -> None:

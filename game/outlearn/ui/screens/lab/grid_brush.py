@@ -8,18 +8,18 @@ from arcade import key
 from outlearn.lab.grid import OFFSETS, Grid, Tile
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
-from outlearn.ui.screens.lab.board import Board
+from outlearn.ui.screens.lab.board import GridBoard
 from outlearn.ui.widgets import Widget
 
 ARROW_ACTIONS = {key.LEFT: 0, key.UP: 1, key.DOWN: 2, key.RIGHT: 3}
 
 
-class Easel(Widget):
+class GridBrush(Widget):
     """A cursor over the board. A stroke that starts on the brush's own tile rubs out instead."""
 
     focusable = True
 
-    def __init__(self, board: Board, on_paint: Callable[[Grid], object]) -> None:
+    def __init__(self, board: GridBoard, on_paint: Callable[[Grid], object]) -> None:
         super().__init__(board.rect)
         self.brush = Tile.WALL
         self.cursor = board.learner.grid.start

@@ -9,7 +9,7 @@ from typing import Any
 from arcade import key
 
 from outlearn.lab.grid import End, Grid, Tile, Walk
-from outlearn.lab.learners import Learner, Method, Ties
+from outlearn.lab.learners import Algorithm, Learner, Ties
 from outlearn.lab.pace import SPEEDS, Pace, Speed
 from outlearn.lab.stories import STORIES, Story
 from outlearn.ui import theme
@@ -17,8 +17,8 @@ from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics.layout import CONTENT, HEADER, Rect
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.lab import readouts
-from outlearn.ui.screens.lab.board import Board, View
-from outlearn.ui.screens.lab.grid_brush import ARROW_ACTIONS, Easel
+from outlearn.ui.screens.lab.board import BoardView, GridBoard
+from outlearn.ui.screens.lab.grid_brush import ARROW_ACTIONS, GridBrush
 from outlearn.ui.widgets import Choice, Drawing, Hint, Label, LineChart, Panel, Slider, Toggle
 from outlearn.ui.window import GameWindow
 
@@ -69,8 +69,8 @@ class GridScreen(Screen):
         self.add(Label(watch, story.watch, theme.SMALL, wrap=True))
         self._terms = self.add(Label(terms, "", theme.CAPTION, theme.FAINT))
         self._add_controls(self._add_readouts(right))
-        self.board = Board(self.ui, board, self.learner, self._view.value)
-        self.easel = self.add(Easel(self.board, self._change))
+        self.board = GridBoard(self.ui, board, self.learner, self._view.value)
+        self.grid_brush = self.add(GridBrush(self.board, self._change))
         self._renew()
 
     def _add_readouts(self, room: Rect) -> Rect:
@@ -96,9 +96,9 @@ class GridScreen(Screen):
         self._speed = self.add(
             Choice(speed, "", SPEEDS, self.pace.speed, self._set_speed, attrgetter("name"))
         )
-        self._view = self.add(Choice(view, "", [*View], View.ACTION_VALUES, self._renew, name_of))
+        self._view = self.add(Choice(view, "", [*BoardView], BoardView.ACTION_VALUES, self._renew, name_of))
         self._exact = self.add(Toggle(exact, "Exact answer", False, self._renew))
-        self.add(Choice(method, "", [*Method], settings.method, self._set_method, name_of))
+        self.add(Choice(method, "", [*Algorithm], settings.method, self._set_method, name_of))
         set_ties = partial(self._tune, "settings", "ties")
         self.add(Choice(ties, "", [*Ties], settings.ties, set_ties, lambda way: f"Ties {way.value}"))
         self.add(
@@ -127,9 +127,9 @@ class GridScreen(Screen):
         self.pace.speed = speed
 
     def _set_brush(self, tile: Tile) -> None:
-        self.easel.brush = tile
+        self.grid_brush.brush = tile
 
-    def _set_method(self, method: Method) -> None:
+    def _set_method(self, method: Algorithm) -> None:
         self._tune("settings", "method", method)
         self._forget(self.seed)
 
@@ -153,7 +153,7 @@ class GridScreen(Screen):
         self.board.walk = (
             Walk(learner.grid, learner.rewards, learner.settings.move_limit) if walking else None
         )
-        self.easel.refresh()
+        self.grid_brush.refresh()
         self._renew()
 
     def _renew(self, *_: object) -> None:
@@ -178,12 +178,12 @@ class GridScreen(Screen):
         return self._tally.refresh, partial(chart, 0), self._write_line, partial(chart, 1)
 
     def _write_line(self) -> None:
-        pace, board, cursor = self.pace, self.board, self.easel.cursor
+        pace, board, cursor = self.pace, self.board, self.grid_brush.cursor
         slow = not pace.speed.counts_episodes and pace.speed.per_second <= FASTEST_WITH_SUMS
         on_floor = self.learner.grid.tiles[cursor] in (Tile.FLOOR, Tile.START)
         if board.walk:
             self.line.text = readouts.walk_line(board.walk)
-        elif self.easel.focused and on_floor and self.learner.grid.shortest:
+        elif self.grid_brush.focused and on_floor and self.learner.grid.shortest:
             self.line.text = readouts.cell_line(cursor, self.learner, board.exact)
         elif pace.last and not pace.goal and (slow or not pace.running):
             self.line.text = readouts.update_line(pace.last, self.learner)
@@ -242,7 +242,7 @@ class GridScreen(Screen):
             shortcuts = {key.R: shortcuts[key.W], key.W: leave, key.ESCAPE: leave}
         if symbol in shortcuts:
             shortcuts[symbol]()
-            if self.easel.focused:
+            if self.grid_brush.focused:
                 self.ui.focus = (
                     self._speed
                 )  # so that the line shows what the key did, and not the cursor's cell
@@ -250,5 +250,5 @@ class GridScreen(Screen):
         return symbol in shortcuts
 
     def on_hover(self, x: float, y: float) -> None:
-        if not self.easel.point_at(x, y) and self.easel.focused:
+        if not self.grid_brush.point_at(x, y) and self.grid_brush.focused:
             self.ui.focus = self._speed

@@ -9,8 +9,8 @@ from outlearn.sim import markov
 from outlearn.ui import theme
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.lab.board import Board, View
-from outlearn.ui.screens.lab.graph import Graph
+from outlearn.ui.screens.lab.board import BoardView, GridBoard
+from outlearn.ui.screens.lab.graph import ChainGraph
 from outlearn.ui.screens.lab.grid_screen import GridScreen
 from outlearn.ui.screens.lab.markov_screen import (
     EXPLANATIONS,
@@ -46,8 +46,8 @@ class LabScreen(Screen):
         title, words = words.split_top(34, 4)
         self.add(Label(title, "Grid world", theme.HEADING, theme.AI))
         self._watch = self.add(Label(words, "", theme.SMALL, theme.MUTED, wrap=True))
-        self.board = Board(
-            self.ui, board._replace(height=252), STORIES[0].learner(0), View.POLICY, numbered=False
+        self.board = GridBoard(
+            self.ui, board._replace(height=252), STORIES[0].learner(0), BoardView.POLICY, numbered=False
         )
         self.stories = self.add(
             ScrollList(
@@ -66,7 +66,7 @@ class LabScreen(Screen):
         words, graph = preview.split_top(44, 4)
         self.add(Label(title, "Markov lab", theme.HEADING, theme.YOU))
         self._explanation = self.add(Label(words, "", theme.SMALL, theme.MUTED, wrap=True))
-        self.graph = Graph(self.ui, graph.inset(20, 0))
+        self.graph = ChainGraph(self.ui, graph.inset(20, 0))
         self.topics = self.add(
             ScrollList(
                 topics,

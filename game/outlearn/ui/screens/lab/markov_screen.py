@@ -17,7 +17,7 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, HEADER, Rect
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.lab import timeline
-from outlearn.ui.screens.lab.graph import STATE_COLORS, Graph
+from outlearn.ui.screens.lab.graph import STATE_COLORS, ChainGraph
 from outlearn.ui.screens.lab.number_cell import NumberCell
 from outlearn.ui.screens.lab.readouts import signed
 from outlearn.ui.widgets import Button, Choice, Drawing, Label, LineChart, Panel, Series, Slider, Toggle
@@ -54,7 +54,7 @@ EXPLANATIONS = {
 }
 
 
-class Column(NamedTuple):
+class MatrixColumn(NamedTuple):
     title: str
     values: Array
     best: Array | None = None  # the rows to pick out
@@ -97,7 +97,7 @@ class MarkovScreen(Screen):
             if topic is self.topic:
                 self.ui.focus = tab
         self.add(Panel(GRAPH))
-        self.graph = Graph(self.ui, GRAPH.inset(8, 14))
+        self.graph = ChainGraph(self.ui, GRAPH.inset(8, 14))
         self.add(Panel(TABLE))
         self._add_table()
         self._add_controls()
@@ -180,7 +180,7 @@ class MarkovScreen(Screen):
         process, fault = self.process, self.process.fault(self._actions)
         self.note.text = f"{fault} Change it, or press F to scale it." if fault else EXPLANATIONS[self.topic]
         self.note.color = theme.BAD if fault else theme.MUTED
-        self.results: list[Column] = []
+        self.results: list[MatrixColumn] = []
         self.chart.series = []
         if fault:
             self.graph.show(process.states, self._matrix, list(markov.faulty_rows(self._matrix)))
@@ -202,8 +202,8 @@ class MarkovScreen(Screen):
         vectors = np.array([markov.after(start, matrix, steps) for steps in range(MOST_STEPS + 1)])
         now = vectors[self.steps]
         self.results = [
-            Column(f"After {self.steps}", now),
-            Column("Stationary", markov.stationary(start, matrix)),
+            MatrixColumn(f"After {self.steps}", now),
+            MatrixColumn("Stationary", markov.stationary(start, matrix)),
         ]
         self.graph.annotate([signed(amount) for amount in now], markov.normalised(now))
         self._plot(vectors)
@@ -213,10 +213,10 @@ class MarkovScreen(Screen):
         process = self.process
         if self.topic is Topic.REWARDS:
             values = markov.state_values(self._matrix, process.rewards, process.discount)
-            self.results = [Column("Value", values)]
+            self.results = [MatrixColumn("Value", values)]
             self.graph.annotate([signed(value) for value in values])
         else:
-            self.results = list(map(Column, process.actions, solution.action_values.T, solution.best.T))
+            self.results = list(map(MatrixColumn, process.actions, solution.action_values.T, solution.best.T))
             self.graph.annotate([process.actions[action] for action in solution.policy])
         self._plot(solution.sweeps[: max(int(5 / (1 - process.discount)), 10) + 1])
 
@@ -227,7 +227,7 @@ class MarkovScreen(Screen):
     def _show_walk(self) -> None:
         if self.sample and self.topic is Topic.HIDDEN:
             belief = self.sample.beliefs()[-1]
-            self.results = [Column("Belief", belief)]
+            self.results = [MatrixColumn("Belief", belief)]
             self.graph.annotate([f"{share:.0%}" for share in belief], belief)
         self._table.refresh()
         self._timeline.refresh()

@@ -50,7 +50,7 @@ def paint_verdict(painter: Painter, cell: Rect, text: str, success: bool) -> Non
     painter.text(badge, text, VERDICT_STYLE, theme.INK, "center")
 
 
-class Wall(Widget):
+class ArenaGrid(Widget):
     """As a widget it paints each round's verdict. `draw_scenes` draws the arenas beneath."""
 
     def __init__(
@@ -101,7 +101,7 @@ class Wall(Widget):
     def draw_scenes(self) -> None:
         for scene, cell, states in zip(self._scenes, self._cells, self._recent, strict=True):
             time = math.inf if states[-1]["ending"] else self._ticker.between
-            scene.draw(self._window.area(cell), Figure(states, time, colour=theme.AI))
+            scene.draw(self._window.area(cell), Figure(states, time, color=theme.AI))
 
     def paint(self, painter: Painter) -> None:
         for cell in self._cells:

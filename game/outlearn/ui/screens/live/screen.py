@@ -22,7 +22,7 @@ from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
-from outlearn.ui.screens.live.arena_grid import Wall
+from outlearn.ui.screens.live.arena_grid import ArenaGrid
 from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, live_figures, paint_figures
 from outlearn.ui.widgets import Button, Drawing, Hint, Label, LineChart, ProgressBar
 
@@ -67,7 +67,9 @@ class LiveScreen(Screen):
             )
         )
         self.bar = self.add(ProgressBar(bar))
-        self.wall = self.add(Wall(self.window, arenas, self.config.stage, WALL_SHAPE, self._draw_parameters))
+        self.arenas = self.add(
+            ArenaGrid(self.window, arenas, self.config.stage, WALL_SHAPE, self._draw_parameters)
+        )
         words, buttons = footer.split_left(-260)
         self.status = self.add(Label(words, "", theme.SMALL, theme.MUTED))
         stop, race = buttons.columns(2, 4)
@@ -103,16 +105,16 @@ class LiveScreen(Screen):
             self._load_newest_model()
         if self._has_news and self._chart_in <= 0:
             self._show_news()
-        self.wall.update(seconds)
+        self.arenas.update(seconds)
 
     def draw_under(self) -> None:
-        self.wall.draw_scenes()
+        self.arenas.draw_scenes()
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         if symbol == key.R:
             self._race()
         elif symbol == key.F:
-            self.wall.speed = FAST_SPEED if self.wall.speed == 1 else 1.0
+            self.arenas.speed = FAST_SPEED if self.arenas.speed == 1 else 1.0
             self._show_hints()
         return symbol in (key.R, key.F)
 
@@ -160,12 +162,12 @@ class LiveScreen(Screen):
             return
         self.set_title("Trained", self.subtitle)
         self.ui.focus = self.race_button
-        self.wall.restart()
+        self.arenas.restart()
         if not self.trainer.is_stopping:
             SPEAKER.play(sounds.MEDAL)
 
     def _show_hints(self) -> None:
-        speed: Hint = key.F, "Faster" if self.wall.speed == 1 else "Real time"
+        speed: Hint = key.F, "Faster" if self.arenas.speed == 1 else "Real time"
         self.set_hints((key.R, "Race it"), speed, (key.ESCAPE, "Back" if self._is_over else "Stop"))
 
     def _load_newest_model(self) -> None:
@@ -173,7 +175,7 @@ class LiveScreen(Screen):
         path = self.run.best_model if self._is_over else self.run.latest_model
         with suppress(OSError, UserError):  # not written yet: the last one plays on
             if (changed := path.stat().st_mtime) != self._model_time:
-                self.wall.player = load_model(self.run.id, self.config.stage, path.read_bytes())
+                self.arenas.player = load_model(self.run.id, self.config.stage, path.read_bytes())
                 self._model_time = changed
 
     def _draw_parameters(self, count: int) -> dict[str, Array]:

@@ -23,7 +23,7 @@ def strongest(stage: Stage) -> str:
     return next((tier for tier in reversed(TIERS) if tier in opponents(stage)), "scripted")
 
 
-class Showreel:
+class Backdrop:
     """Plays `stages` in turn. It loads nothing before the first frame, so its screen opens at once."""
 
     def __init__(

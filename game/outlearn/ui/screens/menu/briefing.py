@@ -21,7 +21,7 @@ from outlearn.ui.app import screen
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.menu.backdrop import Showreel, strongest
+from outlearn.ui.screens.menu.backdrop import Backdrop, strongest
 from outlearn.ui.settings import MAX_GHOSTS
 from outlearn.ui.widgets import Button, Choice, Drawing, Label, Panel, TextField
 from outlearn.ui.widgets.medals import best_text, paint_medal
@@ -41,7 +41,7 @@ class BriefingScreen(Screen):
         self.stage, self.mode = stage, mode
         self._run_ids: dict[str, str] = {}  # by the model's name
         self._physics: dict[str, str] = {}
-        self.showreel = Showreel(window, PREVIEW, repeat(stage), CAMPAIGN_SEED)
+        self.backdrop = Backdrop(window, PREVIEW, repeat(stage), CAMPAIGN_SEED)
         self.add(Panel(LADDER))
         self.ladder = self.add(Drawing(LADDER, self._paint_ladder))
         goal, rest = self.add(Panel(RIGHT, "Goal")).inner.split_top(84, 8)
@@ -91,12 +91,12 @@ class BriefingScreen(Screen):
         self._read_record()
 
     def update(self, seconds: float) -> None:
-        if self._awaits_results and not self.window.chores:
+        if self._awaits_results and not self.window.tasks:
             self._read_record()
-        self.showreel.update(seconds)
+        self.backdrop.update(seconds)
 
     def draw_under(self) -> None:
-        self.showreel.draw()
+        self.backdrop.draw()
 
     @property
     def chosen(self) -> list[str]:
@@ -104,7 +104,7 @@ class BriefingScreen(Screen):
 
     def _read_record(self) -> None:
         """Medals are the stage's. The best is that of the seed in the field."""
-        self._awaits_results = bool(self.window.chores)  # the last round's duels may still be running
+        self._awaits_results = bool(self.window.tasks)  # the last round's duels may still be running
         key = score_key(self.stage)
         self.record = self.window.record(key)
         self.best_seed = int(self.seed.value or CAMPAIGN_SEED)

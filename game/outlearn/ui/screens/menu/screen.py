@@ -21,7 +21,7 @@ from outlearn.ui.app import screen
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.menu.backdrop import Showreel
+from outlearn.ui.screens.menu.backdrop import Backdrop
 from outlearn.ui.widgets import Button, Drawing, Label
 from outlearn.ui.widgets.hud import paint_plate
 from outlearn.ui.widgets.medals import best_text, paint_medal_row
@@ -68,7 +68,7 @@ class ChallengeCard(Button):
 class MenuScreen(Screen):
     def __init__(self, window: GameWindow) -> None:
         super().__init__(window)
-        self.showreel = Showreel(window, STAGE_VIEW, map(_showpiece, cycle(LEVEL_NAMES)))
+        self.backdrop = Backdrop(window, STAGE_VIEW, map(_showpiece, cycle(LEVEL_NAMES)))
         self.add(Drawing(FULL, _paint_title))
         upper, lower = COLUMN.split_top(4 * 60 - 8, 20)
         for place, (text, make) in zip(upper.rows(4), MAIN_CHOICES.items(), strict=True):
@@ -90,17 +90,17 @@ class MenuScreen(Screen):
 
     def update(self, seconds: float) -> None:
         # The records need every level loaded, which the first frame should not wait for.
-        if self._is_stale and self.showreel.has_drawn and not self.window.chores:
+        if self._is_stale and self.backdrop.has_drawn and not self.window.tasks:
             self._read_records()
-        self.showreel.update(seconds)
-        if self.showreel.playing:
-            player = self.showreel.playing[0]
+        self.backdrop.update(seconds)
+        if self.backdrop.playing:
+            player = self.backdrop.playing[0]
             if (credit := f"{player.name}: {player.description}") != self._credit:
                 self._credit = credit
                 self.credit.refresh()
 
     def draw_under(self) -> None:
-        self.showreel.draw()
+        self.backdrop.draw()
 
     def on_back(self) -> None:
         self.confirm("Leave Outlearn?", "Your medals and settings are saved.", "Quit", self.window.pop)

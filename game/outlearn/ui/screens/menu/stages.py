@@ -130,7 +130,7 @@ class StagesScreen(Screen):
         self.set_hints((arrows, "Move"), (key.ENTER, "Choose"), (key.TAB, "Next level"), (key.ESCAPE, "Back"))
 
     def on_show(self) -> None:
-        self._awaits_results = bool(self.window.chores)  # the last round's duels may still be running
+        self._awaits_results = bool(self.window.tasks)  # the last round's duels may still be running
         self.records = self.window.records()
         for name in LEVEL_NAMES:
             won = [
@@ -160,7 +160,7 @@ class StagesScreen(Screen):
             self.cards.append(self.add(card))
 
     def update(self, seconds: float) -> None:
-        if self._awaits_results and not self.window.chores:
+        if self._awaits_results and not self.window.tasks:
             self.on_show()
         focus = self.ui.focus
         if isinstance(focus, StageCard):

@@ -23,7 +23,7 @@ from outlearn.ui.input.keys import key_name
 from outlearn.ui.scenes import Figure
 from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.screens.race.result import ResultScreen
-from outlearn.ui.screens.race.tips import Coach
+from outlearn.ui.screens.race.tips import Tips
 from outlearn.ui.settings import MAX_GHOSTS
 from outlearn.ui.widgets import Button, Hint
 from outlearn.ui.widgets.hud import (
@@ -37,7 +37,7 @@ from outlearn.ui.widgets.hud import (
     ghost_standing,
 )
 from outlearn.ui.window import GameWindow
-from outlearn.ui.window.frame_tasks import Chores
+from outlearn.ui.window.frame_tasks import FrameTasks
 
 COUNT_FROM, COUNT_SECONDS = 3, 0.8
 GO_SECONDS = 0.6
@@ -85,9 +85,9 @@ class PlayScreen(ArenaScreen):
         self.counter = self.add(SavedCounter(self.saved, row=1 if self.plate.physics else 0))
         self.counter.visible = record
         self.notes = self.add(Notes(self.hint_bar))
-        self.coach = Coach(window, self.notes)
-        self.coach.introduce(stage.level)
-        self._lookahead = Chores()
+        self.tips = Tips(window, self.notes)
+        self.tips.introduce(stage.level)
+        self._lookahead = FrameTasks()
         self._begin(Phase.COUNTDOWN)
         self._name_other_physics()
 
@@ -172,7 +172,7 @@ class PlayScreen(ArenaScreen):
             return
         self._seconds += seconds
         if not self.notes.goal:
-            self.coach.update(seconds)
+            self.tips.update(seconds)
         if self.phase is Phase.COUNTDOWN:
             self._count_down()
         elif self.phase is Phase.READY:
@@ -261,7 +261,7 @@ class PlayScreen(ArenaScreen):
         if phase is not Phase.ENDED:
             self._enter(Phase.RUNNING)
             if self.race.shown:
-                self.coach.offer("ghost", "The ghost plays your very round. It cannot touch you.")
+                self.tips.offer("ghost", "The ghost plays your very round. It cannot touch you.")
         elif self.record:
             self.new_round()
         elif self.verdict:
@@ -308,12 +308,12 @@ class PlayScreen(ArenaScreen):
             self.scene.celebrate()
         else:
             restart = key_name(self.window.binding("restart"))
-            self.coach.offer(
+            self.tips.offer(
                 "restart", f"{restart} restarts at once, at any moment. Settings can slow the game."
             )
         self.verdict = self.race.verdict(self._slowest)
         settling = self.race.settle(self.verdict, self.window.scores)
-        self.window.chores.add(settling)
+        self.window.tasks.add(settling)
         if self.record:
             self.saved.append(save_recording(self.stage, attempt, game_speed=self._slowest))
             self.counter.refresh()

@@ -61,15 +61,15 @@ class ResultScreen(Screen):
         self._refresh()
 
     def update(self, seconds: float) -> None:
-        self.window.chores.work(EXTRA_CHORE_SECONDS)
+        self.window.tasks.work(EXTRA_CHORE_SECONDS)
         if self.verdict.settled and not self._was_settled:
             self._refresh()
 
     def draw_over(self) -> None:
         figures = [
-            Figure(ghost.states, label=ghost.name, colour=color) for ghost, color in self.colors.items()
+            Figure(ghost.states, label=ghost.name, color=color) for ghost, color in self.colors.items()
         ]
-        mine = Figure(self.verdict.attempt.states, label="you", colour=theme.YOU)
+        mine = Figure(self.verdict.attempt.states, label="you", color=theme.YOU)
         with self.play.race.distrusted():
             self.play.scene.draw_trace(self.window.area(TRACE.inset(8)), [mine, *figures])
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 TIP_SECONDS = 7.0
 
 
-class Coach:
+class Tips:
     def __init__(self, window: "GameWindow", notes: Notes) -> None:
         self._window, self._notes = window, notes
         self._waiting: dict[str, str] = {}

@@ -9,7 +9,7 @@ from outlearn.sim import Array
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.screens.recordings.shown_recording import Reel, player_color
+from outlearn.ui.screens.recordings.shown_recording import ShownRecording, player_color
 from outlearn.ui.widgets import Widget
 
 BAR_PITCH, BAR_WIDTH = 3, 2
@@ -20,12 +20,12 @@ MOST_MARKS = 200
 class ActionLanes(Widget):
     """A lane for each choice or axis, with a bar wherever it was used. It is painted once."""
 
-    def __init__(self, rect: Rect, reel: Reel) -> None:
+    def __init__(self, rect: Rect, shown: ShownRecording) -> None:
         super().__init__(rect)
-        self._reel = reel
-        spec = reel.playback.spec
+        self._reel = shown
+        spec = shown.playback.spec
         self._names = list(spec.action_names)
-        self._amounts = action_labels(spec, reel.playback.all_actions)
+        self._amounts = action_labels(spec, shown.playback.all_actions)
         self._signed = not spec.branches
         if len(spec.branches) > 1 and set(spec.branches) == {3}:
             # Each branch is rest, one way and the other, which makes one lane.

@@ -143,7 +143,7 @@ class LibraryScreen(Screen):
     def record(self) -> None:
         # Stages are made only as they are shown, since some take a moment.
         ids = [f"{level}/{name}" for level in LEVEL_NAMES for name in find_level(level).stage_names]
-        likely = self._stage() if self.preview.reel else find_stage(ids[0])
+        likely = self._stage() if self.preview.shown else find_stage(ids[0])
 
         def stage(stage_id: str) -> Stage:
             return likely if stage_id == likely.id else find_stage(stage_id)

@@ -9,7 +9,7 @@ from outlearn.recordings.library import Summary
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.screens.recordings.shown_recording import Reel
+from outlearn.ui.screens.recordings.shown_recording import ShownRecording
 from outlearn.ui.widgets import Widget
 from outlearn.ui.window import GameWindow
 
@@ -24,32 +24,32 @@ class Preview(Widget):
         self._window, self._on_problem = window, on_problem
         self.picture, self._words = rect.inset(8).split_top(PICTURE_HEIGHT, 10)
         self.path: Path | None = None
-        self.reel: Reel | None = None
+        self.shown: ShownRecording | None = None
         self.problem = ""
         self._waited = 0.0
 
     def show(self, path: Path | None) -> None:
         if path != self.path:
-            self.path, self.reel, self.problem, self._waited = path, None, "", 0.0
+            self.path, self.shown, self.problem, self._waited = path, None, "", 0.0
 
     def update(self, seconds: float) -> None:
-        if self.reel is None:
+        if self.shown is None:
             self._waited += seconds
             if self.path and not self.problem and self._waited > SETTLE_SECONDS:
                 self._window.excuse_stall()
                 with self._noting_problems():
-                    self.reel = Reel(self.path, self._window.scene_options())
+                    self.shown = ShownRecording(self.path, self._window.scene_options())
         elif not self._window.settings.reduced_motion:
-            self._waited = self._waited + seconds if self.reel.ended else 0.0
+            self._waited = self._waited + seconds if self.shown.ended else 0.0
             if self._waited > LINGER_SECONDS:
-                self.reel.seek(0)
+                self.shown.seek(0)
             with self._noting_problems():
-                self.reel.run(seconds)
+                self.shown.run(seconds)
 
     def draw_scene(self) -> None:
-        if self.reel and self.visible:
-            with self._noting_problems(), self.reel.playback.distrusted():
-                self.reel.scene.draw(self._window.area(self.picture), self.reel.figure(labelled=False))
+        if self.shown and self.visible:
+            with self._noting_problems(), self.shown.playback.distrusted():
+                self.shown.scene.draw(self._window.area(self.picture), self.shown.figure(labelled=False))
 
     def paint(self, painter: Painter) -> None:
         painter.box(self.rect, theme.PANEL)
@@ -60,23 +60,23 @@ class Preview(Widget):
             painter.paragraph(self.picture.inset(20), reason, color=theme.MUTED)
             painter.text(heading, "Cannot be played", theme.HEADING, theme.BAD)
             painter.paragraph(rest, "It is skipped, and hides no other recording.", theme.SMALL, theme.MUTED)
-        elif self.reel:
-            playback = self.reel.playback
-            painter.text(heading, self.reel.title, theme.HEADING)
+        elif self.shown:
+            playback = self.shown.playback
+            painter.text(heading, self.shown.title, theme.HEADING)
             ending, facts = rest.split_top(22, 6)
             painter.text(
                 ending,
                 playback.recording.outcome.sentence(playback.spec),
-                color=result_color(self.reel.summary),
+                color=result_color(self.shown.summary),
             )
-            painter.paragraph(facts, _facts(self.reel), theme.SMALL, theme.MUTED)
+            painter.paragraph(facts, _facts(self.shown), theme.SMALL, theme.MUTED)
 
     @contextmanager
     def _noting_problems(self) -> Iterator[None]:
         try:
             yield
         except UserError as error:
-            self.reel, self.problem = None, str(error)
+            self.shown, self.problem = None, str(error)
             assert self.path
             self._on_problem(self.path)
 
@@ -85,8 +85,8 @@ def result_color(summary: Summary) -> theme.Color:
     return theme.GOOD if summary.success else theme.BAD
 
 
-def _facts(reel: Reel) -> str:
-    summary, recording = reel.summary, reel.playback.recording
+def _facts(shown: ShownRecording) -> str:
+    summary, recording = shown.summary, shown.playback.recording
     facts = [f"{summary.seconds:.1f} s", f"seed {summary.seed}", summary.local_time]
     if summary.physics_text:
         facts.append(summary.physics_text)

@@ -13,7 +13,7 @@ from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.recordings.action_lanes import ActionLanes, Playhead
-from outlearn.ui.screens.recordings.shown_recording import Reel, shown_name
+from outlearn.ui.screens.recordings.shown_recording import ShownRecording, shown_name
 from outlearn.ui.widgets import Drawing, Label
 from outlearn.ui.widgets.hud import EDGE, Banner, Clock, Plate
 from outlearn.ui.window import GameWindow
@@ -30,26 +30,26 @@ PLAY_ICON = ((0.12, 0.0), (1.0, 0.5), (0.12, 1.0))
 
 class ReplayScreen(Screen):
     def __init__(self, window: GameWindow, path: Path) -> None:
-        self.reel = reel = Reel(path, window.scene_options(audible=True))
+        self.shown = shown = ShownRecording(path, window.scene_options(audible=True))
         super().__init__(window)
         self.speed = 1.0
         self.paused = self.inspecting = self._scrubbing = False
-        self._inspector = Inspector(reel.scene, None)
+        self._inspector = Inspector(shown.scene, None)
 
-        summary = reel.summary
+        summary = shown.summary
         details = f"Replay of {shown_name(summary.player)}"
         if summary.helped:
             details += f", taking over from {summary.helped}"
         details += f" · seed {summary.seed}"
         if summary.game_speed != 1:
             details += f" · played at {summary.game_speed:g}×"
-        self.plate = self.add(Plate(reel.title, details))
+        self.plate = self.add(Plate(shown.title, details))
         self.plate.physics = summary.physics_text
         self.clock, self.banner = self.add(Clock(VIEW)), self.add(Banner(VIEW))
         self.clock.rect = self.clock.rect._replace(x=VIEW.right - EDGE - self.clock.rect.width)
         self.add(Drawing(DOCK, lambda painter: painter.box(DOCK, theme.INK, 0)))
         self._button = self.add(Drawing(BUTTON, self._paint_button))
-        self.playhead = self.add(Playhead(self.add(ActionLanes(LANES, reel)).track, self._scrub))
+        self.playhead = self.add(Playhead(self.add(ActionLanes(LANES, shown)).track, self._scrub))
         upper, lower = READOUT.split_top(28, 0)
         self._time = self.add(Label(upper, style=theme.FIGURE, align="right"))
         self._pace = self.add(Label(lower, style=theme.SMALL, color=theme.MUTED, align="right"))
@@ -58,25 +58,25 @@ class ReplayScreen(Screen):
 
     @property
     def playing(self) -> bool:
-        return not (self.paused or self.reel.ended)
+        return not (self.paused or self.shown.ended)
 
     def toggle_pause(self) -> None:
-        if self.reel.ended:
+        if self.shown.ended:
             self.restart()
         else:
             self.paused = not self.paused
 
     def restart(self) -> None:
         self.paused = False
-        self.reel.seek(0)
+        self.shown.seek(0)
 
     def step(self, ticks: int) -> None:
         self.paused = True
-        self.reel.seek(self.reel.playback.ticks + ticks)
+        self.shown.seek(self.shown.playback.ticks + ticks)
 
     def skip(self, way: int) -> None:
         """A jump while it plays, and a single tick while it is paused."""
-        self.reel.seek(self.reel.playback.ticks + way * (1 if self.paused else JUMP_TICKS))
+        self.shown.seek(self.shown.playback.ticks + way * (1 if self.paused else JUMP_TICKS))
 
     def change_speed(self, way: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + way, 0), len(SPEEDS) - 1)]
@@ -91,7 +91,7 @@ class ReplayScreen(Screen):
             key.SPACE: self.toggle_pause,
             key.COMMA: partial(self.step, -1),
             key.HOME: self.restart,
-            key.END: partial(self.reel.seek, self.reel.playback.length),
+            key.END: partial(self.shown.seek, self.shown.playback.length),
             binding("pause"): self.toggle_pause,
             binding("step"): partial(self.step, 1),
             binding("restart"): self.restart,
@@ -119,29 +119,29 @@ class ReplayScreen(Screen):
         self._scrubbing = False
 
     def update(self, seconds: float) -> None:
-        if self.reel.ended:
-            self.reel.run(seconds)  # the ball still sinks, and the pole falls
+        if self.shown.ended:
+            self.shown.run(seconds)  # the ball still sinks, and the pole falls
         elif not (self.paused or self._scrubbing):
-            self.reel.run(seconds * self.speed)
+            self.shown.run(seconds * self.speed)
         self._report()
 
     def draw_under(self) -> None:
-        reel, area = self.reel, self.window.area(VIEW)
-        reel.scene.options = self.window.scene_options(audible=True)
-        with reel.playback.distrusted():
+        shown, area = self.shown, self.window.area(VIEW)
+        shown.scene.options = self.window.scene_options(audible=True)
+        with shown.playback.distrusted():
             if self.inspecting:
-                self._inspector.draw(area, reel.playback, reel.figure())
+                self._inspector.draw(area, shown.playback, shown.figure())
             else:
-                reel.scene.draw(area, reel.figure())
+                shown.scene.draw(area, shown.figure())
 
     def _scrub(self, share: float) -> None:
         self._scrubbing = True
-        self.reel.seek(round(share * self.reel.playback.length))
+        self.shown.seek(round(share * self.shown.playback.length))
 
     def _report(self) -> None:
-        playback, binding = self.reel.playback, self.window.binding
+        playback, binding = self.shown.playback, self.window.binding
         outcome = playback.outcome
-        self.playhead.share = self.reel.time / playback.length
+        self.playhead.share = self.shown.time / playback.length
         self.clock.visible = self.banner.visible = not self.inspecting
         self.clock.text = playback.spec.score.format(
             outcome.score if outcome else playback.states["score"][-1]

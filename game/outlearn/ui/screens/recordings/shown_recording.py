@@ -12,7 +12,7 @@ from outlearn.ui import theme
 from outlearn.ui.scenes import Figure, SceneOptions, make_scene
 
 
-class Reel:
+class ShownRecording:
     def __init__(self, path: Path, options: SceneOptions) -> None:
         self.playback = Playback(load_recording(path))
         self.summary = self.playback.recording.summary

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 ROWS = 8
 
 
-class Plan:
+class PlanPanel:
     """Adds its controls to `screen`, from the top of `room` down."""
 
     def __init__(self, screen: "TrainScreen", room: Rect, config: TrainingConfig, obstacle: str) -> None:

@@ -23,11 +23,11 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import LiveScreen
-from outlearn.ui.screens.live.arena_grid import Wall
+from outlearn.ui.screens.live.arena_grid import ArenaGrid
 from outlearn.ui.screens.menu.backdrop import strongest
 from outlearn.ui.screens.train.form import Form
 from outlearn.ui.screens.train.installing import with_training_extra
-from outlearn.ui.screens.train.plan import Plan
+from outlearn.ui.screens.train.plan import PlanPanel
 from outlearn.ui.screens.train.weights import WeightSlider
 from outlearn.ui.widgets import Button, Drawing, Label, Panel, Slider, Widget
 from outlearn.ui.widgets.parameter_sliders import parameter_sentence, setting_slider
@@ -75,12 +75,12 @@ class TrainScreen(Screen):
             self._physics_moved = False
             if self._counted and self._counted != self.form.count_demonstrations():
                 self._rebuild()
-        self.wall.update(seconds)
+        self.arenas.update(seconds)
         focus = self.ui.focus
         self.explanation.text = self._explanations.get(focus, "") if focus else ""
 
     def draw_under(self) -> None:
-        self.wall.draw_scenes()
+        self.arenas.draw_scenes()
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         if symbol in self._shortcuts:
@@ -119,7 +119,7 @@ class TrainScreen(Screen):
             config = self.form.starting_point()
         except UserError as error:
             config, obstacle = load_config(self.form.stage), str(error)
-        Plan(self, self.add(Panel(_PLAN, "Plan")).inner, config, obstacle)
+        PlanPanel(self, self.add(Panel(_PLAN, "Plan")).inner, config, obstacle)
         parameters = [p for p in config.stage.spec.parameters.values() if not p.training_only]
         rewards = [p for p in parameters if p.name.startswith(REWARD_PREFIX)]
         physics = [p for p in parameters if p not in rewards]
@@ -159,18 +159,20 @@ class TrainScreen(Screen):
         stage = self.form.stage
         if self._previewed is not stage:
             self._previewed = stage
-            self.wall = Wall(self.window, rect, stage, (1, 1), lambda _: self._physics | self.form.values)
+            self.arenas = ArenaGrid(
+                self.window, rect, stage, (1, 1), lambda _: self._physics | self.form.values
+            )
             with self.window.reporting():
-                self.wall.player = load_player(strongest(stage), stage)
-        self.add(self.wall)
-        self.wall.world.set_parameters(self._physics | self.form.values)
+                self.arenas.player = load_player(strongest(stage), stage)
+        self.add(self.arenas)
+        self.arenas.world.set_parameters(self._physics | self.form.values)
         self.add(Drawing(rect, self._paint_tag))
 
     def _paint_tag(self, painter: Painter) -> None:
-        if self.wall.player:
-            words = self.wall.player.name + ", with your physics" * bool(self._physics)
+        if self.arenas.player:
+            words = self.arenas.player.name + ", with your physics" * bool(self._physics)
             tag = Rect(
-                self.wall.rect.x + 8, self.wall.rect.y + 8, painter.measure(words, theme.CAPTION) + 24, 24
+                self.arenas.rect.x + 8, self.arenas.rect.y + 8, painter.measure(words, theme.CAPTION) + 24, 24
             )
             painter.box(tag, theme.GLASS)
             painter.text(tag, words, theme.CAPTION, theme.AI, "center")
@@ -182,7 +184,7 @@ class TrainScreen(Screen):
     def _set(self, name: str, value: float) -> None:
         self.form.values[name] = value
         self._physics_moved |= name in self._physics
-        self.wall.world.set_parameters({name: value})
+        self.arenas.world.set_parameters({name: value})
 
     def record(self) -> None:
         make = screen(

@@ -37,7 +37,7 @@ def offer_to_keep(screen: ArenaScreen, corrected: Sequence[Runner], carry_on: Ca
         for runner in corrected:
             # A player may remember, so the round that is played out gets one of its own.
             player = load_player(runner.model, screen.stage)
-            screen.window.chores.add(save(player, runner.attempt, runner.in_control))
+            screen.window.tasks.add(save(player, runner.attempt, runner.in_control))
         carry_on()
 
     if corrected:

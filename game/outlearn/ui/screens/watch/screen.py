@@ -18,7 +18,7 @@ from outlearn.ui.inspector import Inspector
 from outlearn.ui.scenes import Figure
 from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.screens.menu.backdrop import strongest
-from outlearn.ui.screens.race.tips import Coach
+from outlearn.ui.screens.race.tips import Tips
 from outlearn.ui.screens.watch.corrections import Runner, offer_to_keep
 from outlearn.ui.screens.watch.panel import PANEL, SPEEDS, build_panel
 from outlearn.ui.widgets import Hint
@@ -59,8 +59,8 @@ class WatchScreen(ArenaScreen):
         self._shoves = self._ticks = 0
         self._lingered = 0.0
         self._notes = Notes(self.hint_bar)
-        self.coach = Coach(window, self._notes)
-        self.coach.offer(
+        self.tips = Tips(window, self._notes)
+        self.tips.offer(
             "watch", f"Press {key_name(window.binding('shove'))} to shove it, or steer to take over."
         )
         self.lay_out()
@@ -184,7 +184,7 @@ class WatchScreen(ArenaScreen):
     def update(self, seconds: float) -> None:
         if self.dialog:
             return
-        self.coach.update(seconds)
+        self.tips.update(seconds)
         if self.paused or self.panel_open:
             self.steering.forget_taps()
         if not self.paused:
