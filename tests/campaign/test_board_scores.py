@@ -18,7 +18,7 @@ from outlearn.levels import find_stage
 from outlearn.levels.labyrinth.board import read_board
 from outlearn.players import load_player
 from outlearn.recordings.format import save_recording
-from tests.racing.test_campaign import settled
+from tests.campaign.test_medals import settled
 
 HOOK_KEY = "labyrinth/custom v1 96d1c5b4"
 READER = """

@@ -14,7 +14,7 @@ from outlearn.levels import all_stages, find_stage
 from outlearn.players import load_player, opponents
 from outlearn.recordings.format import save_recording
 from outlearn.runs.folders import Run
-from tests.racing.test_campaign import settled
+from tests.campaign.test_medals import settled
 from tests.recorded import change_json
 
 BOARD = {"name": "Mine", "size": [140, 100], "start": [20, 20], "finish": [120, 20]}

@@ -9,7 +9,7 @@ from outlearn.recordings.format import load_recording, save_recording
 from outlearn.recordings.playback import Playback, verify_recording
 from tests.recorded import change_array, change_json, npy, record, replace_members
 
-VERSION_1 = sorted((Path(__file__).parent / "recordings-v1").glob("*.npz"))
+VERSION_1 = sorted((Path(__file__).parent / "version-1").glob("*.npz"))
 
 
 def play(path):
