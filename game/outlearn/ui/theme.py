@@ -3,13 +3,12 @@
 Amber is always the person and cyan is always the AI, in scenes and charts alike.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import TypeAlias
 
-Color: TypeAlias = tuple[int, int, int] | tuple[int, int, int, int]
+Color: TypeAlias = tuple[int, ...]  # red, green, blue and optionally alpha, from 0 to 255
 
 WIDTH, HEIGHT = 1280, 720  # every screen is laid out in these units, from the top left
 MARGIN = 48
@@ -37,7 +36,6 @@ BAD: Color = (255, 104, 112)
 VIOLET: Color = (180, 146, 255)
 PINK: Color = (255, 132, 200)
 GHOSTS = (AI, VIOLET, PINK, GOOD)
-SERIES = (AI, YOU, VIOLET, GOOD, PINK, BAD, MUTED)
 MEDALS: dict[str, Color] = {
     "bronze": (214, 138, 84),
     "silver": (198, 208, 224),
@@ -72,11 +70,10 @@ SMALL = Style(14)
 CAPTION = Style(12, str(BOLD_FONT), capitals=True, tracking=0.09)
 
 
-def faded(color: Sequence[int], opacity: float) -> tuple[int, int, int, int]:
+def faded(color: Color, opacity: float) -> Color:
     red, green, blue, alpha = (*color, 255)[:4]
     return red, green, blue, round(alpha * min(max(opacity, 0.0), 1.0))
 
 
-def mixed(start: Sequence[int], end: Sequence[int], share: float) -> tuple[int, int, int]:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start[:3], end[:3], strict=True))
-    return red, green, blue
+def mixed(start: Color, end: Color, share: float) -> Color:
+    return tuple(round(a + (b - a) * share) for a, b in zip(start[:3], end[:3], strict=True))

@@ -3,10 +3,10 @@ import string
 
 import numpy as np
 import pytest
+from outlearn.ui.scenes.painter import SHAPES_PER_DRAW, current_painter
 
 from outlearn.ui.graphics.surface import PictureCache
 from outlearn.ui.scenes import Figure
-from outlearn.ui.scenes.painter import SHAPES_PER_DRAW, current_painter
 from outlearn.ui.scenes.particles import MAX_PARTICLES, Particles
 from tests.ui.scenes.pictures import picture
 

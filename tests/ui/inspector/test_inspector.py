@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from outlearn.ui.scenes.painter import Painter
 
 from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
 from outlearn.players import load_player
@@ -9,7 +10,6 @@ from outlearn.ui.inspector.model_probe import ModelProbe
 from outlearn.ui.inspector.readings import rows_of
 from outlearn.ui.scenes import Figure, make_scene
 from outlearn.ui.scenes.cartpole.policy_map import push_map
-from outlearn.ui.scenes.painter import Painter
 from tests.ui.scenes.pictures import changed, near, picture, played
 
 SIZE = (1280, 720)

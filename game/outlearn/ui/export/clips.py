@@ -5,19 +5,18 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 
 import numpy as np
-from arcade.types import Rect
 from PIL import Image
 
 from outlearn.errors import UserError
 from outlearn.players.base import Player
 from outlearn.sim import TICK_SECONDS
 from outlearn.ui import theme
-from outlearn.ui.graphics import fonts
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.graphics.offscreen import snapshot
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.scenes import Figure, SceneOptions, make_scene
-from outlearn.ui.scenes.base import TAG_TEXT_SIZE, TAG_WIDTH
-from outlearn.ui.scenes.painter import current_painter
+from outlearn.ui.scenes.base import TAG_HEIGHT, TAG_STYLE, TAG_WIDTH, paint_tag
 
 MAX_CLIP_PIXELS = 180_000_000  # over all frames, which are held until the file is written
 TICKS_PER_FRAME = 2
@@ -46,12 +45,11 @@ class RunFrames:
             run.finish(player)
         self.middle = self._runs[0].ticks // 2
         self.last = max(run.ticks for run in self._runs) + ENDING_TICKS
-        options = SceneOptions(flat_view=flat, text_scale=max(size[1] / theme.HEIGHT, 1.0))
+        options = SceneOptions(flat_view=flat)
         self._scene = make_scene(players[0].stage, options)
         self._inspector = Inspector(self._scene, players[0]) if inspect else None
         self._tick = 0
-        self._face = fonts.face(theme.FIGURE, round(TAG_TEXT_SIZE * options.text_scale))
-        self._tags, self._legend = self._labels([player.name for player in players])
+        self._names = [player.name for player in players] if len(players) > 1 else [""]
 
     def tick_at(self, seconds: float) -> int:
         if seconds > self.last * TICK_SECONDS:
@@ -64,36 +62,21 @@ class RunFrames:
             self._advance()
         return snapshot(self.size, self._draw)
 
-    def _labels(self, names: list[str]) -> tuple[list[str], list[str]]:
-        """The figures' tags, and the legend. Where a tag would cut a name short, tags are numbers."""
-        if len(names) == 1:
-            return [""], []
-        if all(self._face.width(name) < (TAG_WIDTH - 1) * self._face.size for name in names):
-            return names, names
-        numbers = [str(number) for number in range(1, len(names) + 1)]
-        return numbers, [f"{number}: {name}" for number, name in zip(numbers, names, strict=True)]
-
-    def _draw(self, rect: Rect) -> None:
-        main, *ghosts = self._figures()
+    def _draw(self, painter: Painter) -> None:
+        rect, tags, legend = painter.rect, self._names, self._names
+        if any(
+            painter.measure(name, TAG_STYLE) > TAG_WIDTH for name in self._names
+        ):  # a tag would cut it short
+            tags = [str(number) for number in range(1, len(tags) + 1)]
+            legend = [f"{tag}: {name}" for tag, name in zip(tags, self._names, strict=True)]
+        main, *ghosts = self._figures(tags)
         if self._inspector:
-            self._inspector.draw(rect, self._runs[0], main, ghosts)
+            self._inspector.draw(painter, rect, self._runs[0], main, ghosts)
             rect = self._inspector.scene_area(rect)
         else:
-            self._scene.draw(rect, main, ghosts)
-        self._draw_legend(rect)
-
-    def _draw_legend(self, rect: Rect) -> None:
-        """It names every player in every frame, although a tag can fade."""
-        size = self._face.size
-        height = 1.4 * size
-        left, y = rect.left + size / 2, rect.top - height
-        with current_painter().inside(rect) as painter:
-            for label, color in zip(self._legend, cycle(COLORS)):
-                for line in self._face.wrap(label, rect.width - 2 * size):
-                    width = self._face.width(line) + size
-                    painter.box(left + width / 2, y, width, height, color, radius=height)
-                    painter.text(line, left + size / 2, y, size, theme.INK, align=0)
-                    y -= height + 2
+            self._scene.draw(painter, rect, main, ghosts)
+        if ghosts:
+            _paint_legend(painter, rect.inset(7, 9), legend)
 
     def _advance(self) -> None:
         run, scene = self._runs[0], self._scene
@@ -102,13 +85,24 @@ class RunFrames:
             scene.react(run.spec.named_events(run.events[self._tick - 1]), run.states[self._tick])
         if self._tick == run.ticks and run.states[-1]["success"]:
             scene.celebrate()
-        for figure in self._figures():
+        for figure in self._figures(self._names):
             scene.since_end(figure)
         scene.update(TICK_SECONDS)
 
-    def _figures(self) -> list[Figure]:
-        cast = zip(self._runs, self._tags, cycle(COLORS))
+    def _figures(self, tags: list[str]) -> list[Figure]:
+        cast = zip(self._runs, tags, cycle(COLORS))
         return [Figure(run.states, self._tick, tag, color) for run, tag, color in cast]
+
+
+def _paint_legend(painter: Painter, rect: Rect, labels: list[str]) -> None:
+    """It names every player in every frame, although a tag can fade."""
+    y = rect.y
+    for label, color in zip(labels, cycle(COLORS)):
+        for line in painter.wrap(label, rect.width - 14, TAG_STYLE):
+            paint_tag(
+                painter, Rect(rect.x, y, painter.measure(line, TAG_STYLE) + 14, TAG_HEIGHT), line, color
+            )
+            y += TAG_HEIGHT + 2
 
 
 def save_clip(run_frames: RunFrames, first: int, seconds: float, file: io.BytesIO) -> None:

@@ -101,17 +101,23 @@ class Camera:
 
     def picture(self, states: State) -> Array:
         """The frame of the last of these records."""
-        from outlearn.ui.graphics import offscreen
+        from outlearn.ui.graphics import Painter, offscreen, painting
         from outlearn.ui.scenes import Figure
 
         scene, window = self._scene, self._window
         scene.clock = int(states[-1]["tick"]) * TICK_SECONDS
         figure = Figure(states)
+
+        def paint(painter: Painter) -> None:
+            scene.draw(painter, painter.rect, figure)
+
         with offscreen.using(window):
-            picture = offscreen.snapshot(self._size, lambda rect: scene.draw(rect, figure))
+            picture = offscreen.snapshot(self._size, paint)
             if self._visible:
                 window.dispatch_events()
-                scene.draw(window.rect, figure)
+                width, height = window.get_framebuffer_size()
+                with painting(offscreen.layout_for((width, height)), (0, 0, width, height)) as painter:
+                    paint(painter)
                 window.flip()
         return np.array(picture)
 

@@ -1,6 +1,5 @@
-"""Shapes, text and pictures, gathered into one draw call and sharp at any size."""
+"""The one painter: shapes, text and pictures, gathered into few draw calls and sharp at any size."""
 
-from outlearn.ui.graphics.painter import Align, Painter
-from outlearn.ui.graphics.renderer import QuadBatch, Renderer, renderer
+from outlearn.ui.graphics.painter import Align, Painter, painting
 
-__all__ = ["Align", "Painter", "QuadBatch", "Renderer", "renderer"]
+__all__ = ["Align", "Painter", "painting"]

@@ -2,21 +2,31 @@
 
 from collections.abc import Callable, Hashable
 
-from arcade.gl import Context
+from arcade.gl import Context, Texture2D
 from PIL import Image
 
-
-class AtlasFull(Exception):
-    """Clear the atlas and paint again."""
+FIRST_SIDE = 1024
+SHELF_STEP = 8  # images of nearly one height share a shelf
 
 
 class Atlas:
-    def __init__(self, context: Context, side: int) -> None:
-        self.side = side
-        self.texture = context.texture((side, side), filter=(context.NEAREST, context.NEAREST))
+    """It grows when it is full, and an image keeps its place."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.texture = self._new_texture(FIRST_SIDE, FIRST_SIDE)
         self._places: dict[Hashable, tuple[int, int, int, int]] = {}
         self._shelves: dict[int, list[int]] = {}  # by height: where the next image goes
-        self._used_height = 0
+        self._used_height = 1  # to the shader, a place at (0, 0) means no picture
+        self._kept: dict[int, object] = {}
+
+    @property
+    def pixels_used(self) -> int:
+        return self.texture.width * self._used_height
+
+    def keep_alive(self, image: object) -> None:
+        """For an image that goes by its id, which another could take once it was freed."""
+        self._kept[id(image)] = image
 
     def place(self, key: Hashable, draw: Callable[[], Image.Image]) -> tuple[int, int, int, int]:
         """The x, y, width and height of the image called `key`, drawn if need be. A grey one is a mask."""
@@ -30,12 +40,22 @@ class Atlas:
         return self._places[key]
 
     def _reserve(self, width: int, height: int) -> tuple[int, int]:
-        height += -height % 8
+        height += -height % SHELF_STEP
         shelf = self._shelves.get(height)
-        if shelf is None or shelf[0] + width > self.side:
-            if self._used_height + height > self.side or width > self.side:
-                raise AtlasFull
+        if shelf is None or shelf[0] + width > self.texture.width:
             shelf = self._shelves[height] = [0, self._used_height]
             self._used_height += height
+            self._grow_to(width, self._used_height)
         shelf[0] += width
         return shelf[0] - width, shelf[1]
+
+    def _grow_to(self, width: int, height: int) -> None:
+        old = self.texture
+        if width > old.width or height > old.height:
+            self.texture = self._new_texture(
+                max(width, 2 * FIRST_SIDE, old.width), max(height + FIRST_SIDE, old.height)
+            )
+            self.texture.write(old.read(), viewport=(0, 0, old.width, old.height))
+
+    def _new_texture(self, width: int, height: int) -> Texture2D:
+        return self._context.texture((width, height), filter=(self._context.NEAREST, self._context.NEAREST))

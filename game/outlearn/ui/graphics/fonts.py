@@ -10,6 +10,7 @@ from outlearn.ui.theme import DISPLAY_FONT, Style
 
 CAP_HEIGHT = 0.7  # as a share of the size
 MAX_LETTERS = 2000  # more than any screen can show
+CACHED_WIDTHS = 256  # of lines, in each face
 # The display font is drawn large, thickened, and squeezed down to its size.
 DISPLAY_WIDTH = 0.66  # as a share of its natural width
 DISPLAY_THICKENING = 0.024, 0.006  # on each side, across and up, as shares of the size
@@ -29,14 +30,12 @@ class Face:
         self.size = size
         self._advances: dict[str, float] = {}
         self._boxes: dict[str, tuple[int, int, int, int]] = {}
+        self.width = lru_cache(CACHED_WIDTHS)(self._width)
 
     def advance(self, letter: str) -> float:
         if letter not in self._advances:
             self._advances[letter] = self._length(letter) + round(self.style.tracking * self.size)
         return self._advances[letter]
-
-    def width(self, text: str) -> float:
-        return sum(map(self.advance, text))
 
     def box(self, letter: str) -> tuple[int, int, int, int]:
         """A letter's left, top, width and height, from the pen's place on the baseline."""
@@ -68,6 +67,9 @@ class Face:
                 rest = rest[end:].lstrip()
             lines.append(rest)
         return lines
+
+    def _width(self, text: str) -> float:
+        return sum(map(self.advance, text))
 
     def _fitting(self, text: str, width: float) -> int:
         for count, letter in enumerate(text):

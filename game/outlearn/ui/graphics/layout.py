@@ -4,8 +4,8 @@ from typing import NamedTuple, TypeAlias
 
 from outlearn.ui.theme import GAP, HEIGHT, MARGIN, WIDTH
 
-# Left, bottom, width and height in the window's own units, as Arcade wants them.
-Viewport: TypeAlias = tuple[int, int, int, int]
+# A part of a window or a framebuffer, as OpenGL wants it: left, bottom, width and height.
+Pixels: TypeAlias = tuple[int, int, int, int]
 
 
 class Rect(NamedTuple):
@@ -13,6 +13,10 @@ class Rect(NamedTuple):
     y: float
     width: float
     height: float
+
+    @classmethod
+    def around(cls, x: float, y: float, width: float, height: float) -> "Rect":
+        return cls(x - width / 2, y - height / 2, width, height)
 
     @property
     def right(self) -> float:
@@ -28,6 +32,11 @@ class Rect(NamedTuple):
 
     def contains(self, x: float, y: float) -> bool:
         return self.x <= x < self.right and self.y <= y < self.bottom
+
+    def overlaps(self, other: "Rect") -> bool:
+        return (
+            self.x < other.right and other.x < self.right and self.y < other.bottom and other.y < self.bottom
+        )
 
     def inset(self, sides: float, ends: float | None = None) -> "Rect":
         ends = sides if ends is None else ends
@@ -67,7 +76,7 @@ CONTENT = Rect(MARGIN, 100, WIDTH - 2 * MARGIN, 556)
 FOOTER = Rect(MARGIN, 674, WIDTH - 2 * MARGIN, 32)
 
 
-def letterbox(width: int, height: int) -> Viewport:
+def letterbox(width: int, height: int) -> Pixels:
     """The largest centred part of a framebuffer that has the layout's shape."""
     scale = min(width / WIDTH, height / HEIGHT)
     across, up = max(round(WIDTH * scale), 16), max(round(HEIGHT * scale), 9)

@@ -5,19 +5,25 @@ from contextlib import contextmanager, suppress
 from functools import cache
 
 import arcade
-from arcade.types import Rect
 from PIL import Image
 
-from outlearn.ui.scenes.painter import current_painter
+from outlearn.ui import theme
+from outlearn.ui.graphics.baking import baking
+from outlearn.ui.graphics.layout import Rect
+from outlearn.ui.graphics.painter import Painter
 
 
-def snapshot(size: tuple[int, int], draw: Callable[[Rect], None]) -> Image.Image:
-    """What `draw` puts in a rectangle of `size` pixels. It needs a window, which it leaves untouched."""
-    rect = arcade.LBWH(0, 0, *size)
-    with current_painter().baking(rect, size) as picture:
-        draw(rect)
-        pixels = picture.read(components=4)
-    return Image.frombuffer("RGB", size, pixels, "raw", "RGBX", 0, -1).convert("RGB")
+def layout_for(size: tuple[int, int]) -> Rect:
+    """What a picture shows of the layout. In a small one, text keeps its size in pixels, to stay legible."""
+    scale = max(size[1] / theme.HEIGHT, 1.0)
+    return Rect(0, 0, size[0] / scale, size[1] / scale)
+
+
+def snapshot(size: tuple[int, int], paint: Callable[[Painter], object]) -> Image.Image:
+    """What `paint` puts in a picture of `size` pixels. It needs a window, which it leaves untouched."""
+    with baking(layout_for(size), size) as (painter, picture):
+        paint(painter)
+    return Image.frombuffer("RGB", size, picture.read(components=4), "raw", "RGBX", 0, -1).convert("RGB")
 
 
 def open_plain_window(size: tuple[int, int], visible: bool) -> arcade.Window:

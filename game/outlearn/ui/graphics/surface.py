@@ -8,12 +8,12 @@ from typing import Generic, TypeVar
 
 from arcade import ArcadeContext
 from arcade.gl import Framebuffer, Program
-from arcade.types import Rect
 from pyglet import gl
 
 from outlearn.paths import ASSETS
+from outlearn.ui.graphics.layout import Pixels
+from outlearn.ui.theme import Color
 
-Pixels = tuple[int, int, int, int]  # left, bottom, width, height in device pixels
 Item = TypeVar("Item")
 
 MAX_PICTURES = 32  # in one cache
@@ -33,15 +33,10 @@ def load_program(context: ArcadeContext, vertex: str, fragment: str) -> Program:
     return context.program(vertex_shader=source(f"{vertex}.vert"), fragment_shader=fragment_shader)
 
 
-def device_pixels(context: ArcadeContext, rect: Rect) -> Pixels:
-    """The pixels that `arcade.draw_rect_filled(rect)` would cover, under an unrotated 2D camera."""
-    target = context.active_framebuffer
-    ratio = context.window.get_pixel_ratio() if target.is_default else 1.0
-    left, bottom, width, height = (edge * ratio for edge in target.viewport)
-    matrix = context.projection_matrix @ context.view_matrix
-    x0, x1 = (round(left + (x * matrix[0] + matrix[12] + 1) * width / 2) for x in (rect.left, rect.right))
-    y0, y1 = (round(bottom + (y * matrix[5] + matrix[13] + 1) * height / 2) for y in (rect.bottom, rect.top))
-    return x0, y0, max(x1 - x0, 1), max(y1 - y0, 1)
+def clear(color: Color) -> None:
+    """Fill all that may be drawn on."""
+    gl.glClearColor(*(part / 255 for part in (*color, 255)[:4]))
+    gl.glClear(gl.GL_COLOR_BUFFER_BIT)
 
 
 @contextmanager
@@ -112,6 +107,7 @@ class PictureCache(Generic[Item]):
 @contextmanager
 def blending(context: ArcadeContext, factors: tuple[int, int, int, int] = OVER) -> Iterator[None]:
     before, context.blend_func = context.blend_func, factors
-    with context.enabled_only(*[context.BLEND] * (factors != REPLACE)):
+    flags = () if factors == REPLACE else (context.BLEND,)
+    with context.enabled_only(*flags):
         yield
     context.blend_func = before

@@ -75,8 +75,7 @@ class Steering:
         if any(window.pads.direction) and not pressed:
             direction = np.array(window.pads.direction)
         elif not pressed and (self.button_down or (window.settings.mouse_steering and self._pointer_moved)):
-            spot = window.area(Rect(*window.pointer, 0, 0))
-            direction = scene.pointer_direction(window.area(view), spot.left, spot.top, world.state[0])
+            direction = scene.pointer_direction(view, *window.pointer, world.state[0])
         else:
             return world.steer(np.sum([(0.0, 0.0), *map(POINTING.__getitem__, pressed)], axis=0)[None])[0]
         return world.steer(np.clip(direction * window.settings.sensitivity, -1, 1)[None], analog=True)[0]

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 
-from arcade import LBWH
-from arcade.types import Rect
-
 from outlearn.players.base import Player
+from outlearn.sim import Spec
 from outlearn.ui import theme
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
+from outlearn.ui.inspector import sections
 from outlearn.ui.inspector.model_probe import ModelProbe, Run
-from outlearn.ui.inspector.panel import HEIGHT, WIDTH, Panel
-from outlearn.ui.scenes import Figure, Scene
+from outlearn.ui.scenes import Figure, Scene, Senses
 from outlearn.ui.scenes.base import color_of
-from outlearn.ui.scenes.painter import current_painter
+from outlearn.ui.widgets import Label, Layer
 
 PANEL_SHARE = 0.32  # of the width, at most
+WIDTH, LEAST_HEIGHT = 400, 620  # the panel has a layout of its own, which is scaled to fit
+NAME_STYLE = theme.Style(19, str(theme.BOLD_FONT))
 
 
 class Inspector:
@@ -22,27 +24,55 @@ class Inspector:
     def __init__(self, scene: Scene, player: Player | None) -> None:
         self.scene, self.player = scene, player
         self.model_probe = ModelProbe(scene.stage, player)
+        self._panel: InspectorPanel | None = None
+        self._shown: Senses | None = None
 
     def scene_area(self, rect: Rect) -> Rect:
-        panel_width = round(min(PANEL_SHARE * rect.width, rect.height * WIDTH / HEIGHT))
-        return LBWH(rect.left, rect.bottom, rect.width - panel_width, rect.height)
+        panel_width = round(min(PANEL_SHARE * rect.width, rect.height * WIDTH / LEAST_HEIGHT))
+        return rect._replace(width=rect.width - panel_width)
 
-    def draw(self, rect: Rect, run: Run, main: Figure, ghosts: Sequence[Figure] = ()) -> None:
+    def draw(
+        self, painter: Painter, rect: Rect, run: Run, main: Figure, ghosts: Sequence[Figure] = ()
+    ) -> None:
         """Instead of `Scene.draw`. `main` is a moment of `run`."""
-        tick, player, left = main.index, self.player, self.scene_area(rect)
-        senses = self.model_probe.senses(run, tick)
-        self.scene.draw(left, main, ghosts, senses)
-        area = LBWH(left.right, rect.bottom, rect.width - left.width, rect.height)
-        with current_painter().inside(area) as painter:
-            painter.fill(theme.PANEL)
-            scale = area.width / WIDTH
-            painter.look(area.left, area.y + HEIGHT * scale / 2, scale)
-            panel = Panel(painter, self.model_probe.world.spec, color_of(main))
-            if player:
-                panel.title(player.name, player.description)
-            else:
-                panel.title(main.label or "Recording", "no model: what was sensed, done and earned")
-            panel.action(run.actions[tick - 1] if tick else None, senses.outputs)
-            panel.value(*self.model_probe.values(run, tick))
-            panel.rewards(run.reward_terms[:tick])
-            panel.observations(senses.observation)
+        left, right = rect.split_left(self.scene_area(rect).width, 0)
+        senses = self.model_probe.senses(run, main.index)
+        self.scene.draw(painter, left, main, ghosts, senses)
+        layout = Rect(0, 0, WIDTH, WIDTH * right.height / right.width)
+        if self._panel is None or self._panel.rect != layout:
+            self._panel = InspectorPanel(layout, self.model_probe.world.spec, "value" in senses.outputs)
+            self._shown = None
+        self._fill(self._panel, run, main, senses)
+        with painter.inside(right, showing=layout) as clipped:
+            clipped.fill(theme.PANEL)
+            self._panel.draw(clipped)
+
+    def _fill(self, panel: "InspectorPanel", run: Run, main: Figure, senses: Senses) -> None:
+        player, tick = self.player, main.index
+        panel.name.text = player.name if player else main.label or "Recording"
+        panel.about.text = player.description if player else "no model: what was sensed, done and earned"
+        panel.name.color = panel.action.color = panel.value.color = color_of(main)
+        panel.action.taken = run.actions[tick - 1] if tick else None
+        panel.rewards.terms = run.reward_terms[:tick]
+        if senses is not self._shown:  # these change only with each decision
+            self._shown = senses
+            panel.action.chances = senses.outputs.get("probabilities")
+            panel.value.ticks, panel.value.values = self.model_probe.values(run, tick)
+            panel.observations.observation = senses.observation
+
+
+class InspectorPanel(Layer):
+    def __init__(self, rect: Rect, spec: Spec, has_value: bool) -> None:
+        super().__init__()
+        self.rect = rect
+        name, rest = rect.inset(theme.GAP, 8).split_top(28, 0)
+        about, rest = rest.split_top(16, 0)
+        action, rest = rest.split_top(sections.ActionSection.height(spec), 0)
+        value, rest = rest.split_top(sections.HEADING_HEIGHT + (sections.VALUE_HEIGHT if has_value else 0), 0)
+        rewards, rest = rest.split_top(sections.RewardSection.height(spec), 0)
+        self.name = self.add(Label(name, style=NAME_STYLE))
+        self.about = self.add(Label(about, style=sections.WORDS, color=theme.MUTED))
+        self.action = self.add(sections.ActionSection(action, spec))
+        self.value = self.add(sections.ValueSection(value, spec))
+        self.rewards = self.add(sections.RewardSection(rewards, spec))
+        self.observations = self.add(sections.ObservationSection(rest, spec))

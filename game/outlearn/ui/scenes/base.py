@@ -6,22 +6,21 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from arcade.types import Rect
 
 from outlearn.levels import Stage
 from outlearn.sim import Array, State, World
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, Sound
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.scenes.painter import Painter, current_painter
 from outlearn.ui.scenes.particles import Particles
-from outlearn.ui.scenes.shapes import Color
-from outlearn.ui.theme import faded
+from outlearn.ui.theme import Color, faded
 
 CONFETTI = (theme.YOU, theme.TEXT, *theme.GHOSTS)
 GHOST_OPACITY = 0.62
-TAG_TEXT_SIZE = 13
-TAG_WIDTH = 10  # at most, in text sizes
+TAG_STYLE = theme.Style(13, str(theme.BOLD_FONT))
+TAG_WIDTH, TAG_HEIGHT = 130, 18  # of its words at most, and of its plate, at the normal text size
 POINTER_REACH = 0.3  # of the rectangle's shorter side, from the centre to full input
 MAX_TRACE_POINTS = 400
 
@@ -31,7 +30,7 @@ class SceneOptions:
     reduced_motion: bool = False  # no particles, shaking or drifting scenery
     flat_view: bool = False
     audible: bool = False
-    text_scale: float = 1.0
+    hurried: bool = False  # shown so fast that scenery which sways with the play would only flicker
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class Scene(ABC):
         self.clock = 0.0  # seconds of cosmetic time
         self.particles = Particles()  # in the level's units; `paint` draws them
         self._confetti = Particles()
-        self._ended_at: dict[tuple[str, int, int], float] = {}
+        self._ended_at: dict[tuple[Color | None, int, int], float] = {}
         self._tags: list[tuple[float, float, Figure, float]] = []
 
     # What a level provides.
@@ -71,7 +70,7 @@ class Scene(ABC):
         """
 
     def paint_senses(self, painter: Painter, main: Figure, senses: Senses) -> None:  # noqa: B027
-        """What the policy senses, on top of `paint` and with the `look` that it left."""
+        """What the policy senses, on top of `paint` and with the camera that it left."""
 
     def react(self, events: Mapping[str, float], record: np.void) -> None:  # noqa: B027
         """Sound and particles for one tick of the main figure: its events, and the state that they led to."""
@@ -79,25 +78,30 @@ class Scene(ABC):
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
         """The (right, up) for `World.steer` that a pointer at (x, y) asks for."""
         reach = POINTER_REACH * min(rect.width, rect.height)
-        return np.clip(np.array([x - rect.x, y - rect.y]) / reach, -1, 1)
+        return np.clip(level_point(rect, x, y, reach), -1, 1)
 
     # What screens call, besides `react` and `pointer_direction`.
 
     def draw(
-        self, rect: Rect, main: Figure, ghosts: Sequence[Figure] = (), senses: Senses | None = None
+        self,
+        painter: Painter,
+        rect: Rect,
+        main: Figure,
+        ghosts: Sequence[Figure] = (),
+        senses: Senses | None = None,
     ) -> None:
-        with current_painter().inside(rect) as painter:
-            self.paint(painter, main, ghosts)
+        with painter.inside(rect) as clipped:
+            self.paint(clipped, main, ghosts)
             if senses:
-                self.paint_senses(painter, main, senses)
-            painter.look()
-            self._paint_tags(painter)
-            painter.look(rect.x, rect.bottom, rect.height)
-            self._confetti.draw(painter)
+                self.paint_senses(clipped, main, senses)
+            clipped.reset_camera()
+            self._paint_tags(clipped)
+            clipped.set_camera(rect.center[0], rect.bottom, rect.height)
+            self._confetti.draw(clipped)
 
-    def draw_trace(self, rect: Rect, figures: Sequence[Figure]) -> None:
-        with current_painter().inside(rect) as painter:
-            self.paint_trace(painter, figures)
+    def draw_trace(self, painter: Painter, rect: Rect, figures: Sequence[Figure]) -> None:
+        with painter.inside(rect) as clipped:
+            self.paint_trace(clipped, figures)
 
     def update(self, seconds: float) -> None:
         """Let cosmetic time pass. Keep calling it after a run ends, for the ending plays out in it."""
@@ -145,7 +149,7 @@ class Scene(ABC):
         """Seconds for which the figure has been shown at its end; 0 while it plays."""
         if not figure.ended:
             return 0.0
-        key = (figure.label, int(figure.record["seed"]), int(figure.record["tick"]))
+        key = (figure.color, int(figure.record["seed"]), int(figure.record["tick"]))
         if key not in self._ended_at and len(self._ended_at) > 64:
             del self._ended_at[next(iter(self._ended_at))]
         return self.clock - self._ended_at.setdefault(key, self.clock)
@@ -156,20 +160,23 @@ class Scene(ABC):
             self._tags.append((*painter.place(x, y), figure, opacity))
 
     def _paint_tags(self, painter: Painter) -> None:
-        size, rect = TAG_TEXT_SIZE * self.options.text_scale, painter.rect
-        height = 1.4 * size
-        taken: list[tuple[float, float, float]] = []
+        rect, height = painter.rect, TAG_HEIGHT * painter.text_scale
+        taken: list[Rect] = []
         for x, y, figure, opacity in reversed(self._tags):
-            width = min(painter.text_width(figure.label, size), TAG_WIDTH * size) + size
-            x = min(max(x, rect.left + width / 2), rect.right - width / 2)
-            y = min(y + height / 2, rect.top - height / 2)
-            for other_x, other_y, other_width in sorted(taken, key=lambda place: place[1]):
-                if abs(x - other_x) < (width + other_width) / 2 and abs(y - other_y) < height:
-                    y = other_y + height + 1
-            taken.append((x, y, width))
-            painter.box(x, y, width, height, faded(color_of(figure), 0.85 * opacity), radius=height)
-            painter.text(figure.label, x, y, size, faded(theme.INK, opacity), room=TAG_WIDTH * size)
+            width = min(painter.measure(figure.label, TAG_STYLE), TAG_WIDTH * painter.text_scale) + 14
+            left = min(max(x - width / 2, rect.x), rect.right - width)
+            plate = Rect(left, max(y - height, rect.y), width, height)
+            for other in sorted(taken, key=lambda other: -other.y):
+                if plate.overlaps(other):
+                    plate = plate._replace(y=other.y - height - 1)
+            taken.append(plate)
+            paint_tag(painter, plate, figure.label, color_of(figure), opacity)
         self._tags.clear()
+
+
+def paint_tag(painter: Painter, plate: Rect, text: str, color: Color, opacity: float = 1.0) -> None:
+    painter.box(plate, faded(color, 0.85 * opacity), plate.height)
+    painter.text(plate.inset(6, 0), text, TAG_STYLE, faded(theme.INK, opacity), "center")
 
 
 def color_of(figure: Figure) -> Color:
@@ -182,8 +189,18 @@ def thinned(states: State) -> State:
 
 
 def fit(painter: Painter, width: float, height: float, x: float = 0.0, y: float = 0.0) -> float:
-    """Look at `width` by `height` units round (x, y), as large as they fit. Returns the scale."""
-    rect = painter.rect
-    scale = min(rect.width / width, rect.height / height)
-    painter.look(rect.x - x * scale, rect.y - y * scale, scale)
+    """Set the camera to show `width` by `height` units round (x, y). Returns the scale."""
+    scale = fitting_scale(painter.rect, width, height)
+    middle_x, middle_y = painter.rect.center
+    painter.set_camera(middle_x - x * scale, middle_y + y * scale, scale)
     return scale
+
+
+def fitting_scale(rect: Rect, width: float, height: float) -> float:
+    return min(rect.width / width, rect.height / height)
+
+
+def level_point(rect: Rect, x: float, y: float, scale: float) -> Array:
+    """A point of the layout as (right, up) from the middle of `rect`, in units that are `scale` long."""
+    middle_x, middle_y = rect.center
+    return np.array([x - middle_x, middle_y - y]) / scale

@@ -19,4 +19,5 @@ def card_picture(stage: Stage) -> Image.Image:
     if "board" not in stage.options and path.exists():
         with Image.open(path) as picture:
             return picture.convert("RGB")
-    return snapshot(CARD_SIZE, lambda rect: make_scene(stage).draw(rect, Figure(stage.attempt(0).states)))
+    scene, start = make_scene(stage), Figure(stage.attempt(0).states)
+    return snapshot(CARD_SIZE, lambda painter: scene.draw(painter, painter.rect, start))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from outlearn.sim import Attempt, State
-from outlearn.ui.scenes.shapes import Color
+from outlearn.ui.theme import Color
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from outlearn.sim import Array
-from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Color
+from outlearn.ui.graphics import Painter
+from outlearn.ui.theme import Color
 
 MAX_PARTICLES = 400
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from outlearn.levels import Stage
 from outlearn.sim import World
+from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL
 from outlearn.ui.input.steering import Steering
 from outlearn.ui.scenes import make_scene
@@ -34,9 +35,9 @@ class ArenaScreen(Screen):
         self.steering.tap(symbol)
         return False
 
-    def draw(self) -> None:
+    def draw(self, painter: Painter) -> None:
         self.scene.options = self.window.scene_options(audible=True)
-        super().draw()
+        super().draw(painter)
 
     def on_show(self) -> None:
         self.steering.release()

@@ -35,7 +35,7 @@ class Screen:
         self._header = self._trim.add(Drawing(HEADER, self._paint_header))
         self._trim.add(self.hint_bar)
         self._shade = Layer()
-        self._shade.add(Drawing(FULL, lambda painter: painter.box(FULL, theme.faded(theme.INK, 0.72), 0)))
+        self._shade.add(Drawing(FULL, lambda painter: painter.box(FULL, theme.faded(theme.INK, 0.72))))
         self._frozen: FrozenFrame | None = None
         self._dragged: Widget | None = None
 
@@ -97,10 +97,10 @@ class Screen:
     def update(self, seconds: float) -> None:
         """Once a frame. `seconds` is capped, so a stall brings no burst."""
 
-    def draw_under(self) -> None:
-        """Draw scenes beneath the widgets, in `window.area(rect)`."""
+    def draw_under(self, painter: Painter) -> None:
+        """Draw scenes beneath the widgets."""
 
-    def draw_over(self) -> None:
+    def draw_over(self, painter: Painter) -> None:
         """Draw scenes above the widgets, and beneath any dialog."""
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
@@ -138,25 +138,26 @@ class Screen:
     def top_layer(self) -> Layer:
         return self.dialog or self.ui
 
-    def draw(self) -> None:
+    def draw(self, painter: Painter) -> None:
         if not self.dialog:
             self._frozen = None
-            self._draw_own()
+            self._draw_own(painter)
             return
         # Shading the whole window is slow in software, so what lies behind a dialog is drawn once.
         if self._frozen and self._frozen.size == self.window.get_framebuffer_size():
             self._frozen.draw()
         else:
-            self._draw_own()
-            self._shade.draw(self.window.frame)
+            self._draw_own(painter)
+            self._shade.draw(painter)
+            painter.flush()
             self._frozen = FrozenFrame(self.window)
-        self.dialog.draw(self.window.frame)
+        self.dialog.draw(painter)
 
-    def _draw_own(self) -> None:
-        self.draw_under()
-        self.ui.draw(self.window.frame)
-        self.draw_over()
-        self._trim.draw(self.window.frame)
+    def _draw_own(self, painter: Painter) -> None:
+        self.draw_under(painter)
+        self.ui.draw(painter)
+        self.draw_over(painter)
+        self._trim.draw(painter)
 
     def press(self, symbol: int, modifiers: int = 0) -> None:
         layer = self.top_layer

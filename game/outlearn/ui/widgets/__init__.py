@@ -1,6 +1,6 @@
 """The widget kit. Arrows and Enter, a mouse or a pad work every control."""
 
-from outlearn.ui.widgets.base import Drawing, Label, Panel, Picture, ProgressBar, Widget
+from outlearn.ui.widgets.base import Drawing, Label, Panel, ProgressBar, Widget
 from outlearn.ui.widgets.chart import LineChart, Series
 from outlearn.ui.widgets.controls import Button, Choice, Slider, TextField, Toggle
 from outlearn.ui.widgets.hints import Hint, KeyHints
@@ -18,7 +18,6 @@ __all__ = [
     "Layer",
     "LineChart",
     "Panel",
-    "Picture",
     "ProgressBar",
     "ScrollList",
     "Series",

@@ -2,15 +2,20 @@
 
 from collections.abc import Callable
 
-from PIL import Image
-
-from outlearn.sim import Array
 from outlearn.ui import theme
 from outlearn.ui.graphics import Align, Painter
 from outlearn.ui.graphics.layout import Rect
+from outlearn.ui.graphics.shapes import Fill
 from outlearn.ui.theme import Color, Style
 
-PLAIN_VALUES = (str, int, float, type(None), Rect)
+
+def _is_plain(value: object) -> bool:
+    """Whether it cannot change in place, as a number, a colour or a rectangle cannot."""
+    return (
+        all(map(_is_plain, value))
+        if isinstance(value, tuple)
+        else isinstance(value, str | int | float | None)
+    )
 
 
 class Widget:
@@ -19,7 +24,8 @@ class Widget:
     focusable = False
 
     def __init__(self, rect: Rect) -> None:
-        self.quads: Array | None = None
+        self._shapes: list[bytes | Fill] = []
+        self._painted_for: tuple[object, ...] | None = None
         self.rect = rect
         self.visible = True
         self.enabled = True
@@ -27,13 +33,21 @@ class Widget:
 
     def __setattr__(self, name: str, value: object) -> None:
         old = self.__dict__.get(name, self)
-        same = isinstance(value, PLAIN_VALUES) and isinstance(old, PLAIN_VALUES) and old == value
-        if not (same or name.startswith("_")):
+        if not (name.startswith("_") or (_is_plain(value) and _is_plain(old) and old == value)):
             self.refresh()
         super().__setattr__(name, value)
 
     def refresh(self) -> None:
-        self.__dict__["quads"] = None
+        self._painted_for = None
+
+    def draw(self, painter: Painter) -> None:
+        conditions = painter.scale, painter.text_scale, painter.renderer.atlas
+        if self._painted_for != conditions:
+            first = len(painter.gathered)
+            self.paint(painter)
+            self._shapes, self._painted_for = painter.gathered[first:], conditions
+        else:
+            painter.gathered += self._shapes
 
     def paint(self, painter: Painter) -> None:
         raise NotImplementedError
@@ -99,18 +113,8 @@ class Panel(Widget):
         return inside.split_top(18, gap=8)[1] if self.title else inside
 
     def paint(self, painter: Painter) -> None:
-        painter.box(self.rect, self.color)
+        painter.box(self.rect, self.color, theme.RADIUS)
         painter.text(self.rect.inset(theme.GAP)._replace(height=16), self.title, theme.CAPTION, theme.MUTED)
-
-
-class Picture(Widget):
-    def __init__(self, rect: Rect, image: Image.Image | None = None) -> None:
-        super().__init__(rect)
-        self.image = image
-
-    def paint(self, painter: Painter) -> None:
-        if self.image:
-            painter.picture(self.rect, self.image, theme.RADIUS)
 
 
 class ProgressBar(Widget):
@@ -119,5 +123,7 @@ class ProgressBar(Widget):
         self.value, self.color = value, color
 
     def paint(self, painter: Painter) -> None:
-        painter.box(self.rect, theme.RAISED)
-        painter.box(self.rect._replace(width=self.rect.width * min(max(self.value, 0), 1)), self.color)
+        painter.box(self.rect, theme.RAISED, theme.RADIUS)
+        painter.box(
+            self.rect._replace(width=self.rect.width * min(max(self.value, 0), 1)), self.color, theme.RADIUS
+        )

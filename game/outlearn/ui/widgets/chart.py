@@ -1,4 +1,4 @@
-"""A line chart with round ticks and a legend."""
+"""The one chart: curves on axes, and the widget that adds round ticks and a legend."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -44,6 +44,37 @@ def _extent(values: Array, given: tuple[float, float] | None) -> tuple[float, fl
     return (low, high) if high - low > 1e-9 * max(abs(low), 1) else (low, low + max(abs(low), 1))
 
 
+def _finite_points(series: Series) -> Array:
+    points = np.column_stack([series.x, series.y]).astype(float)
+    return points[np.isfinite(points).all(axis=1)]
+
+
+@dataclass(frozen=True)
+class Axes:
+    """Where values lie in a rectangle. Those outside the ranges stay at its edges."""
+
+    rect: Rect
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+
+    def x(self, values: float | Array) -> Array:
+        return np.asarray(np.interp(values, self.x_range, (self.rect.x, self.rect.right)))
+
+    def y(self, values: float | Array) -> Array:
+        return np.asarray(np.interp(values, self.y_range, (self.rect.bottom, self.rect.y)))
+
+    def place(self, points: Array) -> Array:
+        return np.column_stack([self.x(points[:, 0]), self.y(points[:, 1])])
+
+    def paint_curve(self, painter: Painter, points: Array, color: theme.Color, width: float = 2) -> None:
+        """Through [n, 2] values, with a dot at the last."""
+        if len(points):
+            count = min(len(points), max(int(self.rect.width / UNITS_PER_POINT), 2))
+            placed = self.place(points[np.linspace(0, len(points) - 1, count).astype(int)])
+            painter.path(placed, color, width)
+            painter.disc(placed[-1, 0], placed[-1, 1], width * 1.5, color)
+
+
 class LineChart(Widget):
     """Set `series` to show new data. An axis without a range fits the data. `marker` is an x to point at."""
 
@@ -57,7 +88,7 @@ class LineChart(Widget):
         describe_x: Callable[[float], str] = short_number,
         describe_y: Callable[[float], str] = short_number,
         empty: str = "No data yet",
-        color: theme.Color = theme.PANEL,
+        color: theme.Color | None = theme.PANEL,
     ) -> None:
         super().__init__(rect)
         self.title, self.series, self.x_range, self.y_range = title, series, x_range, y_range
@@ -65,42 +96,40 @@ class LineChart(Widget):
         self.marker: float | None = None
 
     def paint(self, painter: Painter) -> None:
-        painter.box(self.rect, self.color)
+        if self.color:
+            painter.box(self.rect, self.color, theme.RADIUS)
         top = self._paint_legend(painter) + 14
         plot = Rect(self.rect.x + 58, top, self.rect.width - 82, self.rect.bottom - 32 - top)
-        curves = [np.column_stack([series.x, series.y]).astype(float) for series in self.series]
-        curves = [curve[np.isfinite(curve).all(axis=1)] for curve in curves]
+        curves = [_finite_points(series) for series in self.series]
         points = np.concatenate([np.zeros((0, 2)), *curves])
         if not len(points):
             painter.text(self.rect, self.empty, theme.SMALL, theme.FAINT, "center")
             return
-        (left, right), (low, high) = _extent(points[:, 0], self.x_range), _extent(points[:, 1], self.y_range)
-        x_scale, y_scale = plot.width / (right - left), plot.height / (high - low)
-        for tick in round_ticks(low, high, max(int(plot.height // 30), 2)):
-            y = plot.bottom - (tick - low) * y_scale
-            painter.box(Rect(plot.x, y, plot.width, 1), theme.RAISED if tick else theme.LINE, 0)
+        axes = Axes(plot, _extent(points[:, 0], self.x_range), _extent(points[:, 1], self.y_range))
+        self._paint_ticks(painter, axes)
+        if self.marker is not None and axes.x_range[0] <= self.marker <= axes.x_range[1]:
+            painter.box(plot._replace(x=float(axes.x(self.marker)), width=2), theme.MUTED)
+        for series, curve in zip(self.series, curves, strict=True):
+            axes.paint_curve(painter, curve, series.color, series.width)
+
+    def _paint_ticks(self, painter: Painter, axes: Axes) -> None:
+        plot = axes.rect
+        for tick in round_ticks(*axes.y_range, max(int(plot.height // 30), 3)):
+            y = float(axes.y(tick))
+            painter.box(Rect(plot.x, y, plot.width, 1), theme.RAISED if tick else theme.LINE)
             painter.text(
                 Rect(plot.x - 54, y - 8, 46, 16), self.describe_y(tick), theme.SMALL, theme.FAINT, "right"
             )
-        for tick in round_ticks(left, right, max(int(plot.width // 70), 2)):
-            place = Rect(plot.x + (tick - left) * x_scale - 30, plot.bottom + 8, 60, 16)
+        for tick in round_ticks(*axes.x_range, max(int(plot.width // 70), 2)):
+            place = Rect.around(float(axes.x(tick)), plot.bottom + 16, 60, 16)
             painter.text(place, self.describe_x(tick), theme.SMALL, theme.FAINT, "center")
-        if self.marker is not None and left <= self.marker <= right:
-            painter.box(Rect(plot.x + (self.marker - left) * x_scale, plot.y, 2, plot.height), theme.MUTED, 0)
-        for series, curve in zip(self.series, curves, strict=True):
-            if len(curve):
-                count = min(len(curve), max(int(plot.width / UNITS_PER_POINT), 2))
-                kept = curve[np.linspace(0, len(curve) - 1, count).astype(int)].clip(
-                    (left, low), (right, high)
-                )
-                placed = (kept - (left, low)) * (x_scale, -y_scale) + (plot.x, plot.bottom)
-                painter.path(placed, series.color, series.width)
-                painter.disc(placed[-1, 0], placed[-1, 1], series.width * 1.5, series.color)
 
     def _paint_legend(self, painter: Painter) -> float:
         """The title, then the series' names, on as many rows as they need. Returns where that ends."""
         row = self.rect.inset(theme.GAP, 12)._replace(height=18)
-        x = row.x + painter.text(row, self.title, theme.CAPTION, theme.MUTED) + 20 * bool(self.title)
+        x = row.x
+        if self.title:
+            x += painter.text(row, self.title, theme.CAPTION, theme.MUTED) + 20
         for series in self.series:
             if series.name:
                 width = min(painter.measure(series.name, theme.SMALL), row.width - 14)

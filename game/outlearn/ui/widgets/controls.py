@@ -182,8 +182,8 @@ class Slider(Row):
         super().paint(painter)
         track = self.track
         share = min(max((self.value - self.low) / ((self.high - self.low) or 1), 0), 1)
-        painter.box(track, theme.INK)
-        painter.box(track._replace(width=track.width * share), self.highlight)
+        painter.box(track, theme.INK, theme.RADIUS)
+        painter.box(track._replace(width=track.width * share), self.highlight, theme.RADIUS)
         painter.disc(track.x + track.width * share, track.center[1], 8, self.ink)
         painter.text(
             self.field.split_left(-68)[1], self.describe(self.value), theme.FIGURE, self.ink, "right"
@@ -246,9 +246,9 @@ class TextField(Row):
             painter.text(room.moved(4, 0), self.placeholder, theme.BODY, theme.FAINT)
         if self.dialling:
             width = max(painter.measure(shown[-1:]), 8)
-            painter.box(Rect(max(end - width, room.x), room.center[1] + 10, width, 3), theme.ACCENT, 0)
+            painter.box(Rect(max(end - width, room.x), room.center[1] + 10, width, 3), theme.ACCENT)
         elif self.focused:
-            painter.box(Rect(end + 1, room.center[1] - 10, 2, 20), theme.ACCENT, 0)
+            painter.box(Rect(end + 1, room.center[1] - 10, 2, 20), theme.ACCENT)
 
     def on_text(self, text: str) -> None:
         fit = (c for c in text if c.isprintable() and (self.allowed is None or c in self.allowed))

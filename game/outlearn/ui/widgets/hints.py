@@ -77,7 +77,9 @@ class KeyHints(Widget):
         groups, fixed, widths = self._measure(painter)
         squeeze = min((self.rect.width - fixed) / (sum(widths) or 1), 1)
         if self.backed and groups:
-            painter.box(self.rect._replace(width=self.extent(painter)).inset(-10, -3), theme.GLASS)
+            painter.box(
+                self.rect._replace(width=self.extent(painter)).inset(-10, -3), theme.GLASS, theme.RADIUS
+            )
         x, self._places = self.rect.x, []
         for (caps, words), group, width in zip(self.hints, groups, widths, strict=True):
             start = x

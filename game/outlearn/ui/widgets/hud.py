@@ -111,8 +111,8 @@ class Standings(Widget):
             used = painter.text(inside.moved(0, -2), row.text, theme.FIGURE, row.text_color, "right")
             painter.text(inside.split_left(-used - 1, 8)[0].moved(0, -2), row.name, theme.SMALL, row.color)
             track = Rect(inside.x, place.bottom - 6, inside.width, 2)
-            painter.box(track, theme.LINE, 0)
-            painter.box(track._replace(width=track.width * min(row.progress, 1)), row.color, 0)
+            painter.box(track, theme.LINE)
+            painter.box(track._replace(width=track.width * min(row.progress, 1)), row.color)
 
 
 class Banner(Widget):
@@ -124,9 +124,7 @@ class Banner(Widget):
         self.word = self.sentence = ""
 
     def show(self, word: str, sentence: str = "", color: theme.Color = theme.TEXT) -> None:
-        self.word, self.sentence = word, sentence
-        if color != self.color:
-            self.color = color
+        self.word, self.sentence, self.color = word, sentence, color
 
     def paint(self, painter: Painter) -> None:
         if 0 < len(self.word) <= 2:
@@ -167,7 +165,7 @@ class Notes(Widget):
         width = painter.measure(text) + 2 if fits else room
         card = strip.split_left(-width - NOTE_TAB - 30, 0)[1]
         tab, words = card.inset(5, 0).split_left(NOTE_TAB, 10)
-        painter.box(card, theme.TEXT)
+        painter.box(card, theme.TEXT, theme.RADIUS)
         painter.box(tab.inset(0, 5), theme.AI if self.goal else theme.ACCENT, 6)
         painter.text(tab, "Goal" if self.goal else "Tip", theme.CAPTION, theme.INK, "center")
         if fits or painter.wrapped_height(text, words.width, theme.SMALL) < strip.height * 0.7:

@@ -1,31 +1,25 @@
-"""Widgets that are drawn together, in one call, and that share one focus."""
+"""Widgets that are drawn together, and that share one focus."""
 
 from typing import TypeVar
 
 import numpy as np
 from arcade import key
 
-from outlearn.ui.graphics import Painter, QuadBatch, renderer
-from outlearn.ui.graphics.atlas import AtlasFull
-from outlearn.ui.graphics.layout import Rect, Viewport
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets.base import Widget
 
 W = TypeVar("W", bound=Widget)
 DIRECTIONS = {key.LEFT: (-1, 0), key.RIGHT: (1, 0), key.UP: (0, -1), key.DOWN: (0, 1)}
-PAINTING_TRIES = 4  # enough for the atlas to grow to any display
 SIDEWAYS_COST = 4  # how much the focus prefers a neighbour that is in line
 
 
 class Layer:
-    """Later widgets are drawn on top. It works in any Arcade window."""
+    """Later widgets are drawn on top."""
 
     def __init__(self) -> None:
         self.widgets: list[Widget] = []
         self._focus: Widget | None = None
-        self._renderer = renderer()
-        self._batch = QuadBatch(self._renderer)
-        self._generation = 0
-        self._drawn: list[Widget] = []
 
     def add(self, widget: W) -> W:
         self.widgets.append(widget)
@@ -75,34 +69,11 @@ class Layer:
     def control_at(self, x: float, y: float) -> Widget | None:
         return next((widget for widget in reversed(self.controls) if widget.rect.contains(x, y)), None)
 
-    def draw(self, viewport: Viewport) -> None:
-        """Draw the whole 1280 × 720 layout into `viewport` of the active framebuffer."""
-        self._renderer.fit(viewport, self._renderer.text_scale)
-        self.focus = self.focus
-        for _ in range(PAINTING_TRIES):
-            try:
-                self._paint()
-            except AtlasFull:
-                self._renderer.make_room()
-            else:
-                self._batch.draw(viewport)
-                return
-
-    def _paint(self) -> None:
-        if self._generation != self._renderer.generation:
-            self._generation = self._renderer.generation
-            for widget in self.widgets:
-                widget.refresh()
-        shown = [widget for widget in self.widgets if widget.visible]
-        stale = [widget for widget in shown if widget.quads is None]
-        for widget in stale:
-            painter = Painter(self._renderer)
-            widget.paint(painter)
-            widget.quads = painter.quads()
-        if stale or shown != self._drawn:
-            self._drawn = shown
-            parts = [widget.quads for widget in shown if widget.quads is not None]
-            self._batch.write(np.concatenate([Painter(self._renderer).quads(), *parts]))
+    def draw(self, painter: Painter) -> None:
+        self.focus = self.focus  # the one that had it may have gone
+        for widget in self.widgets:
+            if widget.visible:
+                widget.draw(painter)
 
 
 def _cost(start: Rect, end: Rect, right: int, down: int) -> float:

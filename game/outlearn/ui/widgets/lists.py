@@ -72,10 +72,10 @@ class ScrollList(Widget, Generic[T]):
         body, page, count = self._body, self._page, len(self.items)
         self.index = max(min(self.index, count - 1), 0)
         self._first = max(min(self._first, self.index, count - page), self.index - page + 1, 0)
-        painter.box(self.rect, theme.PANEL)
+        painter.box(self.rect, theme.PANEL, theme.RADIUS)
         if not count:
             if self.focused:
-                painter.box(self.rect, theme.LINE, outline=2)
+                painter.box(self.rect, theme.LINE, theme.RADIUS, outline=2)
             message = self.rect.centered(self.rect.width - 60, min(96, self.rect.height))
             painter.paragraph(message, self.empty, theme.BODY, theme.MUTED, "center")
             return
@@ -83,7 +83,7 @@ class ScrollList(Widget, Generic[T]):
             body = body._replace(width=body.width - BAR_ROOM)
             length = max(body.height * page / count, 24)
             top = body.y + (body.height - length) * self._first / (count - page)
-            painter.box(Rect(body.right + 6, top, 5, length), theme.LINE)
+            painter.box(Rect(body.right + 6, top, 5, length), theme.LINE, theme.RADIUS)
         titles = [(column.title, theme.MUTED) for column in self.columns]
         self._paint_row(
             painter, Rect(body.x, self.rect.y + 6, body.width, HEADING_HEIGHT), titles, theme.CAPTION

@@ -34,8 +34,8 @@ class Toasts(Widget):
             height = min(painter.wrapped_height(message, width), 120)
             text = Rect((theme.WIDTH - width) / 2 + 8, bottom - height - 12, width, height)
             card = text.inset(-26, -12).moved(-8, 0)
-            painter.box(card, theme.INK)
-            painter.box(card, color, outline=1.5)
+            painter.box(card, theme.INK, theme.RADIUS)
+            painter.box(card, color, theme.RADIUS, outline=1.5)
             painter.disc(card.x + 18, card.center[1], 4, color)
             painter.paragraph(text, message)
             bottom = card.y - 8

@@ -13,8 +13,8 @@ from outlearn.errors import UserError
 from outlearn.levels import all_stages
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER
-from outlearn.ui.graphics import renderer
-from outlearn.ui.graphics.layout import Rect, Viewport, letterbox
+from outlearn.ui.graphics import painting
+from outlearn.ui.graphics.layout import FULL, Pixels, letterbox
 from outlearn.ui.input.keys import stored_symbol
 from outlearn.ui.input.pads import Pads
 from outlearn.ui.scenes import SceneOptions
@@ -54,7 +54,7 @@ class GameWindow(arcade.Window):
         super().__init__(
             *_first_size(), "Outlearn", resizable=True, antialiasing=False, vsync=True, enable_polling=False
         )
-        self.background_color = theme.BACKGROUND
+        self.background_color = arcade.types.Color(*theme.BACKGROUND)
         self._overlay = Layer()
         self.toasts = self._overlay.add(Toasts())
         self.pads = Pads(self._on_pad_key, lambda: self.top.hint_bar.pad_keys(), self._interrupt)
@@ -158,21 +158,12 @@ class GameWindow(arcade.Window):
     # From the layout's units to pixels, and back.
 
     @property
-    def frame(self) -> Viewport:
+    def frame(self) -> Pixels:
         """The part of the window that holds the layout."""
         return letterbox(*self.get_size())
 
-    def area(self, rect: Rect) -> arcade.Rect:
-        """A part of the layout in Arcade's own coordinates, which scenes draw in."""
-        left, bottom, width, height = self.frame
-        x, y, right, low = (
-            round(edge * width / theme.WIDTH) for edge in (*rect[:2], rect.right, rect.bottom)
-        )
-        return arcade.LBWH(left + x, bottom + height - low, max(right - x, 1), max(low - y, 1))
-
     def scene_options(self, audible: bool = False) -> SceneOptions:
-        text_scale = theme.TEXT_SCALES[self.settings.text_size] * self.frame[2] / theme.WIDTH
-        return SceneOptions(self.settings.reduced_motion, self.settings.flat_view, audible, text_scale)
+        return SceneOptions(self.settings.reduced_motion, self.settings.flat_view, audible)
 
     def _point(self, x: float, y: float) -> tuple[float, float]:
         left, bottom, width, height = self.frame
@@ -215,14 +206,15 @@ class GameWindow(arcade.Window):
     def on_draw(self) -> None:
         self.ctx.screen.use()
         self.viewport = (0, 0, *self.get_size())
-        self.default_camera.use()
         if not (self.top.fills_layout and self.frame == (0, 0, *self.get_size())):
             self.clear()
-        renderer().fit(self.frame, theme.TEXT_SCALES[self.settings.text_size])
         self.top.hint_bar.for_pad = self.using_pad
-        with self.reporting():
-            self.top.draw()
-        self._overlay.draw(self.frame)
+        size = self.get_framebuffer_size()
+        with painting(FULL, letterbox(*size), theme.TEXT_SCALES[self.settings.text_size]) as painter:
+            painter.renderer.begin_frame(*size)
+            with self.reporting():
+                self.top.draw(painter)
+            self._overlay.draw(painter)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
         self.using_pad = False

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes.cartpole.landscape import RAIL_HEIGHT, STEEL
-from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Color
-from outlearn.ui.theme import faded, mixed
+from outlearn.ui.theme import Color, faded, mixed
 
 WIDTH, HEIGHT = 2.0, 1.1
 WHEEL_RADIUS = 0.3
@@ -47,24 +47,24 @@ def paint_cart(painter: Painter, pose: Pose, color: Color, seconds: float) -> No
     shade = mixed(color, (120, 40, 30), 0.35)
     for height, length in ((0.25, 0.5), (0.0, 0.8), (-0.25, 0.4)) if pose.push else ():
         start = x - pose.push * (WIDTH / 2 + 0.18)
-        painter.line(start, y + height, start - pose.push * length, y + height, 0.05, faded(WHITE, 0.55))
-    painter.box(x, -0.08, 0.62, 0.3, DARK, radius=0.12)
-    painter.box(x, y, WIDTH + 0.08, HEIGHT + 0.08, mixed(shade, DARK, 0.65), radius=0.34)
-    painter.box(x, y, WIDTH, HEIGHT, mixed(color, WHITE, 0.15), radius=0.3, bottom=shade)
-    painter.box(x, y + HEIGHT / 2 - 0.09, WIDTH - 0.55, 0.06, faded(WHITE, 0.5), radius=0.1)
+        painter.line(start, y + height, start - pose.push * length, y + height, faded(WHITE, 0.55), 0.05)
+    painter.box(Rect.around(x, -0.08, 0.62, 0.3), DARK, radius=0.12)
+    painter.box(Rect.around(x, y, WIDTH + 0.08, HEIGHT + 0.08), mixed(shade, DARK, 0.65), radius=0.34)
+    painter.box(Rect.around(x, y, WIDTH, HEIGHT), mixed(color, WHITE, 0.15), radius=0.3, fade_to=shade)
+    painter.box(Rect.around(x, y + HEIGHT / 2 - 0.09, WIDTH - 0.55, 0.06), faded(WHITE, 0.5), radius=0.1)
     for side in (-1, 1):
         _paint_wheel(painter, x + side * 0.66, -x / WHEEL_RADIUS)
     _paint_face(painter, pose, x + 0.07 * pose.push, y, seconds)
 
-    painter.line(x, 0, *pose.tip, POLE_WIDTH + 0.07, DARK)
-    painter.line(x, 0, *pose.tip, POLE_WIDTH, WHITE)
+    painter.line(x, 0, *pose.tip, DARK, POLE_WIDTH + 0.07)
+    painter.line(x, 0, *pose.tip, WHITE, POLE_WIDTH)
     bands = np.arange(BAND_LENGTH, min(pose.length, LONGEST_POLE) - BAND_LENGTH / 2, 2 * BAND_LENGTH)
     painter.boxes(
         [pose.along_pole(band) for band in bands], POLE_WIDTH, BAND_LENGTH, BAND_RED, angle=-pose.angle
     )
     tip_x, tip_y = pose.tip
     painter.disc(tip_x, tip_y, 0.27, DARK)
-    painter.disc(tip_x, tip_y, 0.235, mixed(color, WHITE, 0.3), bottom=shade)
+    painter.disc(tip_x, tip_y, 0.235, mixed(color, WHITE, 0.3), fade_to=shade)
     painter.disc(tip_x - 0.07, tip_y + 0.08, 0.06, faded(WHITE, 0.9))
     painter.disc(x, 0, 0.17, DARK)
     painter.disc(x, 0, 0.11, STEEL)
@@ -73,21 +73,25 @@ def paint_cart(painter: Painter, pose: Pose, color: Color, seconds: float) -> No
 def paint_ghost(painter: Painter, pose: Pose, color: Color, opacity: float) -> None:
     x, y = pose.x, -0.08 - HEIGHT / 2
     edge, fill = faded(mixed(color, WHITE, 0.25), 1.4 * opacity), faded(color, 0.6 * opacity)
-    painter.box(x, y, WIDTH, HEIGHT, fill, radius=0.3)
-    painter.box(x, y, WIDTH, HEIGHT, edge, radius=0.3, stroke=0.06)
+    painter.box(Rect.around(x, y, WIDTH, HEIGHT), fill, radius=0.3)
+    painter.box(Rect.around(x, y, WIDTH, HEIGHT), edge, radius=0.3, outline=0.06)
     for side in (-1, 1):
-        painter.disc(x + side * 0.66, RAIL_HEIGHT + WHEEL_RADIUS, WHEEL_RADIUS, edge, stroke=0.07)
-        painter.box(x + side * 0.36, y + 0.1, 0.16, 0.06 if pose.fate == "lost" else 0.34, edge, radius=0.1)
-    painter.line(x, 0, *pose.tip, 0.7 * POLE_WIDTH, faded(color, 1.2 * opacity))
+        painter.disc(x + side * 0.66, RAIL_HEIGHT + WHEEL_RADIUS, WHEEL_RADIUS, edge, outline=0.07)
+        painter.box(
+            Rect.around(x + side * 0.36, y + 0.1, 0.16, 0.06 if pose.fate == "lost" else 0.34),
+            edge,
+            radius=0.1,
+        )
+    painter.line(x, 0, *pose.tip, faded(color, 1.2 * opacity), 0.7 * POLE_WIDTH)
     painter.disc(*pose.tip, 0.2, edge)
 
 
 def _paint_wheel(painter: Painter, x: float, turned: float) -> None:
     y = RAIL_HEIGHT + WHEEL_RADIUS
     painter.disc(x, y, WHEEL_RADIUS, DARK)
-    painter.disc(x, y, WHEEL_RADIUS - 0.05, STEEL, stroke=0.05)
+    painter.disc(x, y, WHEEL_RADIUS - 0.05, STEEL, outline=0.05)
     for spoke in (0, math.pi / 2):
-        painter.box(x, y, 2 * WHEEL_RADIUS - 0.14, 0.06, STEEL, angle=turned + spoke)
+        painter.box(Rect.around(x, y, 2 * WHEEL_RADIUS - 0.14, 0.06), STEEL, angle=turned + spoke)
     painter.disc(x, y, 0.07, BAND_RED)
 
 
@@ -99,9 +103,9 @@ def _paint_face(painter: Painter, pose: Pose, x: float, y: float, seconds: float
         painter.disc(x + side * 0.7, y - 0.1, 0.12, (255, 110, 96, 120), blur=0.1, squash=0.7)
         if pose.fate == "lost":
             for turn in (-0.8, 0.8):
-                painter.box(eye_x, eye_y, 0.42, 0.08, DARK, radius=0.1, angle=turn)
+                painter.box(Rect.around(eye_x, eye_y, 0.42, 0.08), DARK, radius=0.1, angle=turn)
         elif pose.fate == "won" or blinking:
-            painter.path(_CURVE * (0.16, -0.14 if pose.fate == "won" else 0.04) + (eye_x, eye_y), 0.07, DARK)
+            painter.path(_CURVE * (0.16, -0.14 if pose.fate == "won" else 0.04) + (eye_x, eye_y), DARK, 0.07)
         else:
             # The eyes follow the tip of the pole, and widen as it leans.
             gaze_x, gaze_y = 0.1 * min(max(3 * math.sin(pose.angle), -1), 1), 0.06 * math.cos(pose.angle)
@@ -109,11 +113,14 @@ def _paint_face(painter: Painter, pose: Pose, x: float, y: float, seconds: float
             painter.disc(eye_x + gaze_x, eye_y + gaze_y, 0.12 - 0.04 * worry, DARK)
             painter.disc(eye_x + gaze_x - 0.035, eye_y + gaze_y + 0.04, 0.035, WHITE)
             painter.box(
-                eye_x, eye_y + 0.31, 0.3, 0.055, faded(DARK, 3 * worry), radius=0.1, angle=-side * 0.5 * worry
+                Rect.around(eye_x, eye_y + 0.31, 0.3, 0.055),
+                faded(DARK, 3 * worry),
+                radius=0.1,
+                angle=-side * 0.5 * worry,
             )
     if pose.fate == "playing" and worry > ALARM:
         painter.disc(x, mouth_y, 0.05 + 0.1 * worry, DARK)
         painter.disc(x + 0.82, y + 0.32, 0.08, (170, 226, 255), squash=1.5)
     else:
         smile = {"won": 0.2, "lost": -0.12, "playing": 0.13 - 0.36 * worry}[pose.fate]
-        painter.path(_CURVE * (0.2, smile) + (x, mouth_y), 0.065, DARK)
+        painter.path(_CURVE * (0.2, smile) + (x, mouth_y), DARK, 0.065)

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.baking import shade
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.graphics.surface import REPLACE
-from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Color
-from outlearn.ui.theme import faded, mixed
+from outlearn.ui.theme import Color, faded, mixed
 
 RAIL = 9.0
 RAIL_HEIGHT = -1.5  # the pivot is at 0
@@ -51,10 +52,16 @@ _RAIN = np.random.default_rng(0).random((RAINDROPS, 3))
 
 def paint_land(painter: Painter, weather: Weather) -> None:
     colors = {name: getattr(weather, name) for name in ("zenith", "horizon", "rock", "sunlight")}
-    painter.shade(
-        "landscape", REPLACE, sun=weather.sun, stars=weather.stars, shore=SHORE, pixel=painter.hairline,
+    shade(
+        painter,
+        "landscape",
+        REPLACE,
+        sun=weather.sun,
+        stars=weather.stars,
+        shore=SHORE,
+        pixel=painter.hairline,
         **{name: [part / 255 for part in color] for name, color in colors.items()},
-    )  # fmt: skip
+    )
     random = np.random.default_rng(1)
     for x in random.uniform(-20, 20, 150):
         height = random.uniform(0.3, 0.55) + 0.005 * min(x * x, 130)
@@ -64,31 +71,40 @@ def paint_land(painter: Painter, weather: Weather) -> None:
 def _paint_pine(painter: Painter, x: float, y: float, height: float, color: Color) -> None:
     for middle, size in ((0.3, 0.6), (0.55, 0.48), (0.8, 0.36)):
         tall = size * height
-        painter.box(x, y + middle * height, tall, 0.85 * tall, color, angle=np.pi / 2, taper=1)
+        painter.box(Rect.around(x, y + middle * height, tall, 0.85 * tall), color, angle=np.pi / 2, taper=1)
 
 
 def paint_bridge(painter: Painter, weather: Weather) -> None:
     timber, dark = mixed(TIMBER, weather.rock, 0.2), mixed(DARK_TIMBER, weather.rock, 0.4)
     deck, water = RAIL_HEIGHT - 0.3, RAIL_HEIGHT - 2.25
     for x in np.arange(-16, 17) * SPAN:
-        painter.box(x, water - 0.5, 0.26, 1.0, faded(dark, 0.55), bottom=faded(dark, 0), blur=0.08)
-        painter.disc(x, water, 0.5, faded(weather.horizon, 0.35), stroke=0.14, blur=0.12, squash=0.16)
+        painter.box(
+            Rect.around(x, water - 0.5, 0.26, 1.0), faded(dark, 0.55), fade_to=faded(dark, 0), blur=0.08
+        )
+        painter.disc(x, water, 0.5, faded(weather.horizon, 0.35), outline=0.14, blur=0.12, squash=0.16)
         for side in (-1, 1):
-            painter.line(x, deck - 1.15, x + side * SPAN * 0.42, deck, 0.12, dark)
-        painter.box(x, (deck + water) / 2, 0.26, deck - water, mixed(timber, dark, 0.45), bottom=dark)
+            painter.line(x, deck - 1.15, x + side * SPAN * 0.42, deck, dark, 0.12)
+        painter.box(
+            Rect.around(x, (deck + water) / 2, 0.26, deck - water), mixed(timber, dark, 0.45), fade_to=dark
+        )
         painter.disc(x, deck - 1.1, 0.045, faded(STEEL, 0.5))
-    painter.box(0, deck - 0.06, 80, 0.26, timber, bottom=dark)
+    painter.box(Rect.around(0, deck - 0.06, 80, 0.26), timber, fade_to=dark)
     sleepers = np.arange(-80, 81) * 0.5
     painter.boxes(np.stack([sleepers, np.full_like(sleepers, deck + 0.14)], 1), 0.28, 0.14, dark, radius=0.02)
-    painter.box(0, RAIL_HEIGHT - 0.05, 2 * BUFFER_X + 1, 0.1, STEEL, bottom=(110, 120, 140))
-    painter.box(0, deck - 0.07, 0.22, 0.36, (250, 244, 226), angle=np.pi / 2, taper=1)
+    painter.box(Rect.around(0, RAIL_HEIGHT - 0.05, 2 * BUFFER_X + 1, 0.1), STEEL, fade_to=(110, 120, 140))
+    painter.box(Rect.around(0, deck - 0.07, 0.22, 0.36), (250, 244, 226), angle=np.pi / 2, taper=1)
     for side in (-1, 1):
         x = side * (BUFFER_X + 0.3)
-        painter.line(x, RAIL_HEIGHT + 0.9, x + side * 0.6, RAIL_HEIGHT, 0.14, dark)
-        painter.box(x, RAIL_HEIGHT + 0.6, 0.28, 1.3, (246, 240, 228), radius=0.05, bottom=(190, 184, 184))
+        painter.line(x, RAIL_HEIGHT + 0.9, x + side * 0.6, RAIL_HEIGHT, dark, 0.14)
+        painter.box(
+            Rect.around(x, RAIL_HEIGHT + 0.6, 0.28, 1.3),
+            (246, 240, 228),
+            radius=0.05,
+            fade_to=(190, 184, 184),
+        )
         for height in (0.2, 0.65, 1.1):
-            painter.box(x, RAIL_HEIGHT + height, 0.28, 0.22, BUFFER_RED)
-        painter.box(x - side * 0.21, RAIL_HEIGHT + 0.85, 0.18, 0.5, (40, 42, 54), radius=0.08)
+            painter.box(Rect.around(x, RAIL_HEIGHT + height, 0.28, 0.22), BUFFER_RED)
+        painter.box(Rect.around(x - side * 0.21, RAIL_HEIGHT + 0.85, 0.18, 0.5), (40, 42, 54), radius=0.08)
 
 
 def paint_sky(
@@ -100,11 +116,15 @@ def paint_sky(
         x = (start + speed * seconds + lap) % (2 * lap) - lap
         painter.disc(x - 0.4 * size, y + 0.3 * size, 0.5 * size, weather.cloud)
         painter.disc(x + 0.35 * size, y + 0.2 * size, 0.38 * size, weather.cloud)
-        painter.box(x, y, 2.8 * size, 0.5 * size, weather.cloud, radius=size)
+        painter.box(Rect.around(x, y, 2.8 * size, 0.5 * size), weather.cloud, radius=size)
     if rain:
         across, down, pace = _RAIN[: int(RAINDROPS * rain)].T
         y = 8 - (down + seconds * (0.9 + 0.5 * pace)) % 1 * 13
         tops = np.stack([(2 * across - 1) * reach, y], 1)
         painter.lines(
-            tops, tops + np.array([0.08 + 0.35 * wind, -0.45]), 0.025, weather.sunlight, 0.25 + 0.3 * pace
+            tops,
+            tops + np.array([0.08 + 0.35 * wind, -0.45]),
+            weather.sunlight,
+            0.025,
+            opacity=0.25 + 0.3 * pace,
         )

@@ -4,20 +4,24 @@ import math
 from collections.abc import Callable, Mapping
 
 import numpy as np
-from arcade import LBWH
 
 from outlearn.levels.cartpole.rig import Rig
 from outlearn.sim import Array, State
 from outlearn.ui import theme
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.scenes.painter import Painter
 from outlearn.ui.theme import faded
+from outlearn.ui.widgets.chart import Axes
 
 COLUMNS, ROWS = 24, 16
 HEIGHT_SHARE = 0.19  # of the scene's height
 SPIN_PER_ANGLE = 2.0  # rad/s on the upright axis for each radian across
 LEAST_SPIN = 1.0  # rad/s
 TRAIL_TICKS = 40
+LINE_HEIGHT = 20
+TITLE_STYLE, KEY_STYLE = theme.Style(13, str(theme.BOLD_FONT)), theme.Style(12, str(theme.BOLD_FONT))
+CAPTION_STYLE = theme.Style(12)
 LEFT, COAST, RIGHT = (70, 150, 255), (44, 50, 72), (255, 140, 60)
 
 
@@ -38,37 +42,31 @@ def push_map(
 
 
 def paint_policy_map(
-    painter: Painter, main: Figure, probe: Callable[[State], Mapping[str, Array]], rig: Rig, text_scale: float
+    painter: Painter, main: Figure, probe: Callable[[State], Mapping[str, Array]], rig: Rig
 ) -> None:
-    cells, push, limits = push_map(main.past[-1:], probe, rig)
-    painter.look()
-    rect, size = painter.rect, 12 * text_scale
-    height = max(HEIGHT_SHARE * rect.height, 10 * size)
-    width = height * COLUMNS / ROWS
-    area = LBWH(rect.left + 3 * size, 0.88 * rect.height + rect.bottom - 3.8 * size - height, width, height)
-    painter.box(
-        area.x,
-        area.y + 0.8 * size,
-        width + 2 * size,
-        height + 6.2 * size,
-        faded(theme.PANEL, 0.92),
-        radius=10,
+    cells, push, (widest, fastest) = push_map(main.past[-1:], probe, rig)
+    painter.reset_camera()
+    rect, line = painter.rect, LINE_HEIGHT * painter.text_scale
+    height = max(HEIGHT_SHARE * rect.height, 6 * line)
+    card = Rect(
+        rect.x + 24, rect.y + 0.12 * rect.height, height * COLUMNS / ROWS + 24, height + 3 * line + 16
     )
-    painter.text("What it would do", area.left, area.top + 2.7 * size, 1.1 * size, theme.TEXT, align=0)
-    painter.text("push left", area.left, area.top + size, size, LEFT, align=0)
-    painter.text("push right", area.right, area.top + size, size, RIGHT, align=1)
-    caption = f"→ angle ±{math.degrees(limits[0]):.0f}°   ↑ spin ±{math.degrees(limits[1]):.0f}°/s"
-    painter.text(caption, area.x, area.bottom - 1.1 * size, size, theme.MUTED, bold=False)
+    painter.box(card, faded(theme.PANEL, 0.92), theme.RADIUS)
+    title, rest = card.inset(12, 8).split_top(line, 0)
+    key, rest = rest.split_top(line, 0)
+    area, caption = rest.split_top(height, 0)
+    painter.text(title, "What it would do", TITLE_STYLE)
+    painter.text(key, "push left", KEY_STYLE, LEFT)
+    painter.text(key, "push right", KEY_STYLE, RIGHT, "right")
+    ranges = f"→ angle ±{math.degrees(widest):.0f}°   ↑ spin ±{math.degrees(fastest):.0f}°/s"
+    painter.text(caption.inset(-8, 0), ranges, CAPTION_STYLE, theme.MUTED, "center")
 
-    def place(poses: Array) -> Array:
-        return np.asarray(np.clip(poses / limits, -1, 1) * (width / 2, height / 2) + (area.x, area.y))
-
+    axes = Axes(area, (-widest, widest), (-fastest, fastest))
     colors = COAST + np.abs(push)[:, None] * (np.where(push[:, None] > 0, RIGHT, LEFT) - COAST)
-    painter.boxes(place(cells), width / COLUMNS, height / ROWS, colors)
-    painter.box(area.x, area.y, width, 1, (255, 255, 255, 70))
-    painter.box(area.x, area.y, 1, height, (255, 255, 255, 70))
+    painter.boxes(axes.place(cells), area.width / COLUMNS, height / ROWS, colors)
+    painter.boxes([area.center] * 2, (area.width, 1), (1, height), faded(theme.WHITE, 0.27))
     recent = main.past[-TRAIL_TICKS:]
-    trail = place(np.stack([recent["angle"], recent["spin"]], 1))
+    trail = axes.place(np.stack([recent["angle"], recent["spin"]], 1))
     painter.discs(trail, 1.6, theme.TEXT, opacity=np.linspace(0.1, 1, len(trail)))
     painter.discs(trail[-1], 6, theme.PANEL)
     painter.discs(trail[-1], 4, theme.TEXT)

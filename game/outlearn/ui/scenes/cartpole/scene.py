@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, cast
 
 import numpy as np
-from arcade import LBWH
 
 from outlearn.levels import Stage
 from outlearn.levels.cartpole import outdoors
@@ -13,6 +12,9 @@ from outlearn.levels.cartpole.rig import CartPole
 from outlearn.sim import TICK_SECONDS
 from outlearn.ui import theme
 from outlearn.ui.audio import sounds
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.baking import paint_backdrop
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes.base import GHOST_OPACITY, Scene, SceneOptions, Senses, color_of, fit, thinned
 from outlearn.ui.scenes.cartpole.cart import DARK, WHITE, Pose, paint_cart, paint_ghost
 from outlearn.ui.scenes.cartpole.landscape import (
@@ -25,9 +27,8 @@ from outlearn.ui.scenes.cartpole.landscape import (
 )
 from outlearn.ui.scenes.cartpole.policy_map import paint_policy_map
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.plot import plot
 from outlearn.ui.theme import faded, mixed
+from outlearn.ui.widgets import LineChart, Series
 
 VIEW_WIDTH, VIEW_HEIGHT, VIEW_MIDDLE = 22.4, 12.0, 1.7
 HEADROOM, LEGROOM = 7.5, 2.4  # how far a pole may reach above and below the rail before the view widens
@@ -60,18 +61,18 @@ class CartPoleScene(Scene):
 
         x, y = painter.place(0, RAIL_HEIGHT * (1 - zoom))
 
-        def scenery() -> None:
-            paint_land(painter, weather)
-            painter.look(x, y, scale * zoom)
-            paint_bridge(painter, weather)
+        def scenery(baker: Painter) -> None:
+            paint_land(baker, weather)
+            baker.set_camera(x, y, scale * zoom)
+            paint_bridge(baker, weather)
 
-        painter.backdrop((self.stage.id, zoom), scenery)
+        paint_backdrop(painter, (self.stage.id, zoom), scenery)
         warning, gust = self._gust(main)
         raining = weather.rain and not self.options.reduced_motion
         rain = min(0.4 + main.record["tick"] * TICK_SECONDS / 60, 1) if raining else 0
         paint_sky(painter, weather, self.sway, painter.rect.width / scale / 2, rain, warning * np.sign(gust))
 
-        painter.look(x, y, scale * zoom)
+        painter.set_camera(x, y, scale * zoom)
         if "targets" in self._fields:
             self._paint_flags(painter, main)
         for ghost in ghosts:
@@ -120,15 +121,18 @@ class CartPoleScene(Scene):
         for height, lag, length in _STREAKS:
             middle = front + way * (lag - 1.2 - length / 2)
             painter.box(
-                middle, y + height, 0.07, length, faded(color, 0.8),
-                radius=0.1, angle=-way * math.pi / 2, bottom=faded(WHITE, 0),
-            )  # fmt: skip
+                Rect.around(middle, y + height, 0.07, length),
+                faded(color, 0.8),
+                radius=0.1,
+                angle=-way * math.pi / 2,
+                fade_to=faded(WHITE, 0),
+            )
         size = 0.32 + 0.25 * strength
         for index in range(1 + round(2.4 * strength)):
             tip = front - way * 0.45 * index
             chevron = [(tip - way * size, y + size), (tip, y), (tip - way * size, y - size)]
-            painter.path(chevron, 0.2, faded(DARK, 1.5 * warning))
-            painter.path(chevron, 0.13, color)
+            painter.path(chevron, faded(DARK, 1.5 * warning), 0.2)
+            painter.path(chevron, color, 0.13)
 
     def _paint_limits(self, painter: Painter, pose: Pose, main: Figure) -> None:
         """Dots along the lean that ends the round, or along the one that counts as upright."""
@@ -149,14 +153,16 @@ class CartPoleScene(Scene):
             color = faded(FLAG_GREEN if index == reached else WHITE, opacity)
             if index == reached:
                 width = 2 * outdoors.TARGET_RADIUS * self._units
-                painter.box(x, RAIL_HEIGHT + 1.3, width, 2.6, faded(color, 0), bottom=faded(color, 0.55))
-                painter.box(x, RAIL_HEIGHT - 0.08, width, 0.18, color, radius=0.1)
+                painter.box(
+                    Rect.around(x, RAIL_HEIGHT + 1.3, width, 2.6), faded(color, 0), fade_to=faded(color, 0.55)
+                )
+                painter.box(Rect.around(x, RAIL_HEIGHT - 0.08, width, 0.18), color, radius=0.1)
                 if main.record["held"]:
                     _paint_countdown(painter, x, top + 0.75, main.record["held"] / outdoors.TARGET_HOLD_TICKS)
-            painter.line(x, RAIL_HEIGHT, x, top, 0.07, faded(WHITE, opacity))
+            painter.line(x, RAIL_HEIGHT, x, top, faded(WHITE, opacity), 0.07)
             flutter = 0.06 * math.sin(5 * self.sway + index)
-            painter.box(x + 0.72, top - 0.5, 1.4, 0.95, color, taper=1, angle=flutter)
-            painter.text(str(index + 1), x + 0.36, top - 0.5, 0.55, faded(DARK, opacity))
+            painter.box(Rect.around(x + 0.72, top - 0.5, 1.4, 0.95), color, taper=1, angle=flutter)
+            painter.label(x + 0.36, top - 0.5, str(index + 1), 0.55, faded(DARK, opacity))
             painter.disc(x, top, 0.1, faded(WHITE, opacity))
 
     def react(self, events: Mapping[str, float], record: np.void) -> None:
@@ -195,33 +201,24 @@ class CartPoleScene(Scene):
 
     def paint_senses(self, painter: Painter, main: Figure, senses: Senses) -> None:
         if senses.probe:
-            paint_policy_map(painter, main, senses.probe, self._rig, self.options.text_scale)
+            paint_policy_map(painter, main, senses.probe, self._rig)
 
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
-        rect, size = painter.rect, 12 * self.options.text_scale
-        runs = [(thinned(figure.past), color_of(figure)) for figure in figures]
-        ticks = max(max(int(states["tick"][-1]) for states, _ in runs), 1)
-        lane_height = (rect.height - 1.6 * size) / 2
-        lanes = (("Position", "x", 1.0, "m", 1.0), ("Lean", "angle", 180 / math.pi, "°", 2.0))
-        for row, (title, field, factor, unit, least) in enumerate(lanes):
-            lane = LBWH(rect.left, rect.bottom + 1.6 * size + row * lane_height, rect.width, lane_height - 6)
+        runs = [(thinned(figure.past), color_of(figure)) for figure in reversed(figures)]
+        leans, positions = [], []
+        for states, color in runs:
+            seconds, lean = states["tick"] * TICK_SECONDS, np.degrees(states["angle"])
             # A swinging pole reads best as its distance from upright, which never wraps round.
-            folded = self._swings and field == "angle"
-            curves = [
-                (states["tick"], factor * (np.abs(states[field]) if folded else states[field]), color)
-                for states, color in runs
-            ]
-            most = math.ceil(max(least, *(np.abs(values).max() for _, values, _ in curves)))
-            painter.box(lane.x, lane.y, lane.width, lane.height, (255, 255, 255, 12), radius=8)
-            inner = LBWH(lane.left + 8, lane.bottom + 8, lane.width - 16, lane.height - 12 - 1.4 * size)
-            zero = inner.bottom if folded else inner.y
-            painter.box(inner.x, zero, inner.width, 1, (255, 255, 255, 50))
-            plot(painter, inner, curves, (0, ticks), (0 if folded else -most, most))
-            heading = f"{title}, up to {most}{'' if unit == '°' else ' '}{unit}"
-            painter.text(heading, inner.left, lane.top - size, size, theme.MUTED, align=0)
-        for align, label in ((0, "0 s"), (1, f"{ticks * TICK_SECONDS:.1f} s")):
-            x = rect.left + 8 + align * (rect.width - 16)
-            painter.text(label, x, rect.bottom + 0.7 * size, size, theme.MUTED, align=align)
+            leans.append(Series("", seconds, np.abs(lean) if self._swings else lean, color, width=2))
+            positions.append(Series("", seconds, states["x"], color, width=2))
+        lanes = ("Lean, in degrees", leans, 2.0), ("Position, in metres", positions, 1.0)
+        for place, (title, series, least) in zip(painter.rect.rows(2, 0), lanes, strict=True):
+            most = max(least, *(np.abs(each.y).max() for each in series))
+            low = 0 if self._swings and series is leans else -most
+            chart = LineChart(
+                place, title, series, y_range=(low, most), describe_x="{:g} s".format, color=None
+            )
+            chart.paint(painter)
 
 
 def _paint_countdown(painter: Painter, x: float, y: float, share: float) -> None:

@@ -4,14 +4,25 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from arcade.types import Rect
 
 from outlearn.levels import fetch
 from outlearn.levels.fetch import FOG, HALF_SIZE, REACH, SITE_READINGS, SITES, TREES, length, to_ticks
 from outlearn.sim import TICK_SECONDS, Array
 from outlearn.ui.audio import sounds
 from outlearn.ui.audio.synthesis import Sound, fade, noise, together, tone
-from outlearn.ui.scenes.base import GHOST_OPACITY, Scene, Senses, color_of, fit, thinned
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.baking import paint_backdrop
+from outlearn.ui.graphics.layout import Rect
+from outlearn.ui.scenes.base import (
+    GHOST_OPACITY,
+    Scene,
+    Senses,
+    color_of,
+    fit,
+    fitting_scale,
+    level_point,
+    thinned,
+)
 from outlearn.ui.scenes.fetch.board import CHALK, paint_board, paint_matrix, paint_meter, paint_status
 from outlearn.ui.scenes.fetch.dog import DogPose, paint_dog
 from outlearn.ui.scenes.fetch.park import (
@@ -28,7 +39,6 @@ from outlearn.ui.scenes.fetch.park import (
     paint_tree,
 )
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.scenes.painter import Painter
 from outlearn.ui.theme import INK, faded, mixed
 
 VIEW_SIZE, VIEW_X = (37.4, 22.6), 6.7  # m: the park and the board, and their middle
@@ -46,11 +56,11 @@ class FetchScene(Scene):
         rules = int(main.record["rules"])
         fit(painter, *VIEW_SIZE, VIEW_X)
 
-        def paint_scenery() -> None:
-            paint_park(painter, rules)
-            paint_board(painter, rules)
+        def paint_scenery(baker: Painter) -> None:
+            paint_park(baker, rules)
+            paint_board(baker, rules)
 
-        painter.backdrop(("fetch", rules), paint_scenery)
+        paint_backdrop(painter, ("fetch", rules), paint_scenery)
         if rules == FOG:
             self._paint_wind(painter, main.record["belief"])
         self._paint_sticks(painter, main)
@@ -65,10 +75,10 @@ class FetchScene(Scene):
 
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
         fit(painter, *(2 * HALF_SIZE + 1))
-        painter.box(0, 0, 2 * HALF_SIZE[0], 2 * HALF_SIZE[1], (36, 66, 54), radius=1.0)
+        painter.box(Rect.around(0, 0, 2 * HALF_SIZE[0], 2 * HALF_SIZE[1]), (36, 66, 54), radius=1.0)
         painter.discs(TREES, fetch.TRUNK_RADIUS, (62, 110, 76))
         for figure in reversed(figures):
-            painter.path(thinned(figure.states)["position"], 0.16, color_of(figure))
+            painter.path(thinned(figure.states)["position"], color_of(figure), 0.16)
         for site, (x, y) in enumerate(SITES):
             paint_badge(painter, site, x, y, 0.85)
 
@@ -83,13 +93,13 @@ class FetchScene(Scene):
         for (x, y), chance, weight in zip(
             SITES, sites[:, SITE_READINGS.index("chance")], weights, strict=True
         ):
-            painter.line(dog_x, dog_y, x, y, 0.05 + 0.25 * weight, faded(CHALK, 0.3 + 0.6 * weight))
-            painter.box(x, y - 1.55, 1.9, 0.85, faded(INK, 0.85), radius=0.4)
-            painter.text(f"{chance:.0%}", x, y - 1.55, 0.58, CHALK)
+            painter.line(dog_x, dog_y, x, y, faded(CHALK, 0.3 + 0.6 * weight), 0.05 + 0.25 * weight)
+            painter.box(Rect.around(x, y - 1.55, 1.9, 0.85), faded(INK, 0.85), radius=0.4)
+            painter.label(x, y - 1.55, f"{chance:.0%}", 0.58, CHALK)
         course = record["velocity"] * fetch.WHISKER_SECONDS
         blocked = fetch.in_the_way(position[None], course[None]).any()
         painter.arrow(
-            dog_x, dog_y, dog_x + course[0], dog_y + course[1], 0.12, SITE_COLORS[0 if blocked else 4]
+            dog_x, dog_y, dog_x + course[0], dog_y + course[1], SITE_COLORS[0 if blocked else 4], 0.12
         )
 
     def react(self, events: Mapping[str, float], record: np.void) -> None:
@@ -117,8 +127,8 @@ class FetchScene(Scene):
             )
 
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
-        scale = min(rect.width / VIEW_SIZE[0], rect.height / VIEW_SIZE[1])
-        offset = np.array([x - rect.x, y - rect.y]) / scale + (VIEW_X, 0) - record["position"]
+        pointer = level_point(rect, x, y, fitting_scale(rect, *VIEW_SIZE))
+        offset = pointer + (VIEW_X, 0) - record["position"]
         distance = float(length(offset))
         # A pointer on the dog lets it sit.
         return offset / max(distance, POINTER_FULL_SPEED) * (distance > fetch.DOG_RADIUS)
@@ -126,10 +136,10 @@ class FetchScene(Scene):
     def _paint_wind(self, painter: Painter, belief: Array) -> None:
         for site in np.flatnonzero(belief > 0.03):
             tip = SITES[site] / length(SITES[site]) * (0.7 + 1.9 * belief[site])
-            painter.arrow(0, 0, tip[0], tip[1], 0.1 + 0.16 * belief[site], SITE_COLORS[site])
+            painter.arrow(0, 0, tip[0], tip[1], SITE_COLORS[site], 0.1 + 0.16 * belief[site])
         for bank, y in enumerate((-6.5, -2.5, 2.0, 6.0)):
             x = 6.5 * math.sin(0.11 * self.sway + 2.1 * bank)
-            painter.box(x, y, 7.0, 1.1, (226, 236, 242, 70), radius=1.0, blur=1.6)
+            painter.box(Rect.around(x, y, 7.0, 1.1), (226, 236, 242, 70), radius=1.0, blur=1.6)
 
     def _paint_sticks(self, painter: Painter, main: Figure) -> None:
         record = main.record
@@ -138,7 +148,7 @@ class FetchScene(Scene):
         for x, y in SITES[record["sticks"]]:
             pulse = (1.6 * self.sway) % 1
             painter.disc(x, y, REACH + 0.1, faded(CREAM, 0.85), blur=0.5)
-            painter.disc(x, y, REACH + 0.2 + 0.7 * pulse, faded(CREAM, 1 - pulse), stroke=0.14)
+            painter.disc(x, y, REACH + 0.2 + 0.7 * pulse, faded(CREAM, 1 - pulse), outline=0.14)
             paint_stick(painter, x, y + 2.5 * height, 0.5 + 5 * height, 1.0)
 
     def _paint_dog(self, painter: Painter, figure: Figure, ghost: bool) -> None:

@@ -5,12 +5,12 @@ import numpy as np
 from outlearn.levels import fetch
 from outlearn.levels.fetch import FOG, SITES, STEADY
 from outlearn.sim import TICK_SECONDS
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes.base import color_of
 from outlearn.ui.scenes.fetch.park import BARK, SAND, SITE_COLORS, paint_badge
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Color
-from outlearn.ui.theme import INK, YOU, mixed
+from outlearn.ui.theme import INK, YOU, Color, mixed
 
 BOARD, CELL, CHALK, FAINT = (24, 32, 44), (38, 49, 66), (240, 244, 248), (150, 164, 184)
 # In metres. The board stands low, to leave its corner to a race's standings.
@@ -23,16 +23,20 @@ HEADINGS = (
 
 
 def paint_meter(painter: Painter, x: float, y: float, width: float, share: float, color: Color) -> None:
-    painter.box(x, y, width, 0.26, CELL, radius=0.13)
-    painter.box(x - width * (1 - share) / 2, y, width * share, 0.26, color, radius=0.13)
+    painter.box(Rect.around(x, y, width, 0.26), CELL, radius=0.13)
+    painter.box(Rect.around(x - width * (1 - share) / 2, y, width * share, 0.26), color, radius=0.13)
 
 
 def paint_board(painter: Painter, rules: int) -> None:
-    painter.box(BOARD_X, BOARD_Y, BOARD_WIDTH + 0.4, BOARD_HEIGHT + 0.4, mixed(SAND, BARK, 0.5), radius=0.7)
-    painter.box(BOARD_X, BOARD_Y, BOARD_WIDTH, BOARD_HEIGHT, BOARD, radius=0.5)
+    painter.box(
+        Rect.around(BOARD_X, BOARD_Y, BOARD_WIDTH + 0.4, BOARD_HEIGHT + 0.4),
+        mixed(SAND, BARK, 0.5),
+        radius=0.7,
+    )
+    painter.box(Rect.around(BOARD_X, BOARD_Y, BOARD_WIDTH, BOARD_HEIGHT), BOARD, radius=0.5)
     title, hint = HEADINGS[rules]
-    painter.text(title, BOARD_X, 6.2, 0.78, CHALK)
-    painter.text(hint, BOARD_X, 5.3, 0.5, FAINT, bold=False)
+    painter.label(BOARD_X, 6.2, title, 0.78, CHALK)
+    painter.label(BOARD_X, 5.3, hint, 0.5, FAINT, bold=False)
 
 
 def paint_matrix(painter: Painter, record: np.void) -> None:
@@ -50,16 +54,23 @@ def paint_matrix(painter: Painter, record: np.void) -> None:
             paint_meter(painter, xs[0] - 2.9, ys[site], 1.4, record["belief"][site], CHALK)
     if rules == FOG:
         rows.append((-5.3, record["chances"], np.ones(count)))
-        painter.text("next stick", xs[0] - 1.0, -5.3, 0.55, CHALK, align=1)
+        painter.label(xs[0] - 1.0, -5.3, "next stick", 0.55, CHALK, align="right")
     for y, chances, light in rows:
         if light.min() > 0.5:
-            painter.box(xs.mean(), y, count * CELL_SIZE + 0.14, pitch + 0.1, CHALK, radius=0.28, stroke=0.07)
+            painter.box(
+                Rect.around(xs.mean(), y, count * CELL_SIZE + 0.14, pitch + 0.1),
+                CHALK,
+                radius=0.28,
+                outline=0.07,
+            )
         for x, chance, glow, color in zip(xs, chances.tolist(), light.tolist(), SITE_COLORS, strict=True):
             strength = min(chance * (0.2 + 1.1 * glow), 1.0)
-            painter.box(x, y, CELL_SIZE - 0.14, pitch - 0.14, mixed(CELL, color, strength), radius=0.2)
+            painter.box(
+                Rect.around(x, y, CELL_SIZE - 0.14, pitch - 0.14), mixed(CELL, color, strength), radius=0.2
+            )
             if chance >= 0.005:
                 ink = INK if strength > 0.55 else mixed(FAINT, CHALK, glow)
-                painter.text(f"{100 * chance:.0f}", x, y, 0.72 if glow > 0.5 else 0.56, ink)
+                painter.label(x, y, f"{100 * chance:.0f}", 0.72 if glow > 0.5 else 0.56, ink)
 
 
 def paint_status(painter: Painter, main: Figure) -> None:
@@ -76,7 +87,7 @@ def paint_status(painter: Painter, main: Figure) -> None:
         words = "Clock stopped. Move, then sit, to skip" if steady else "Get there first"
         longest = fetch.STEADY_REST_SECONDS if steady else fetch.REST_SECONDS[1]
         paint_meter(painter, BOARD_X, -7.35, BOARD_WIDTH - 1.6, rest / longest, YOU)
-    painter.text(words, BOARD_X, -6.6, 0.62, YOU)
+    painter.label(BOARD_X, -6.6, words, 0.62, YOU)
     sticks = fetch.STICKS[record["rules"]]
     places = [(BOARD_X + 1.05 * (stick - (sticks - 1) / 2), -8.25) for stick in range(sticks)]
     colors = np.where(np.arange(sticks)[:, None] < record["fetched"], color_of(main), CELL)

@@ -3,10 +3,9 @@
 import math
 from typing import NamedTuple
 
+from outlearn.ui.graphics import Painter
 from outlearn.ui.scenes.fetch.park import CREAM, paint_stick
-from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Color
-from outlearn.ui.theme import INK, faded, mixed
+from outlearn.ui.theme import INK, Color, faded, mixed
 
 DOG_SCALE = 1.3
 
@@ -27,7 +26,7 @@ def paint_dog(
     def limb(x0: float, y0: float, x1: float, y1: float, width: float, color: Color) -> None:
         across, up = DOG_SCALE * pose.facing, DOG_SCALE
         ends = x + x0 * across, y + y0 * up, x + x1 * across, y + y1 * up
-        painter.line(*ends, width * DOG_SCALE, faded(color, opacity))
+        painter.line(*ends, faded(color, opacity), width * DOG_SCALE)
 
     dark, pace = mixed(coat, INK, 0.38), pose.pace
     rump = 0.3 + 0.28 * min(3 * pace, 1)

@@ -2,26 +2,37 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import cast
 
 import numpy as np
-from arcade.types import Rect
 
 from outlearn.levels import Stage
 from outlearn.levels.labyrinth.board import BALL_RADIUS, HOLE_RADIUS
+from outlearn.levels.labyrinth.route import Course
 from outlearn.levels.labyrinth.world import MAX_TILT_DEGREES, LabyrinthWorld
 from outlearn.sim import Array
 from outlearn.ui import theme
 from outlearn.ui.audio import Sound, sounds
 from outlearn.ui.audio.synthesis import together
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.baking import paint_backdrop, shade
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.graphics.surface import MULTIPLY
 from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, SceneOptions, Senses, color_of, thinned
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.scenes.labyrinth.view import CASE_MARGIN, View
-from outlearn.ui.scenes.labyrinth.woodwork import CASE_TOP, CHALK, INK, MAPLE, PIT, paint_case, tray_for
-from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Color
-from outlearn.ui.theme import faded, mixed
+from outlearn.ui.scenes.labyrinth.woodwork import (
+    CASE_TOP,
+    CHALK,
+    INK,
+    MAPLE,
+    PIT,
+    Light,
+    paint_case,
+    tray_for,
+)
+from outlearn.ui.theme import Color, faded, mixed
 
 SINK_SECONDS = 0.55
 LOUDEST_SPEED = 350.0  # mm/s
@@ -53,32 +64,41 @@ class LabyrinthScene(Scene):
         super().__init__(stage, options)
         self._world = cast(LabyrinthWorld, stage.world(1))
 
+    @property
+    def _is_steady(self) -> bool:
+        """Whether the board is shown level, with a gauge for its tilt."""
+        return self.options.flat_view or self.options.reduced_motion or self.options.hurried
+
     def _view(self, rect: Rect, figure: Figure) -> View:
-        steady = self.options.flat_view or self.options.reduced_motion
         size = self._world.course(figure.record).board.size
-        return View.of(rect, size, LEVEL if steady else figure.blend("tilt"), self.options.flat_view)
+        return View.of(rect, size, LEVEL if self._is_steady else figure.blend("tilt"), self.options.flat_view)
 
     def paint(self, painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> None:
         course, tilt = self._world.course(main.record), main.blend("tilt") / MAX_TILT_DEGREES
         size, flat = course.board.size, self.options.flat_view
         level, view = View.of(painter.rect, size, LEVEL, flat), self._view(painter.rect, main)
-        painter.backdrop(("labyrinth", size, flat), lambda: _paint_table(painter, size, level))
+
+        def paint_table(baker: Painter) -> None:
+            paint_backdrop(baker, ("table", size, flat), partial(_paint_table, size=size, view=level))
+
+        def paint_table_and_tray(baker: Painter) -> None:
+            paint_table(baker)
+            tray_for(baker, course, level).draw(baker, level, _light(size, LEVEL))
+
+        if self._is_steady:
+            paint_backdrop(painter, (course, flat), paint_table_and_tray)
+            _paint_ball_shadow(painter, view, main)
+        else:
+            paint_table(painter)
+            tray, light = tray_for(painter, course, view), _light(size, tilt)
+            tray.draw_floor(painter, view, light)
+            _paint_ball_shadow(painter, view, main)
+            tray.draw_walls(painter, view, light)
         _paint_knobs(painter, size, level, tilt)
-
-        # The lamp is up and to the left, and the edge that dips moves away from it.
-        slope = (-0.05 - 0.13 * tilt[0]) / size[0], (0.05 - 0.13 * tilt[1]) / size[1]
-        light = (1.0 - (slope[0] * size[0] + slope[1] * size[1]) / 2, *slope)
-        tray = tray_for(painter, course, view)
-        tray.draw_floor(painter, view, light)
-        if not main.record["hole"]:
-            x, y = view.project(main.blend("position") + np.array([2.4, -2.6]))
-            painter.disc(x, y, BALL_RADIUS * view.scale, faded(INK, 0.55), blur=4 * view.scale)
-        tray.draw_walls(painter, view, light)
-
         for figure in (*ghosts, main):
             self._paint_ball(painter, view, figure, main)
         self.particles.draw(painter, view.project, view.scale)
-        if flat or self.options.reduced_motion:
+        if self._is_steady:
             _paint_tilt_gauge(painter, size, level, tilt)
 
     def _paint_ball(self, painter: Painter, view: View, figure: Figure, main: Figure) -> None:
@@ -90,7 +110,7 @@ class LabyrinthScene(Scene):
         elif not figure.ended:
             trail = view.project(figure.past["position"][-TRAIL_TICKS:-1], BALL_RADIUS)
             share = np.linspace(0, 1, TRAIL_TICKS)[1 : max(len(trail), 1)]
-            painter.path(trail, 5 * share * view.scale, color, 0.35 * share)
+            painter.path(trail, color, 5 * share * view.scale, opacity=0.35 * share)
         height = BALL_RADIUS * (1 - min(2.5 * sunk, 1))
         x, y = view.project(position, height)
         radius = BALL_RADIUS * view.scale_at(position, height) * (1 - 0.3 * sunk**2)
@@ -98,13 +118,13 @@ class LabyrinthScene(Scene):
             opacity = GHOST_OPACITY * (1 - 0.5 * sunk)
             painter.disc(x, y, radius, faded(color, opacity))
             painter.disc(
-                x, y, radius, faded(mixed(color, theme.INK, 0.45), 1.4 * opacity), stroke=0.17 * radius
+                x, y, radius, faded(mixed(color, theme.INK, 0.45), 1.4 * opacity), outline=0.17 * radius
             )
-            painter.disc(x - 0.33 * radius, y + 0.36 * radius, 0.2 * radius, faded(CHALK, opacity))
+            painter.disc(x - 0.33 * radius, y - 0.36 * radius, 0.2 * radius, faded(CHALK, opacity))
         else:
             _paint_steel(painter, x, y, radius, color)
             painter.disc(x, y, 1.04 * radius, faded(PIT, 0.72 * sunk**2))
-        self.tag(painter, x, y + 1.3 * radius, figure, _tag_opacity(figure, main))
+        self.tag(painter, x, y - 1.3 * radius, figure, _tag_opacity(figure, main))
 
     def react(self, events: Mapping[str, float], record: np.void) -> None:
         position = record["position"]
@@ -125,30 +145,50 @@ class LabyrinthScene(Scene):
         view, sensed = self._view(painter.rect, main), cast(LabyrinthWorld, senses.world).sensed(main.record)
         ball, unit = view.point(main.blend("position"), BALL_RADIUS), view.scale
         if sensed is None:
-            painter.disc(*ball, 11 * unit, SENSED_WALL, stroke=0.8 * unit)
+            painter.disc(*ball, 11 * unit, SENSED_WALL, outline=0.8 * unit)
             return
         walls, route = view.project(sensed.wall_points), view.project(sensed.route_points)
-        painter.lines(np.broadcast_to(ball, walls.shape), walls, 0.55 * unit, SENSED_WALL, 0.7)
+        painter.lines(np.broadcast_to(ball, walls.shape), walls, SENSED_WALL, 0.55 * unit, opacity=0.7)
         painter.discs(walls, 1.3 * unit, SENSED_WALL)
         for hole, (x, y) in zip(sensed.holes, view.project(sensed.holes), strict=True):
-            painter.disc(x, y, (HOLE_RADIUS + 2) * view.scale_at(hole), SENSED_HOLE, stroke=1.3 * unit)
+            painter.disc(x, y, (HOLE_RADIUS + 2) * view.scale_at(hole), SENSED_HOLE, outline=1.3 * unit)
         painter.discs(route, 2.6 * unit, CHALK)
         painter.discs(route, 1.9 * unit, SENSED_ROUTE)
         wanted = view.point(main.blend("position") + 30 * main.record["command"], BALL_RADIUS)
-        painter.arrow(*ball, *wanted, 1.6 * unit, theme.INK)
+        painter.arrow(*ball, *wanted, theme.INK, 1.6 * unit)
 
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
         course = self._world.course(figures[0].record)
         view = View.from_above(painter.rect, course.board.size)
-        tray, dimmed = tray_for(painter, course, view), (0.42, 0.0, 0.0)
-        tray.draw_floor(painter, view, dimmed)
-        tray.draw_walls(painter, view, dimmed)
+        paint_from_above(painter, course, view, brightness=0.42)
         for figure in reversed(figures):
             path = view.project(thinned(figure.past)["position"])
-            painter.path(path, max(1.5 * view.scale, 2), color_of(figure))
+            painter.path(path, color_of(figure), max(1.5 * view.scale, 2))
             painter.discs(path[-1], 4 * view.scale, color_of(figure))
             if figure.record["hole"]:
-                painter.text("×", *view.point(figure.record["position"]), 9 * view.scale, theme.INK)
+                painter.label(*view.point(figure.record["position"]), "×", 9 * view.scale, theme.INK)
+
+
+def paint_from_above(painter: Painter, course: Course, view: View, brightness: float = 1.0) -> None:
+    """The board alone, on a panel. It is painted once for each course and size."""
+
+    def paint(baker: Painter) -> None:
+        baker.fill(theme.PANEL)
+        tray_for(baker, course, view).draw(baker, view, (brightness, 0.0, 0.0))
+
+    paint_backdrop(painter, (course, "from above", brightness), paint)
+
+
+def _light(size: tuple[float, float], tilt: Array) -> Light:
+    """The lamp is up and to the left, and the edge that dips moves away from it."""
+    across, up = -0.05 - 0.13 * tilt[0], 0.05 - 0.13 * tilt[1]
+    return 1.0 - (across + up) / 2, across / size[0], up / size[1]
+
+
+def _paint_ball_shadow(painter: Painter, view: View, figure: Figure) -> None:
+    if not figure.record["hole"]:
+        x, y = view.project(figure.blend("position") + np.array([2.4, -2.6]))
+        painter.disc(x, y, BALL_RADIUS * view.scale, faded(INK, 0.55), blur=4 * view.scale)
 
 
 def _tag_opacity(figure: Figure, main: Figure) -> float:
@@ -158,15 +198,18 @@ def _tag_opacity(figure: Figure, main: Figure) -> float:
 
 
 def _paint_table(painter: Painter, size: tuple[float, float], view: View) -> None:
-    painter.look(painter.rect.x, painter.rect.y, view.scale)
+    painter.set_camera(*painter.rect.center, view.scale)
     reach = max(size)
     painter.fill(TABLE)
     painter.disc(-0.1 * reach, 0.1 * reach, 0.72 * reach, LAMPLIGHT, blur=1.3 * reach)
-    painter.shade("wood", MULTIPLY, strength=0.16)
+    shade(painter, "wood", MULTIPLY, strength=0.16)
     painter.box(
-        10, -22, size[0] + 2 * CASE_MARGIN, size[1] + CASE_MARGIN, (2, 3, 10, 170), radius=30, blur=50
+        Rect.around(10, -22, size[0] + 2 * CASE_MARGIN, size[1] + CASE_MARGIN),
+        (2, 3, 10, 170),
+        radius=30,
+        blur=50,
     )
-    painter.look()
+    painter.reset_camera()
     paint_case(painter, size, view)
 
 
@@ -174,32 +217,34 @@ def _paint_knobs(painter: Painter, size: tuple[float, float], view: View, tilt: 
     """One on each side of the case, whose ridges roll past as the board tilts."""
     for side, turned in zip((-1, 1), tilt, strict=True):
         place = np.array([size[0] / 2 + side * (size[0] / 2 + CASE_MARGIN), size[1] / 2])
-        painter.look(*view.point(place, CASE_TOP - 4), view.scale_at(place, CASE_TOP))
-        painter.box(3 * side, 0, 6, 7, BRASS, bottom=INK)
-        painter.box(11 * side, 0, 12, 36, BRASS, radius=3, bottom=mixed(BRASS, INK, 0.8))
+        painter.set_camera(*view.point(place, CASE_TOP - 4), view.scale_at(place, CASE_TOP))
+        painter.box(Rect.around(3 * side, 0, 6, 7), BRASS, fade_to=INK)
+        painter.box(Rect.around(11 * side, 0, 12, 36), BRASS, radius=3, fade_to=mixed(BRASS, INK, 0.8))
         angles = ((np.arange(9) + KNOB_TURN * turned) % 9 / 9 - 0.5) * math.pi
         ridges = np.stack([np.full(9, 11 * side), 17 * np.sin(angles)], 1)
         painter.boxes(ridges, 10, 1.4 * np.cos(angles), faded(INK, 0.6), radius=1)
-    painter.look()
+    painter.reset_camera()
 
 
 def _paint_tilt_gauge(painter: Painter, size: tuple[float, float], view: View, tilt: Array) -> None:
     """Stands in for the tilting of the board, where that is not shown."""
-    painter.look(*view.point(np.array([size[0] + CASE_MARGIN - 4, size[1] / 2 - 45]), CASE_TOP), view.scale)
+    painter.set_camera(
+        *view.point(np.array([size[0] + CASE_MARGIN - 4, size[1] / 2 - 45]), CASE_TOP), view.scale
+    )
     painter.disc(0, 0, 16, BRASS)
     painter.disc(0, 0, 14.5, theme.INK)
     painter.boxes([(0, 0), (0, 0)], [27, 0.5], [0.5, 27], theme.LINE)
     painter.disc(9 * tilt[0], 9 * tilt[1], 3.2, theme.YOU)
-    painter.look()
+    painter.reset_camera()
 
 
 def _paint_steel(painter: Painter, x: float, y: float, radius: float, color: Color) -> None:
     """Polished steel mirrors a dark room above its horizon and the bright board below."""
-    painter.disc(x, y, 1.22 * radius, faded(color, 0.9), stroke=0.3 * radius, blur=0.15 * radius)
-    painter.look(x, y, radius)
+    painter.disc(x, y, 1.22 * radius, faded(color, 0.9), outline=0.3 * radius, blur=0.15 * radius)
+    painter.set_camera(x, y, radius)
     painter.disc(0, 0, 1, (34, 38, 52))
-    painter.disc(0, -0.05, 0.88, (70, 80, 102), bottom=mixed(MAPLE, CHALK, 0.3), blur=0.15)
+    painter.disc(0, -0.05, 0.88, (70, 80, 102), fade_to=mixed(MAPLE, CHALK, 0.3), blur=0.15)
     painter.disc(0, 0.08, 0.72, (44, 52, 72), blur=0.3, squash=0.85)
-    painter.disc(-0.08, 0.28, 0.6, (236, 242, 252), bottom=(120, 134, 160), blur=0.35, squash=0.85)
+    painter.disc(-0.08, 0.28, 0.6, (236, 242, 252), fade_to=(120, 134, 160), blur=0.35, squash=0.85)
     painter.disc(-0.3, 0.42, 0.2, theme.WHITE, blur=0.15)
-    painter.look()
+    painter.reset_camera()

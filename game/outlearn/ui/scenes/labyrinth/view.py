@@ -1,12 +1,12 @@
-"""From millimetres on the tilted board to the screen."""
+"""From millimetres on the tilted board to the layout."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
-from arcade.types import Rect
 
 from outlearn.sim import Array
+from outlearn.ui.graphics.layout import Rect
 
 PITCH = math.radians(19)  # from straight down
 DISTANCE = 1.7  # from the eye to the board's centre, in lengths of its longer side
@@ -19,7 +19,7 @@ FILL = 0.93  # of the rectangle
 class View:
     matrix: Array  # takes (x, y, height, 1) to clip space
     rect: Rect
-    scale: float  # screen units per millimetre at the board's centre
+    scale: float  # the layout's units per millimetre at the board's centre
 
     @classmethod
     def of(cls, rect: Rect, size: tuple[float, float], tilt: Array, flat: bool) -> "View":
@@ -57,12 +57,10 @@ class View:
         return cls(matrix, rect, scale)
 
     def project(self, points: Array, height: float = 0.0) -> Array:
-        """Where [..., 2] points at a height above the board are on the screen."""
+        """Where [..., 2] points at a height above the board are in the layout."""
         clip = np.asarray(points) @ self.matrix[:, :2].T + (self.matrix[:, 2] * height + self.matrix[:, 3])
         rect = self.rect
-        return np.asarray(
-            clip[..., :2] / clip[..., 3:] * (rect.width / 2, rect.height / 2) + (rect.x, rect.y)
-        )
+        return np.asarray(clip[..., :2] / clip[..., 3:] * (rect.width / 2, -rect.height / 2) + rect.center)
 
     def point(self, point: Array, height: float = 0.0) -> tuple[float, float]:
         x, y = self.project(point, height)

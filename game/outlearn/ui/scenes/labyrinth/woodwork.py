@@ -4,20 +4,23 @@ Without multisampling or a depth buffer, edges stay smooth because each side fac
 of a top, and on a painted footprint of its own colour.
 """
 
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 
-import arcade
 import numpy as np
 from arcade.gl import BufferDescription, Framebuffer
 
 from outlearn.levels.labyrinth.board import FINISH_RADIUS, HOLE_RADIUS, WALL_RADIUS
 from outlearn.levels.labyrinth.route import Course
 from outlearn.sim import Array
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.baking import baking, shade
+from outlearn.ui.graphics.layout import Rect
+from outlearn.ui.graphics.renderer import Renderer
 from outlearn.ui.graphics.surface import MULTIPLY, OVER, REPLACE, PictureCache, blending, load_program
 from outlearn.ui.scenes.labyrinth.view import CASE_MARGIN, View
-from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Color
-from outlearn.ui.theme import faded, mixed
+from outlearn.ui.theme import Color, faded, mixed
 
 # Millimetres.
 WALL_HEIGHT = 6.0  # any higher, and a wall hides the hole behind it
@@ -26,6 +29,8 @@ CASE_RADIUS, CASE_TOP, CASE_BOTTOM = 6.5, -7.0, -46.0
 SHADOW = np.array([2.6, -3.0])  # how far the top of a wall casts it
 BEVEL = 0.55
 TUCK = 0.25  # how far side faces stand inside the outline
+SOFT_EDGE = 1.0  # how far a top reaches outside it
+GENTLE_BEND = 0.6  # rad
 ARROW_EVERY = 30  # route points
 
 OVERSAMPLING = 1.2
@@ -36,29 +41,49 @@ MAPLE, WALNUT, CASE_WOOD = (250, 218, 164), (186, 116, 62), (132, 78, 48)
 INK, ROUTE_RED, START_GREEN, PIT = (62, 36, 24), (198, 58, 44), (44, 140, 96), (14, 9, 10)
 CHALK = (255, 250, 238)
 
+Light = tuple[float, float, float]  # the brightness at the origin, and its change along x and y
+
 _TRIANGLES = [0, 1, 2, 0, 2, 3]
 _END_ANGLES = np.linspace(-np.pi / 2, np.pi / 2, 5)
+
+
+class PlanPicture:
+    """A picture of the board from above, with a `margin` of millimetres round it."""
+
+    def __init__(self, size: tuple[float, float], margin: float, resolution: float) -> None:
+        width, height = (int(np.ceil((side + 2 * margin) * resolution)) for side in size)
+        self._pixels, self._margin, self._resolution = (width, height), margin, resolution
+        self.bounds = -margin, -margin, width / resolution, height / resolution
+
+    @contextmanager
+    def painted(self, ground: Color) -> Iterator[tuple[Painter, Framebuffer]]:
+        with baking(Rect(0, 0, *self._pixels), self._pixels, ground) as (painter, picture):
+            margin = self._margin * self._resolution
+            painter.set_camera(margin, painter.rect.bottom - margin, self._resolution)
+            yield painter, picture
 
 
 class Solid:
     """Triangles of (x, y, height, place in the picture, shade)."""
 
-    def __init__(self, painter: Painter, picture: Framebuffer, plan: arcade.Rect, quads: Array) -> None:
+    def __init__(self, picture: Framebuffer, plan: PlanPicture, quads: Array) -> None:
         self._picture, self._plan = picture, plan
-        vertices = painter.context.buffer(data=quads[:, _TRIANGLES].astype("f4").tobytes())
-        self._geometry = painter.context.geometry(
+        vertices = picture.ctx.buffer(data=quads[:, _TRIANGLES].astype("f4").tobytes())
+        self._geometry = picture.ctx.geometry(
             [BufferDescription(vertices, "3f 3f", ["in_corner", "in_paint"])]
         )
 
     def draw(
-        self, painter: Painter, view: View, light: tuple[float, float, float], opaque: bool = False
+        self, painter: Painter, view: View, light: Light, blend: tuple[int, int, int, int] = OVER
     ) -> None:
         painter.flush()
-        context = painter.context
+        context = painter.renderer.context
         program = load_program(context, "slab", "slab")
-        program["camera"], program["plan"], program["light"] = view.matrix.T.ravel(), self._plan.lbwh, light
+        program["camera"] = view.matrix.T.ravel()
+        program["plan"] = self._plan.bounds
+        program["light"] = light
         self._picture.color_attachments[0].use(0)
-        with blending(context, REPLACE if opaque else OVER), context.enabled(context.CULL_FACE):
+        with blending(context, blend), context.enabled(context.CULL_FACE):
             self._geometry.render(program)
 
 
@@ -71,20 +96,36 @@ def _level_quads(corners: Array, height: float) -> Array:
 def _wall_quads(
     segments: Array, radius: float, low: float, high: float, shades: tuple[float, float]
 ) -> tuple[Array, Array]:
-    """The sides and the tops of round-ended walls."""
+    """The sides and the tops of round-ended walls. Pieces of one curve meet edge to edge, which saves faces."""
     ends = segments[:, ::2] + 1j * segments[:, 1::2]
-    along = np.exp(1j * np.angle(ends[:, 1:] - ends[:, :1]))
-    centres = np.repeat(ends[:, ::-1], len(_END_ANGLES), axis=1)
-    outline = centres + (radius - TUCK) * along * np.exp(
-        1j * np.concatenate([_END_ANGLES, _END_ANGLES + np.pi])
-    )
+    along, is_open = _end_directions(ends)
+    # Each wall's outline runs round its last end, back along one side, and round its first end.
+    centres, facing = (np.repeat(each[:, ::-1], len(_END_ANGLES), axis=1) for each in (ends, along))
+    outline = centres + (radius - TUCK) * facing * np.exp(1j * np.r_[_END_ANGLES, _END_ANGLES + np.pi])
     corner, centre = (
         np.stack([ring, *[np.roll(ring, -1, axis=1)] * 2, ring], 2) for ring in (outline, centres)
     )
     heights, shade = (np.broadcast_to([a, a, b, b], corner.shape) for a, b in ((low, high), shades))
     sides = np.stack([corner.real, corner.imag, heights, centre.real, centre.imag, shade], 3)
-    top = ends[:, [0, 1, 1, 0]] + (radius + 1) * along * np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
-    return sides.reshape(-1, 4, 6), _level_quads(np.stack([top.real, top.imag], 2), high)
+    is_shown = np.repeat(is_open[:, ::-1], len(_END_ANGLES), axis=1)
+    is_shown[:, len(_END_ANGLES) - 1 :: len(_END_ANGLES)] = True  # the two long sides
+    each_end = [0, 1, 1, 0]
+    reach = is_open[:, each_end] * np.array([-1, 1, 1, -1]) + np.array([-1j, -1j, 1j, 1j])
+    top = ends[:, each_end] + (radius + SOFT_EDGE) * along[:, each_end] * reach
+    return sides[is_shown], _level_quads(np.stack([top.real, top.imag], 2), high)
+
+
+def _end_directions(ends: Array) -> tuple[Array, Array]:
+    """[wall, end]: the way that the wall runs there, and whether it stops instead of running on into the next."""
+    own = np.exp(1j * np.angle(ends[:, 1] - ends[:, 0]))
+    bends = np.angle(own[1:] / own[:-1])
+    runs_on = (np.abs(ends[1:, 0] - ends[:-1, 1]) < 1e-6) & (np.abs(bends) < GENTLE_BEND)
+    along, is_open = np.stack([own, own], 1), np.ones(ends.shape, bool)
+    half_turn = np.exp(0.5j * bends * runs_on)
+    along[:-1, 1] *= half_turn
+    along[1:, 0] /= half_turn
+    is_open[:-1, 1] = is_open[1:, 0] = ~runs_on
+    return along, is_open
 
 
 def _frame(size: tuple[float, float], offset: float) -> Array:
@@ -93,105 +134,104 @@ def _frame(size: tuple[float, float], offset: float) -> Array:
     return np.hstack([corners, np.roll(corners, -1, axis=0)])
 
 
-def _plan(size: tuple[float, float], margin: float, resolution: float) -> tuple[arcade.Rect, tuple[int, int]]:
-    width, height = (int(np.ceil((side + 2 * margin) * resolution)) for side in size)
-    return arcade.LBWH(-margin, -margin, width / resolution, height / resolution), (width, height)
-
-
 def _paint_tops(painter: Painter, walls: list[tuple[Array, float]], wood: Color) -> None:
     passes = ((0.0, 0.0, mixed(wood, INK, 0.3)), (0.25, 0.25, mixed(wood, CHALK, 0.45)), (BEVEL, -0.08, wood))
     for inset, towards_light, color in passes:
         for segments, radius in walls:
             shifted = segments + np.array([-1, 1, -1, 1]) * towards_light
-            painter.lines(shifted[:, :2], shifted[:, 2:], 2 * (radius - inset), color)
-    painter.shade("wood", MULTIPLY, strength=0.26)
+            painter.lines(shifted[:, :2], shifted[:, 2:], color, 2 * (radius - inset))
+    shade(painter, "wood", MULTIPLY, strength=0.26)
 
 
 def _paint_floor(painter: Painter, course: Course, walls: list[tuple[Array, float]]) -> None:
     board, route = course.board, course.route
-    painter.path(route[np.append(np.arange(0, len(route) - 1, 2), -1)], 1.3, ROUTE_RED)
+    painter.path(route[np.append(np.arange(0, len(route) - 1, 2), -1)], ROUTE_RED, 1.3)
     for index in range(ARROW_EVERY // 2, len(route) - ARROW_EVERY // 3, ARROW_EVERY):
         step = route[index + 2] - route[index - 2]
         x, y = route[index]
-        painter.box(x, y, 4.6, 4.4, ROUTE_RED, angle=np.arctan2(step[1], step[0]), taper=1)
+        painter.box(Rect.around(x, y, 4.6, 4.4), ROUTE_RED, angle=np.arctan2(step[1], step[0]), taper=1)
     painter.disc(*board.start, FINISH_RADIUS, mixed(MAPLE, START_GREEN, 0.3))
-    painter.disc(*board.start, FINISH_RADIUS, START_GREEN, stroke=1.2)
-    painter.text("GO", *board.start, 7.5, START_GREEN)
+    painter.disc(*board.start, FINISH_RADIUS, START_GREEN, outline=1.2)
+    painter.label(*board.start, "GO", 7.5, START_GREEN)
     painter.disc(*board.finish, FINISH_RADIUS + 1, CHALK)
     squares = np.array(
         [(x, y) for x in range(-2, 3) for y in range(-2, 3) if (x + y) % 2 == 0 and abs(x * y) < 4]
     )
     painter.boxes(3.5 * squares + board.finish, 3.5, 3.5, PIT)
-    painter.disc(*board.finish, FINISH_RADIUS + 1.2, ROUTE_RED, stroke=2.2)
-    painter.shade("wood", MULTIPLY, strength=0.2)
+    painter.disc(*board.finish, FINISH_RADIUS + 1.2, ROUTE_RED, outline=2.2)
+    shade(painter, "wood", MULTIPLY, strength=0.2)
 
     holes = course.holes
     painter.discs(holes + np.array([0.3, -0.4]), HOLE_RADIUS + 0.5, faded(CHALK, 0.6))
     painter.discs(holes, HOLE_RADIUS + 0.25, mixed(MAPLE, INK, 0.6))
     painter.discs(holes + np.array([0.0, -0.75]), HOLE_RADIUS - 0.65, PIT)
     for number, (x, y) in enumerate(holes.tolist(), 1):
-        painter.text(str(number), x, y - 0.7, 6.4, mixed(MAPLE, PIT, 0.25))
+        painter.label(x, y - 0.7, str(number), 6.4, mixed(MAPLE, PIT, 0.25))
     for segments, radius in walls:
         cast = segments + np.tile(SHADOW, 2) * 0.6
-        painter.lines(cast[:, :2], cast[:, 2:], 2 * radius + 2.2, faded(INK, 0.3), blur=4.5)
+        painter.lines(cast[:, :2], cast[:, 2:], faded(INK, 0.3), 2 * radius + 2.2, blur=4.5)
     for segments, radius in walls:
         painter.lines(
-            segments[:, :2], segments[:, 2:], 2 * radius + 0.4, mixed(PIT, WALNUT, 0.85 * SIDE_SHADES[0])
+            segments[:, :2], segments[:, 2:], mixed(PIT, WALNUT, 0.85 * SIDE_SHADES[0]), 2 * radius + 0.4
         )
 
 
 class Tray:
     """The part that tilts."""
 
-    def __init__(self, painter: Painter, course: Course, resolution: float) -> None:
+    def __init__(self, course: Course, resolution: float) -> None:
         size, segments = course.board.size, course.board.segments
         rim = _frame(size, RIM_RADIUS)
         walls = [(segments, WALL_RADIUS), (rim, RIM_RADIUS)]
-        plan, pixels = _plan(size, 2 * RIM_RADIUS + 2, resolution)
-        with painter.baking(plan, pixels, MAPLE) as floor:
+        plan = PlanPicture(size, 2 * RIM_RADIUS + 2, resolution)
+        with plan.painted(MAPLE) as (painter, floor):
             _paint_floor(painter, course, walls)
-        with painter.baking(plan, pixels, faded(mixed(WALNUT, INK, 0.3), 0)) as tops:
+        with plan.painted(faded(mixed(WALNUT, INK, 0.3), 0)) as (painter, tops):
             _paint_tops(painter, walls, WALNUT)
         skirt, _ = _wall_quads(rim, RIM_RADIUS, UNDERSIDE, 0, (0.12, SIDE_SHADES[0]))
         inner, outer = (_wall_quads(*wall, 0, WALL_HEIGHT, SIDE_SHADES) for wall in walls)
-        self._skirt = Solid(painter, tops, plan, skirt)
-        self._floor = Solid(painter, floor, plan, _level_quads(rim[None, :, :2], 0))
-        self._sides = Solid(painter, tops, plan, np.concatenate([inner[0], outer[0]]))
-        self._tops = Solid(painter, tops, plan, np.concatenate([inner[1], outer[1]]))
+        self._skirt = Solid(tops, plan, skirt)
+        self._floor = Solid(floor, plan, _level_quads(rim[None, :, :2], 0))
+        self._sides = Solid(tops, plan, np.concatenate([inner[0], outer[0]]))
+        self._tops = Solid(tops, plan, np.concatenate([inner[1], outer[1]]))
 
-    def draw_floor(self, painter: Painter, view: View, light: tuple[float, float, float]) -> None:
-        self._skirt.draw(painter, view, light)
-        self._floor.draw(painter, view, light, opaque=True)
+    def draw(self, painter: Painter, view: View, light: Light) -> None:
+        self.draw_floor(painter, view, light)
+        self.draw_walls(painter, view, light)
 
-    def draw_walls(self, painter: Painter, view: View, light: tuple[float, float, float]) -> None:
-        self._sides.draw(painter, view, light)
+    def draw_floor(self, painter: Painter, view: View, light: Light) -> None:
+        self._skirt.draw(painter, view, light, REPLACE)
+        self._floor.draw(painter, view, light, REPLACE)
+
+    def draw_walls(self, painter: Painter, view: View, light: Light) -> None:
+        self._sides.draw(painter, view, light, REPLACE)
         self._tops.draw(painter, view, light)
 
 
-@lru_cache(maxsize=1)
-def _trays(painter: Painter) -> PictureCache[Tray]:
+@cache
+def _trays(renderer: Renderer) -> PictureCache[Tray]:
     return PictureCache(CACHE_PIXELS)
 
 
 def tray_for(painter: Painter, course: Course, view: View) -> Tray:
     # Pixels per millimetre, in steps, so that resizing the window seldom paints the board again.
-    resolution = max(round(4 * OVERSAMPLING * view.scale / painter.pixel), 1) / 4
+    resolution = max(round(4 * OVERSAMPLING * view.scale * painter.scale), 1) / 4
     pixels = int(2 * np.prod(course.board.size) * resolution**2)
-    return _trays(painter).get((course, resolution), pixels, lambda: Tray(painter, course, resolution))
+    return _trays(painter.renderer).get((course, resolution), pixels, lambda: Tray(course, resolution))
 
 
 def paint_case(painter: Painter, size: tuple[float, float], view: View) -> None:
     """The box in which the tray hangs, as seen in a level `view`."""
     frame = _frame(size, CASE_MARGIN - CASE_RADIUS)
-    plan, pixels = _plan(size, CASE_MARGIN + 2, OVERSAMPLING * view.scale / painter.pixel)
-    with painter.baking(plan, pixels, faded(mixed(CASE_WOOD, INK, 0.3), 0)) as tops:
-        _paint_tops(painter, [(frame, CASE_RADIUS)], CASE_WOOD)
-        painter.discs(frame[:, :2], 2.6, (70, 46, 24))
-        painter.discs(frame[:, :2], 2.1, (226, 186, 104))
-        painter.boxes(frame[:, :2], 3.4, 0.6, (110, 76, 36), angle=np.arange(4) + 0.4)
+    plan = PlanPicture(size, CASE_MARGIN + 2, OVERSAMPLING * view.scale * painter.scale)
+    with plan.painted(faded(mixed(CASE_WOOD, INK, 0.3), 0)) as (baker, tops):
+        _paint_tops(baker, [(frame, CASE_RADIUS)], CASE_WOOD)
+        baker.discs(frame[:, :2], 2.6, (70, 46, 24))
+        baker.discs(frame[:, :2], 2.1, (226, 186, 104))
+        baker.boxes(frame[:, :2], 3.4, 0.6, (110, 76, 36), angle=np.arange(4) + 0.4)
     well = _level_quads(frame[None, :, :2], CASE_BOTTOM)
     well[..., 3:] = *frame[0, :2] + 4, 0.1
     sides, top = _wall_quads(frame, CASE_RADIUS, CASE_BOTTOM, CASE_TOP, (0.1, 0.6))
     # The far side comes first and the near one last, so that each hides what is behind it.
     far_to_near = sides.reshape(4, -1, 4, 6)[[2, 1, 3, 0]].reshape(-1, 4, 6)
-    Solid(painter, tops, plan, np.concatenate([well, far_to_near, top])).draw(painter, view, (1, 0, 0))
+    Solid(tops, plan, np.concatenate([well, far_to_near, top])).draw(painter, view, (1, 0, 0))

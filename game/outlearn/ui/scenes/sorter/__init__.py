@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from arcade.types import Rect
 
 from outlearn.levels.sorter.world import (
     ROOM_RADIUS,
@@ -19,11 +18,22 @@ from outlearn.levels.sorter.world import (
 from outlearn.sim import Array, State
 from outlearn.ui import theme
 from outlearn.ui.audio import sounds
-from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, Senses, color_of, fit, thinned
+from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.baking import paint_backdrop
+from outlearn.ui.graphics.layout import Rect
+from outlearn.ui.scenes.base import (
+    CONFETTI,
+    GHOST_OPACITY,
+    Scene,
+    Senses,
+    color_of,
+    fit,
+    fitting_scale,
+    level_point,
+    thinned,
+)
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.scenes.painter import Painter
-from outlearn.ui.scenes.shapes import Color
-from outlearn.ui.theme import faded, mixed
+from outlearn.ui.theme import Color, faded, mixed
 
 VIEW_SIZE, VIEW_MIDDLE = 57.0, 0.9  # the middle is raised, to keep the top tile clear of a clock
 WALL_RADIUS = 24.3  # its outer edge
@@ -57,10 +67,10 @@ def _positions(states: State) -> Array:
 class SorterScene(Scene):
     def paint(self, painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> None:
         fit(painter, VIEW_SIZE, VIEW_SIZE, y=VIEW_MIDDLE)
-        painter.backdrop("sorter", lambda: _paint_arena(painter))
+        paint_backdrop(painter, "sorter", _paint_arena)
         record = main.record
         count = f"{record['visited'].sum()} / {np.count_nonzero(record['numbers'])}"
-        painter.text(count, 0, 0, 3.0, faded(WHITE, 0.28))
+        painter.label(0, 0, count, 3.0, faded(WHITE, 0.28))
         self._paint_tiles(painter, record)
         for figure in (*ghosts, main):
             opacity = 1.0 if figure is main else GHOST_OPACITY
@@ -69,7 +79,7 @@ class SorterScene(Scene):
             share = np.linspace(0, 1, TRAIL_TICKS)[TRAIL_TICKS - len(trail) + 1 :]
             lasting = max(1 - 2 * self.since_end(figure), 0)
             painter.path(
-                trail, 0.1 + 0.5 * share * opacity, color_of(figure), 0.5 * share * opacity * lasting
+                trail, color_of(figure), 0.1 + 0.5 * share * opacity, opacity=0.5 * share * opacity * lasting
             )
             _paint_robot(painter, x, y, figure.blend("heading"), color_of(figure), opacity)
             inwards = TAG_RADIUS / max(math.hypot(x, y), TAG_RADIUS)
@@ -85,21 +95,36 @@ class SorterScene(Scene):
             color = WRONG if wrong else VISITED if visited else WHITE
             glow_x, glow_y = SLOT_DIRECTIONS[slot] * (TILE_FACE_RADIUS - 1.1)
             painter.box(
-                glow_x, glow_y, TILE_WIDTH, 2.2, faded(color, 0.12 if visited else 0.4),
-                angle=turn, bottom=faded(color, 0), blur=0.5,
-            )  # fmt: skip
+                Rect.around(glow_x, glow_y, TILE_WIDTH, 2.2),
+                faded(color, 0.12 if visited else 0.4),
+                angle=turn,
+                fade_to=faded(color, 0),
+                blur=0.5,
+            )
             if visited:  # sunk, outlined and ticked, so that colour is not the only sign
-                painter.box(x, y, TILE_WIDTH, TILE_DEPTH, mixed(VISITED, DARK, 0.68), radius=0.5, angle=turn)
-                painter.box(x, y, TILE_WIDTH, TILE_DEPTH, VISITED, radius=0.5, angle=turn, stroke=0.16)
-                painter.path(_CHECK + np.array([x, y + 0.55]), 0.36, mixed(VISITED, WHITE, 0.4))
-                painter.text(number, x, y - 0.85, 1.15, VISITED)
+                painter.box(
+                    Rect.around(x, y, TILE_WIDTH, TILE_DEPTH),
+                    mixed(VISITED, DARK, 0.68),
+                    radius=0.5,
+                    angle=turn,
+                )
+                painter.box(
+                    Rect.around(x, y, TILE_WIDTH, TILE_DEPTH), VISITED, radius=0.5, angle=turn, outline=0.16
+                )
+                painter.path(_CHECK + np.array([x, y + 0.55]), mixed(VISITED, WHITE, 0.4), 0.36)
+                painter.label(x, y - 0.85, number, 1.15, VISITED)
                 continue
-            painter.box(x, y - 0.3, TILE_WIDTH, TILE_DEPTH, mixed(color, FLOOR, 0.55), radius=0.5, angle=turn)
-            painter.box(x, y, TILE_WIDTH, TILE_DEPTH, color, radius=0.5, angle=turn)
-            painter.text(number, x, y, 2.6, WHITE if wrong else DARK)
+            painter.box(
+                Rect.around(x, y - 0.3, TILE_WIDTH, TILE_DEPTH),
+                mixed(color, FLOOR, 0.55),
+                radius=0.5,
+                angle=turn,
+            )
+            painter.box(Rect.around(x, y, TILE_WIDTH, TILE_DEPTH), color, radius=0.5, angle=turn)
+            painter.label(x, y, number, 2.6, WHITE if wrong else DARK)
             if wrong:
                 painter.disc(x + 1.6, y + 1.6, 0.9, WHITE)
-                painter.text("×", x + 1.6, y + 1.6, 2.0, WRONG)
+                painter.label(x + 1.6, y + 1.6, "×", 2.0, WRONG)
 
     def react(self, events: Mapping[str, float], record: np.void) -> None:
         here, slot = (record["x"], record["y"]), int(record["last_slot"])
@@ -119,8 +144,8 @@ class SorterScene(Scene):
 
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
         """Towards the pointer, from the robot."""
-        scale = min(rect.width, rect.height) / VIEW_SIZE
-        offset = np.array([x - rect.x, y - rect.y]) / scale - (record["x"], record["y"] - VIEW_MIDDLE)
+        pointer = level_point(rect, x, y, fitting_scale(rect, VIEW_SIZE, VIEW_SIZE))
+        offset = pointer - (record["x"], record["y"] - VIEW_MIDDLE)
         return np.asarray(offset / max(math.hypot(*offset), POINTER_REACH))
 
     def paint_senses(self, painter: Painter, main: Figure, senses: Senses) -> None:
@@ -133,23 +158,26 @@ class SorterScene(Scene):
             weight, way = float(weights[slot]), SLOT_DIRECTIONS[slot]
             color = faded(ATTENTION, 0.3 + weight)
             (face_x, face_y), (tile_x, tile_y) = way * TILE_FACE_RADIUS, _TILE_CENTRES[slot]
-            painter.line(x, y, face_x, face_y, 0.08 + 0.6 * weight, faded(color, 0.7))
+            painter.line(x, y, face_x, face_y, faded(color, 0.7), 0.08 + 0.6 * weight)
             painter.box(
-                tile_x, tile_y, TILE_WIDTH + 1, TILE_DEPTH + 1, color,
-                radius=0.9, angle=-slot * SLOT_ANGLE, stroke=0.15 + 0.35 * weight,
-            )  # fmt: skip
+                Rect.around(tile_x, tile_y, TILE_WIDTH + 1, TILE_DEPTH + 1),
+                color,
+                radius=0.9,
+                angle=-slot * SLOT_ANGLE,
+                outline=0.15 + 0.35 * weight,
+            )
             label_x, label_y = way * (WALL_RADIUS + 1.7)
-            painter.box(label_x, label_y, 3.4, 1.6, faded(DARK, 0.85), radius=1)
-            painter.text(f"{weight:.0%}", label_x, label_y, 1.15, ATTENTION)
+            painter.box(Rect.around(label_x, label_y, 3.4, 1.6), faded(DARK, 0.85), radius=1)
+            painter.label(label_x, label_y, f"{weight:.0%}", 1.15, ATTENTION)
 
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
         fit(painter, 2 * WALL_RADIUS + 1, 2 * WALL_RADIUS + 1)
         painter.disc(0, 0, ROOM_RADIUS, FLOOR)
-        painter.disc(0, 0, ROOM_RADIUS, faded(NEON, 0.5), stroke=0.2)
+        painter.disc(0, 0, ROOM_RADIUS, faded(NEON, 0.5), outline=0.2)
         self._paint_tiles(painter, figures[0].record)
         for figure in reversed(figures):
             path = _positions(thinned(figure.past))
-            painter.path(path, 2 * painter.hairline, color_of(figure))
+            painter.path(path, color_of(figure), 2 * painter.hairline)
             painter.discs(path[-1], 0.7, color_of(figure))
 
 
@@ -166,18 +194,18 @@ def _paint_arena(painter: Painter) -> None:
         fans = seats[seated & (random.random(count) < 0.7)]
         painter.discs(fans, 0.55, random.choice(CONFETTI, len(fans)), opacity=0.5 * light)
     painter.disc(0, 0, WALL_RADIUS + 0.6, faded(NEON, 0.4), blur=3.5)
-    painter.disc(0, 0, WALL_RADIUS, mixed(WALL, NEON, 0.1), bottom=WALL)
-    painter.disc(0, 0, WALL_RADIUS + 0.1, mixed(WALL, NEON, 0.6), stroke=0.2)
+    painter.disc(0, 0, WALL_RADIUS, mixed(WALL, NEON, 0.1), fade_to=WALL)
+    painter.disc(0, 0, WALL_RADIUS + 0.1, mixed(WALL, NEON, 0.6), outline=0.2)
     turns = -np.arange(SLOTS) * SLOT_ANGLE
     painter.boxes(_TILE_CENTRES, TILE_WIDTH - 0.4, TILE_DEPTH - 1, faded(NIGHT, 0.6), radius=0.5, angle=turns)
     painter.disc(0, 0, ROOM_RADIUS, FLOOR)
     painter.disc(0, 0, 0.5 * ROOM_RADIUS, faded(FLOOR_LIGHT, 0.8), blur=ROOM_RADIUS)
     painter.discs(_round(SLOTS, ROOM_RADIUS - 1.6, 0.5), 1.0, faded(NEON, 0.13), blur=3.0)
-    painter.lines(_round(SLOTS, 5.0, 0.5), _round(SLOTS, ROOM_RADIUS, 0.5), 0.08, faded(NEON, 0.12))
+    painter.lines(_round(SLOTS, 5.0, 0.5), _round(SLOTS, ROOM_RADIUS, 0.5), faded(NEON, 0.12), 0.08)
     for radius in (5.0, 10.0, 15.0):
-        painter.disc(0, 0, radius, faded(NEON, 0.9 / radius + 0.08), stroke=0.1)
-    painter.disc(0, 0, ROOM_RADIUS + 0.6, faded(NEON, 0.35), stroke=1.0, blur=1.0)
-    painter.disc(0, 0, ROOM_RADIUS + 0.2, NEON, stroke=0.2)
+        painter.disc(0, 0, radius, faded(NEON, 0.9 / radius + 0.08), outline=0.1)
+    painter.disc(0, 0, ROOM_RADIUS + 0.6, faded(NEON, 0.35), outline=1.0, blur=1.0)
+    painter.disc(0, 0, ROOM_RADIUS + 0.2, NEON, outline=0.2)
     lamps = _round(SLOTS, ROOM_RADIUS + 2.1, 0.5)
     painter.discs(lamps, 0.6, faded(NEON, 0.5), blur=1.2)
     painter.discs(lamps, 0.22, WHITE)
@@ -189,19 +217,21 @@ def _paint_robot(painter: Painter, x: float, y: float, heading: float, color: Co
         painter.disc(x, y, 1.5, faded(color, 0.4), blur=3.0)
         beam = (x + 3.2 * ahead_x, y + 3.2 * ahead_y)
         painter.box(
-            *beam, 2.2, 5.0, faded(WHITE, 0), angle=-heading, bottom=faded(WHITE, 0.3), radius=1.1, blur=1.2
+            Rect.around(*beam, 2.2, 5.0),
+            faded(WHITE, 0),
+            angle=-heading,
+            fade_to=faded(WHITE, 0.3),
+            radius=1.1,
+            blur=1.2,
         )
-        painter.box(x, y, ROBOT_SIZE + 0.6, ROBOT_SIZE - 0.3, DARK, radius=0.3, angle=-heading)
+        painter.box(Rect.around(x, y, ROBOT_SIZE + 0.6, ROBOT_SIZE - 0.3), DARK, radius=0.3, angle=-heading)
     body = faded(color, opacity)
     painter.box(
-        x,
-        y,
-        ROBOT_SIZE,
-        ROBOT_SIZE,
+        Rect.around(x, y, ROBOT_SIZE, ROBOT_SIZE),
         faded(mixed(color, WHITE, 0.3), opacity),
         radius=0.5,
         angle=-heading,
-        bottom=body,
+        fade_to=body,
     )
     for side in (-0.38, 0.38):
         eye_x, eye_y = x + 0.3 * ahead_x + side * ahead_y, y + 0.3 * ahead_y - side * ahead_x

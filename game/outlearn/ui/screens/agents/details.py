@@ -65,7 +65,7 @@ class Details(Widget):
         self.differences: dict[str, list[Any]] = {}
 
     def paint(self, painter: Painter) -> None:
-        painter.box(self.rect, theme.PANEL)
+        painter.box(self.rect, theme.PANEL, theme.RADIUS)
         room, selected = self.rect.inset(theme.GAP), self.selected
         if selected and not selected.results:
             painter.paragraph(room, selected.problem, color=theme.BAD)

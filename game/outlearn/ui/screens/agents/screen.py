@@ -12,6 +12,7 @@ from outlearn.players import load_model
 from outlearn.runs.folders import MAX_ID_LENGTH, Run, list_runs
 from outlearn.runs.resuming import differing_settings, resumed_config
 from outlearn.ui import theme
+from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.agents.details import Details, ListedRun
 from outlearn.ui.screens.agents.timeline import TimelineScreen
@@ -99,9 +100,9 @@ class AgentsScreen(Screen):
         if self.arenas:
             self.arenas.update(seconds)
 
-    def draw_under(self) -> None:
+    def draw_under(self, painter: Painter) -> None:
         if self.arenas:
-            self.arenas.draw_scenes()
+            self.arenas.draw_scenes(painter)
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         if symbol == key.T:

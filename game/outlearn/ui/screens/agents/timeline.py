@@ -64,17 +64,17 @@ class TimelineScreen(Screen):
         for scene in self._scenes:
             scene.update(seconds)
 
-    def draw_under(self) -> None:
+    def draw_under(self, painter: Painter) -> None:
         figures = [
             Figure.of(attempt, self._ticker.between, self._age(index), self._colors[index])
             for index, attempt in enumerate(self.attempts)
         ]
         if self.together:
             main = figures.pop(self.chosen)
-            self._scenes[self.chosen].draw(self.window.area(_ARENA), main, figures)
+            self._scenes[self.chosen].draw(painter, _ARENA, main, figures)
         else:
             for scene, cell, figure in zip(self._scenes, self._cells, figures, strict=True):
-                scene.draw(self.window.area(cell), figure)
+                scene.draw(painter, cell, figure)
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         if symbol in (key.LEFT, key.RIGHT):
@@ -134,9 +134,9 @@ class TimelineScreen(Screen):
 
     def _paint_card(self, painter: Painter, card: Rect, index: int) -> None:
         milestone, attempt, color = self.milestones[index], self.attempts[index], self._colors[index]
-        painter.box(card, theme.RAISED if index == self.chosen else theme.PANEL)
+        painter.box(card, theme.RAISED if index == self.chosen else theme.PANEL, theme.RADIUS)
         if index == self.chosen:
-            painter.box(card, color, outline=2)
+            painter.box(card, color, theme.RADIUS, outline=2)
         heading, rest = card.inset(14, 10).split_top(28, 0)
         words, result = rest.split_top(20, 4)
         painter.text(
@@ -152,5 +152,7 @@ class TimelineScreen(Screen):
             )
         else:
             track = result.centered(result.width, 6)
-            painter.box(track, theme.INK)
-            painter.box(track._replace(width=track.width * float(attempt.states[-1]["progress"])), color)
+            painter.box(track, theme.INK, theme.RADIUS)
+            painter.box(
+                track._replace(width=track.width * float(attempt.states[-1]["progress"])), color, theme.RADIUS
+            )

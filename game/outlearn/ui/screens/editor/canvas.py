@@ -58,7 +58,7 @@ class Plan(Widget):
         board, scale = self.board, self.scale
         width, height = board.size
         floor = self.rect.centered(width * scale, height * scale)
-        painter.box(floor.inset(-2), MAPLE, 0, fade_to=theme.mixed(MAPLE, WALNUT, 0.15))
+        painter.box(floor.inset(-2), MAPLE, fade_to=theme.mixed(MAPLE, WALNUT, 0.15))
         columns, rows = np.arange(RULING, width, RULING) + 0j, 1j * np.arange(RULING, height, RULING)
         starts, ends = np.r_[columns, rows], np.r_[columns + 1j * height, rows + width]
         painter.lines(self.on_screen(starts), self.on_screen(ends), theme.faded(WALNUT, 0.22), 1)
@@ -76,7 +76,11 @@ class Plan(Widget):
                 self.on_screen(first + shift), self.on_screen(last + shift), color, thickness * scale
             )
         painter.box(
-            floor.inset(-RIM * scale), WALNUT, outline=RIM * scale, fade_to=theme.mixed(WALNUT, INK, 0.3)
+            floor.inset(-RIM * scale),
+            WALNUT,
+            theme.RADIUS,
+            outline=RIM * scale,
+            fade_to=theme.mixed(WALNUT, INK, 0.3),
         )
         for mark in self.marks:
             x, y = self.on_screen(mark)

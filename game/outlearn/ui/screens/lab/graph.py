@@ -94,7 +94,7 @@ class ChainGraph:
             labels.append((_free_spot(curve, home, [spot for spot, *_ in labels]), f"{chance:.2f}", own))
         for (x, y), text, ink in labels:
             place = Rect(x, y, 0, 0).centered(*LABEL_SIZE)
-            painter.box(place, theme.INK)
+            painter.box(place, theme.INK, theme.RADIUS)
             painter.text(place, text, LABEL_STYLE, ink, "center")
 
     def _paint_token(self, painter: Painter) -> None:

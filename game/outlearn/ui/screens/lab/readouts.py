@@ -29,7 +29,7 @@ def paint_tally(painter: Painter, rect: Rect, learner: Learner) -> None:
         for end, color in END_COLORS.items()
     ]
     figures = [("Episodes", f"{learner.episodes:,}", theme.AI), *shares]
-    painter.box(rect, theme.PANEL)
+    painter.box(rect, theme.PANEL, theme.RADIUS)
     for place, (name, figure, color) in zip(rect.inset(theme.GAP, 7).columns(4, 4), figures, strict=True):
         caption, number = place.split_top(16, 0)
         painter.text(caption, name, theme.CAPTION, theme.MUTED)

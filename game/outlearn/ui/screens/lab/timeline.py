@@ -58,7 +58,7 @@ def paint_hidden(painter: Painter, rect: Rect, process: Process, sample: Sample,
         for share, color in zip(belief.tolist(), STATE_COLORS, strict=False):
             bar = bar._replace(y=bar.bottom, height=column.height * share)
             if bar.height > 0.5:
-                painter.box(bar, color, 0)
+                painter.box(bar, color)
     paint_states(painter, places[2], path, process.states)
     if revealed:
         paint_states(painter, places[3], list(sample.states), process.states)

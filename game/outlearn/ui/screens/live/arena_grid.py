@@ -98,10 +98,10 @@ class ArenaGrid(Widget):
             self._scenes[row].reset()
         self.refresh()
 
-    def draw_scenes(self) -> None:
+    def draw_scenes(self, painter: Painter) -> None:
         for scene, cell, states in zip(self._scenes, self._cells, self._recent, strict=True):
             time = math.inf if states[-1]["ending"] else self._ticker.between
-            scene.draw(self._window.area(cell), Figure(states, time, color=theme.AI))
+            scene.draw(painter, cell, Figure(states, time, color=theme.AI))
 
     def paint(self, painter: Painter) -> None:
         for cell in self._cells:

@@ -19,6 +19,7 @@ from outlearn.scoring.evaluation import evaluate
 from outlearn.sim import Array
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
+from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
@@ -107,8 +108,8 @@ class LiveScreen(Screen):
             self._show_news()
         self.arenas.update(seconds)
 
-    def draw_under(self) -> None:
-        self.arenas.draw_scenes()
+    def draw_under(self, painter: Painter) -> None:
+        self.arenas.draw_scenes(painter)
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         if symbol == key.R:

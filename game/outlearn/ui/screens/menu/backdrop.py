@@ -8,6 +8,7 @@ from outlearn.levels import Stage
 from outlearn.players import TIERS, Player, load_player, opponents
 from outlearn.sim import Attempt
 from outlearn.ui import theme
+from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes import Figure, Scene, make_scene
 from outlearn.ui.scenes.ticker import Ticker
@@ -50,12 +51,12 @@ class Backdrop:
                 self._seconds_left = min(self._seconds_left, LINGER_SECONDS)
             scene.update(seconds)
 
-    def draw(self) -> None:
+    def draw(self, painter: Painter) -> None:
         self.has_drawn = True
         if self.playing:
             _, attempt, scene = self.playing
             scene.options = self._window.scene_options()
-            scene.draw(self._window.area(self._rect), Figure.of(attempt, self._ticker.between, "", theme.AI))
+            scene.draw(painter, self._rect, Figure.of(attempt, self._ticker.between, "", theme.AI))
 
     def _begin(self) -> None:
         self._seconds_left = LONGEST_SECONDS

@@ -95,8 +95,8 @@ class BriefingScreen(Screen):
             self._read_record()
         self.backdrop.update(seconds)
 
-    def draw_under(self) -> None:
-        self.backdrop.draw()
+    def draw_under(self, painter: Painter) -> None:
+        self.backdrop.draw(painter)
 
     @property
     def chosen(self) -> list[str]:

@@ -56,8 +56,13 @@ class ChallengeCard(Button):
         self.task, self.worth = task, worth(record)
 
     def paint(self, painter: Painter) -> None:
-        painter.box(self.rect, theme.INK)
-        painter.box(self.rect, theme.ACCENT if self.focused else theme.LINE, outline=3 if self.focused else 1)
+        painter.box(self.rect, theme.INK, theme.RADIUS)
+        painter.box(
+            self.rect,
+            theme.ACCENT if self.focused else theme.LINE,
+            theme.RADIUS,
+            outline=3 if self.focused else 1,
+        )
         caption, heading, task = self.rect.inset(18, 10).rows(3, 0)
         painter.text(caption, self.text, theme.CAPTION, theme.ACCENT)
         paint_medal_row(painter, caption.right - 72, caption.center[1], 8, self.worth)
@@ -99,8 +104,8 @@ class MenuScreen(Screen):
                 self._credit = credit
                 self.credit.refresh()
 
-    def draw_under(self) -> None:
-        self.backdrop.draw()
+    def draw_under(self, painter: Painter) -> None:
+        self.backdrop.draw(painter)
 
     def on_back(self) -> None:
         self.confirm("Leave Outlearn?", "Your medals and settings are saved.", "Quit", self.window.pop)
@@ -144,9 +149,9 @@ def _showpiece(level_name: str) -> Stage:
 def _paint_title(painter: Painter) -> None:
     # A slanted edge between the menu and the scene.
     edge = Rect(STAGE_VIEW.x - 60, -4, 100, theme.HEIGHT + 8)
-    painter.box(edge, theme.BACKGROUND, 0, slant=0.1)
-    painter.box(edge._replace(x=edge.right, width=6), theme.ACCENT, 0, slant=0.1)
-    painter.box(edge._replace(x=edge.right + 6, width=3), theme.AI, 0, slant=0.1)
+    painter.box(edge, theme.BACKGROUND, slant=0.1)
+    painter.box(edge._replace(x=edge.right, width=6), theme.ACCENT, slant=0.1)
+    painter.box(edge._replace(x=edge.right + 6, width=3), theme.AI, slant=0.1)
     word = Rect(theme.MARGIN, 50, 440, 100)
     used = painter.text(word, "Out", theme.HERO, theme.YOU)
     painter.text(word.moved(used, 0), "learn", theme.HERO)

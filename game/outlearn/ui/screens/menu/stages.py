@@ -95,7 +95,7 @@ class StageCard(Button):
         return f"{words} · slowed medal" if medal.slowed and not (best and best.slowed) else words
 
     def paint(self, painter: Painter) -> None:
-        painter.box(self.rect, theme.RAISED if self.focused else theme.PANEL)
+        painter.box(self.rect, theme.RAISED if self.focused else theme.PANEL, theme.RADIUS)
         inside = self.rect.inset(6)
         picture, caption = inside.split_top(min(inside.height - CAPTION_HEIGHT, TALLEST_PICTURE), 0)
         painter.picture(picture, card_picture(self.stage), 6)
@@ -114,7 +114,7 @@ class StageCard(Button):
         ink = theme.TEXT if self.best else theme.FAINT
         painter.text(facts.split_left(74, 4)[1], self.summary, theme.SMALL, ink, "right")
         if self.focused:
-            painter.box(self.rect, theme.ACCENT, outline=3)
+            painter.box(self.rect, theme.ACCENT, theme.RADIUS, outline=3)
 
 
 class StagesScreen(Screen):

@@ -19,6 +19,7 @@ from outlearn.sim import parameters_text
 from outlearn.ui import theme
 from outlearn.ui.app import screen
 from outlearn.ui.audio import SPEAKER, sounds
+from outlearn.ui.graphics import Painter
 from outlearn.ui.input.keys import key_name
 from outlearn.ui.scenes import Figure
 from outlearn.ui.screens.arena import ArenaScreen
@@ -184,12 +185,12 @@ class PlayScreen(ArenaScreen):
         self.scene.update(seconds * (self.speed if self.phase is Phase.RUNNING else 1))
         self._show_score()
 
-    def draw_under(self) -> None:
+    def draw_under(self, painter: Painter) -> None:
         attempt = self.race.attempt
         now = attempt.ticks if attempt.outcome else attempt.ticks - 1 + self.ticker.between
         ghosts = [Figure(ghost.states, now, ghost.name, color) for ghost, color in self._colored_ghosts]
         with self.race.distrusted():
-            self.scene.draw(self.window.area(self.view), Figure.of(attempt, self.ticker.between), ghosts)
+            self.scene.draw(painter, self.view, Figure.of(attempt, self.ticker.between), ghosts)
 
     @property
     def _colored_ghosts(self) -> list[tuple[Ghost, theme.Color]]:

@@ -65,13 +65,13 @@ class ResultScreen(Screen):
         if self.verdict.settled and not self._was_settled:
             self._refresh()
 
-    def draw_over(self) -> None:
+    def draw_over(self, painter: Painter) -> None:
         figures = [
             Figure(ghost.states, label=ghost.name, color=color) for ghost, color in self.colors.items()
         ]
         mine = Figure(self.verdict.attempt.states, label="you", color=theme.YOU)
         with self.play.race.distrusted():
-            self.play.scene.draw_trace(self.window.area(TRACE.inset(8)), [mine, *figures])
+            self.play.scene.draw_trace(painter, TRACE.inset(8), [mine, *figures])
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         for name, action in (("restart", self.play.restart), ("new_round", self.play.new_round)):

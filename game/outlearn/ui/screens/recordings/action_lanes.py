@@ -44,7 +44,7 @@ class ActionLanes(Widget):
         lanes = track.rows(amounts.shape[1], 0)
         for lane, amount in zip(lanes, (amounts / (np.abs(amounts).max() or 1)).T, strict=True):
             middle, reach, used = lane.center[1], max(lane.height / 2 - 2, 0), amount != 0
-            painter.box(Rect(lane.x, middle - 0.5, lane.width, 1), theme.RAISED, 0)
+            painter.box(Rect(lane.x, middle - 0.5, lane.width, 1), theme.RAISED)
             foot = middle + amount * reach * (not self._signed)
             starts, ends = (np.column_stack((x, y))[used] for y in (foot, middle - amount * reach))
             painter.lines(starts, ends, colors[used], BAR_WIDTH)
@@ -68,7 +68,7 @@ class Playhead(Widget):
 
     def paint(self, painter: Painter) -> None:
         strip, x = self._track.inset(-4, -3), self._track.x + self.share * self._track.width
-        painter.box(strip._replace(x=x, width=strip.right - x), theme.faded(theme.INK, 0.6), 0)
+        painter.box(strip._replace(x=x, width=strip.right - x), theme.faded(theme.INK, 0.6))
         painter.box(Rect(x - 1.5, strip.y - 4, 3, strip.height + 8), theme.TEXT, 1.5)
         painter.disc(x, strip.y - 4, 6, theme.TEXT)
 

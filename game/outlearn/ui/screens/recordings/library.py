@@ -197,8 +197,8 @@ class LibraryScreen(Screen):
         if self._is_searching() and not self.dialog:
             self._search()
 
-    def draw_over(self) -> None:
-        self.preview.draw_scene()
+    def draw_over(self, painter: Painter) -> None:
+        self.preview.draw_scene(painter)
 
     def _wanted(self) -> dict[int, Course | str]:
         """The value of each filter that is set, by its place."""
@@ -321,7 +321,7 @@ def _tally(rows: list[Row]) -> str:
 
 def _paint_steps(rect: Rect, painter: Painter) -> None:
     for number, (place, (title, words, color)) in enumerate(zip(rect.columns(3, 24), STEPS, strict=True), 1):
-        painter.box(place, theme.PANEL)
+        painter.box(place, theme.PANEL, theme.RADIUS)
         numeral, rest = place.inset(30, 22).split_top(100, 0)
         heading, body = rest.split_top(50, 8)
         painter.text(numeral, str(number), theme.HERO, color)

@@ -46,13 +46,13 @@ class Preview(Widget):
             with self._noting_problems():
                 self.shown.run(seconds)
 
-    def draw_scene(self) -> None:
+    def draw_scene(self, painter: Painter) -> None:
         if self.shown and self.visible:
             with self._noting_problems(), self.shown.playback.distrusted():
-                self.shown.scene.draw(self._window.area(self.picture), self.shown.figure(labelled=False))
+                self.shown.scene.draw(painter, self.picture, self.shown.figure(labelled=False))
 
     def paint(self, painter: Painter) -> None:
-        painter.box(self.rect, theme.PANEL)
+        painter.box(self.rect, theme.PANEL, theme.RADIUS)
         painter.box(self.picture, theme.INK, 4)
         heading, rest = self._words.inset(10, 0).split_top(32, 2)
         if self.problem and self.path:

@@ -47,7 +47,7 @@ class ReplayScreen(Screen):
         self.plate.physics = summary.physics_text
         self.clock, self.banner = self.add(Clock(VIEW)), self.add(Banner(VIEW))
         self.clock.rect = self.clock.rect._replace(x=VIEW.right - EDGE - self.clock.rect.width)
-        self.add(Drawing(DOCK, lambda painter: painter.box(DOCK, theme.INK, 0)))
+        self.add(Drawing(DOCK, lambda painter: painter.box(DOCK, theme.INK)))
         self._button = self.add(Drawing(BUTTON, self._paint_button))
         self.playhead = self.add(Playhead(self.add(ActionLanes(LANES, shown)).track, self._scrub))
         upper, lower = READOUT.split_top(28, 0)
@@ -125,14 +125,14 @@ class ReplayScreen(Screen):
             self.shown.run(seconds * self.speed)
         self._report()
 
-    def draw_under(self) -> None:
-        shown, area = self.shown, self.window.area(VIEW)
+    def draw_under(self, painter: Painter) -> None:
+        shown = self.shown
         shown.scene.options = self.window.scene_options(audible=True)
         with shown.playback.distrusted():
             if self.inspecting:
-                self._inspector.draw(area, shown.playback, shown.figure())
+                self._inspector.draw(painter, VIEW, shown.playback, shown.figure())
             else:
-                shown.scene.draw(area, shown.figure())
+                shown.scene.draw(painter, VIEW, shown.figure())
 
     def _scrub(self, share: float) -> None:
         self._scrubbing = True

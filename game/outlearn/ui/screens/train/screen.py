@@ -79,8 +79,8 @@ class TrainScreen(Screen):
         focus = self.ui.focus
         self.explanation.text = self._explanations.get(focus, "") if focus else ""
 
-    def draw_under(self) -> None:
-        self.arenas.draw_scenes()
+    def draw_under(self, painter: Painter) -> None:
+        self.arenas.draw_scenes(painter)
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         if symbol in self._shortcuts:
@@ -174,7 +174,7 @@ class TrainScreen(Screen):
             tag = Rect(
                 self.arenas.rect.x + 8, self.arenas.rect.y + 8, painter.measure(words, theme.CAPTION) + 24, 24
             )
-            painter.box(tag, theme.GLASS)
+            painter.box(tag, theme.GLASS, theme.RADIUS)
             painter.text(tag, words, theme.CAPTION, theme.AI, "center")
 
     def explained(self, widget: W, explanation: str) -> W:

@@ -65,9 +65,9 @@ class WeightSlider(Slider):
             line._replace(width=LABEL_WIDTH), self.label, color=self.ink if self.focused else theme.MUTED
         )
         (centre, y), knob = track.center, track.x + track.width * self.value / self.high
-        painter.box(track, theme.INK)
-        painter.box(track._replace(x=min(centre, knob), width=abs(knob - centre)), color, 0)
-        painter.box(Rect(centre - 1, y - 7, 2, 14), theme.FAINT, 0)
+        painter.box(track, theme.INK, theme.RADIUS)
+        painter.box(track._replace(x=min(centre, knob), width=abs(knob - centre)), color)
+        painter.box(Rect(centre - 1, y - 7, 2, 14), theme.FAINT)
         painter.disc(knob, y, 8, self.ink)
         figure = f"{weight:+.3g}".replace("-", "−") if weight else "0"
         painter.text(line.split_left(-FIGURE_WIDTH)[1], figure, theme.FIGURE, color, "right")

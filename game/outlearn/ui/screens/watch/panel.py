@@ -17,7 +17,7 @@ PANEL = Rect(900, 0, 380, theme.HEIGHT)
 
 def build_panel(watch: "WatchScreen") -> None:
     settings = [setting for setting in watch.stage.spec.settings if not setting.training_only]
-    watch.add(Drawing(PANEL, lambda painter: painter.box(PANEL, theme.PANEL, 0)))
+    watch.add(Drawing(PANEL, lambda painter: painter.box(PANEL, theme.PANEL)))
     inside = PANEL.inset(16, 18)
     count = 9 + len(settings)
     rows = iter(inside.rows(count, 6, min(inside.height / count - 6, theme.ROW_HEIGHT)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from arcade import LBWH, key
+from arcade import key
 
 from outlearn.campaign.medals import fresh_seed
 from outlearn.campaign.recorded import changed_settings
@@ -12,6 +12,7 @@ from outlearn.levels import Stage, full_title
 from outlearn.players import load_players
 from outlearn.sim import Parameter, parameters_text
 from outlearn.ui import theme
+from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.input.keys import key_name
 from outlearn.ui.inspector import Inspector
@@ -28,6 +29,7 @@ from outlearn.ui.window import GameWindow
 
 MAX_MODELS = len(theme.GHOSTS)
 LINGER_SECONDS = 2.0
+HURRIED_SPEED = 4
 STRAGGLER_TICKS = 400  # how long the others may play on after the followed model has ended
 SHOVES = ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))  # in turn
 
@@ -122,7 +124,7 @@ class WatchScreen(ArenaScreen):
         self.ui.clear()
         self.view = self._area
         if self.inspecting:
-            self.view = self.view._replace(width=self.inspector.scene_area(LBWH(*self._area)).width)
+            self.view = self.inspector.scene_area(self._area)
         self.plate = self.add(Plate(full_title(self.stage)))
         self.clock, self.standings = self.add(Clock(self.view)), self.add(Standings(self.view))
         self.banner = self.add(Banner(self.view))
@@ -200,14 +202,14 @@ class WatchScreen(ArenaScreen):
                 self.new_round()
         self._report()
 
-    def draw_under(self) -> None:
+    def draw_under(self, painter: Painter) -> None:
+        self.scene.options.hurried = self.speed >= HURRIED_SPEED
         figures = {runner: self._figure(runner) for runner in self.runners}
         main = figures.pop(self.followed)
         if self.inspecting:
-            area = self.window.area(self._area)
-            self.inspector.draw(area, self.followed.attempt, main, list(figures.values()))
+            self.inspector.draw(painter, self._area, self.followed.attempt, main, list(figures.values()))
         else:
-            self.scene.draw(self.window.area(self.view), main, list(figures.values()))
+            self.scene.draw(painter, self.view, main, list(figures.values()))
 
     # The round.
 
