@@ -12,10 +12,11 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AutoresetMode
 from stable_baselines3.common.env_checker import check_env as check_env_for_sb3
 
-from outlearn.envs import StageVectorEnv, env_id, env_kwargs
+from outlearn.envs import StageVectorEnv
 from outlearn.errors import UserError
 from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
-from outlearn.players import load_player
+from outlearn.levels.env_ids import env_id, env_kwargs
+from outlearn.runs.models import load_player
 from outlearn.sim import journal
 from outlearn.sim.seeds import TRAINING_SEEDS
 

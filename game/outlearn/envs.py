@@ -16,7 +16,8 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from outlearn.errors import UserError, unknown
-from outlearn.levels import LEVEL_NAMES, Stage, find_level, find_stage
+from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels.env_ids import registered_id
 from outlearn.sim import TICK_SECONDS, Array, World
 from outlearn.sim.actions import legal_actions
 from outlearn.sim.journal import Journal, longest_episode
@@ -28,19 +29,6 @@ if TYPE_CHECKING:
 
 RENDER_MODES = ["human", "rgb_array"]
 Info = dict[str, Any]
-
-
-def env_id(stage: Stage) -> str:
-    """What `gymnasium.make` takes, with `env_kwargs`, for this stage."""
-    return f"{__name__}:{_registered_id(stage.level)}"
-
-
-def env_kwargs(stage: Stage) -> dict[str, Any]:
-    return {"stage": stage.name, **stage.options}
-
-
-def _registered_id(level: str) -> str:
-    return f"outlearn/{find_level(level).env_name}-v0"
 
 
 class _Arenas:
@@ -328,7 +316,7 @@ with suppress(ImportError, DependencyNotInstalled):  # Without array-api-compat,
 
 for _level in LEVEL_NAMES:
     gymnasium.register(
-        _registered_id(_level),
+        registered_id(_level),
         entry_point=f"{__name__}:StageEnv",
         vector_entry_point=f"{__name__}:StageVectorEnv",
         kwargs={"level": _level},

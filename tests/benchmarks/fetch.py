@@ -3,8 +3,9 @@
 import sys
 
 from outlearn.levels import find_level
-from outlearn.players import TIERS, load_player
+from outlearn.players import TIERS
 from outlearn.players.baselines import KeyboardScript
+from outlearn.runs.models import load_player
 from outlearn.sim import TICK_SECONDS
 
 

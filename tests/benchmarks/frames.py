@@ -24,6 +24,9 @@ from outlearn.levels import find_stage
 from outlearn.runs.config import load_config
 from outlearn.runs.folders import Run
 from outlearn.ui.app import open_window
+from outlearn.ui.screens.agents.timeline import TimelineScreen
+from outlearn.ui.screens.live import LiveScreen
+from outlearn.ui.screens.menu.screen import MenuScreen
 from tests.ui.tour import busiest_stages, race, show, tour
 
 FRAME_SECONDS = 1 / 60
@@ -64,7 +67,7 @@ def frame(driver):
 
 
 def live_training(driver):
-    live = show(driver, "live", "LiveScreen", load_config(find_stage("sorter/5")), Run("timed"))
+    live = show(driver, LiveScreen, load_config(find_stage("sorter/5")), Run("timed"))
     while not live.trainer.points and not live.trainer.ending:
         time.sleep(0.1)
         driver.frames()
@@ -73,7 +76,7 @@ def live_training(driver):
 def time_frames(driver, options):
     sights = tour(busiest_stages()) | {
         "live training": live_training,
-        "timeline": lambda driver: show(driver, "agents.timeline", "TimelineScreen", Run("timed")),
+        "timeline": lambda driver: show(driver, TimelineScreen, Run("timed")),
     }
     rows = []
     for name, visit in sights.items():
@@ -126,7 +129,7 @@ def megabytes():
 def measure_memory():
     """Ten minutes of races against three ghosts, on new seeds. One frame in twelve is drawn."""
     driver, stages, readings = Driver(open_window()), busiest_stages(), []
-    show(driver, "menu.screen", "MenuScreen")
+    show(driver, MenuScreen)
     for _ in range(10):
         for stage in stages:
             race(driver, stage)

@@ -13,9 +13,9 @@ import gymnasium
 import numpy as np
 
 from outlearn.levels import find_stage
-from outlearn.players import load_player
 from outlearn.recordings.demonstrations import record_episodes
 from outlearn.runs.config import Goal, load_config
+from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 from outlearn_training.session import train
 

@@ -16,8 +16,8 @@ from pathlib import Path
 import gymnasium
 
 from outlearn.cli.output import print_table
-from outlearn.envs import env_id, env_kwargs
 from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels.env_ids import env_id, env_kwargs
 from outlearn.players import opponents
 
 ARENAS = 256

@@ -27,14 +27,14 @@ def game(report):
     """Records round after round in the real window, and reports each once it is saved."""
     from arcade import key
 
-    from outlearn.players import load_player
+    from outlearn.runs.models import load_player
     from outlearn.ui.app import open_window
     from outlearn.ui.screens.race.play import PlayScreen
 
     window, stage = open_window(), find_stage(STAGE)
     player = load_player("scripted", stage)
     window.push(play := PlayScreen(window, stage, ["scripted"], record=True))
-    play.steering.action = lambda world, scene, view: player.act(world)[0]
+    play.steering.action = lambda world: player.act(world)[0]
     while True:
         play.press(key.ENTER)
         while not play.race.attempt.outcome:

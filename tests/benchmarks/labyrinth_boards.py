@@ -15,7 +15,7 @@ from outlearn.levels.labyrinth import shipped_board
 from outlearn.levels.labyrinth.board import Board, read_board, write_board
 from outlearn.levels.labyrinth.generator import random_course
 from outlearn.levels.labyrinth.route import course_of
-from outlearn.players import load_player
+from outlearn.runs.models import load_player
 
 ARENAS, DECISIONS = 256, 20
 

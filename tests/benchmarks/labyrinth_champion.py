@@ -12,7 +12,7 @@ import numpy as np
 from outlearn.levels import find_stage
 from outlearn.levels.labyrinth import BOARD_NAMES
 from outlearn.levels.labyrinth.scripted import Follower
-from outlearn.players import load_player
+from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 
 DRAWN_BOARDS = sorted((Path(__file__).parents[1] / "levels" / "labyrinth" / "drawn").glob("*.toml"))

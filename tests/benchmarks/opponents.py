@@ -6,8 +6,9 @@ python -m tests.benchmarks.opponents [LEVEL or STAGE ...] [--episodes 500]
 import argparse
 
 from outlearn.levels import all_stages
-from outlearn.players import TIERS, load_player, opponents
+from outlearn.players import TIERS, opponents
 from outlearn.players.baselines import KeyboardScript
+from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 from tests.benchmarks.stock import gymnasium_success
 

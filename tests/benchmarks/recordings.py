@@ -14,10 +14,10 @@ from functools import partial
 import numpy as np
 
 from outlearn.levels import LEVEL_NAMES, find_stage
-from outlearn.players import load_player
 from outlearn.recordings.format import load_recording, save_recording
 from outlearn.recordings.library import demos_folder, list_recordings
 from outlearn.recordings.playback import verify_recording
+from outlearn.runs.models import load_player
 
 LIBRARY_SIZE = 10_000
 COMMAND = sys.executable, "-c", "import sys; from outlearn.cli import main; sys.exit(main())"

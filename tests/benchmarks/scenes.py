@@ -9,7 +9,8 @@ import time
 import numpy as np
 
 from outlearn.levels import find_stage
-from outlearn.players import load_player, opponents
+from outlearn.players import opponents
+from outlearn.runs.models import load_player
 from tests.ui import conftest  # noqa: F401  (starts a virtual display)
 
 STAGES = ("cartpole/storm", "labyrinth/08", "sorter/20", "fetch/park")

@@ -9,7 +9,7 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.utils import LinearSchedule
 from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
 
-from outlearn import envs
+from outlearn.levels.env_ids import env_id, env_kwargs
 from outlearn.players import Player
 from outlearn.scoring.evaluation import evaluate
 from outlearn.sim.seeds import SELECTION_SEEDS
@@ -147,9 +147,7 @@ def with_our_settings(config, limit_seconds):
     def make():
         if stage.id == "cartpole/classic":
             return AsWeTrain(gymnasium.make("CartPole-v1"), config, curriculum, rng)
-        return AsWeTrain(
-            gymnasium.make(envs.env_id(stage), **envs.env_kwargs(stage)), config, curriculum, rng
-        )
+        return AsWeTrain(gymnasium.make(env_id(stage), **env_kwargs(stage)), config, curriculum, rng)
 
     def scheduled(schedule, first, last):
         return LinearSchedule(first, min(first, last), 1) if schedule == "linear" else first

@@ -9,7 +9,7 @@ from itertools import product
 from outlearn.cli.output import print_table
 from outlearn.levels import find_level, find_stage
 from outlearn.levels.sorter.world import UNITY_FRICTION
-from outlearn.players import load_player
+from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 
 COLUMNS = ("stage", "friction", "model", "success [95%]", "mean s", "failures")

@@ -16,8 +16,8 @@ from outlearn.campaign.score_keys import score_key, version_1_key
 from outlearn.campaign.scores import Record, Scores
 from outlearn.levels import find_stage
 from outlearn.levels.labyrinth.board import read_board
-from outlearn.players import load_player
 from outlearn.recordings.format import save_recording
+from outlearn.runs.models import load_player
 from tests.campaign.test_medals import settled
 
 HOOK_KEY = "labyrinth/custom v1 96d1c5b4"

@@ -6,7 +6,7 @@ from outlearn.campaign.medals import Medal, daily_challenge, medal_held, next_ch
 from outlearn.campaign.race import Race
 from outlearn.campaign.scores import Best, Record, Scores, Tally
 from outlearn.levels import LEVEL_NAMES, find_stage
-from outlearn.players import load_player
+from outlearn.runs.models import load_player
 
 FINISHED, SLOWLY = Best(9, -9, slowed=False), Best(9, -9, slowed=True)
 BEATEN, BEATEN_SLOWLY = Tally(1, 0, 0, True, True), Tally(1, 0, 0, True, False)

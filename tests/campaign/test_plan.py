@@ -11,9 +11,10 @@ from outlearn.campaign.race import Race
 from outlearn.campaign.scores import Scores
 from outlearn.errors import UserError
 from outlearn.levels import all_stages, find_stage
-from outlearn.players import load_player, opponents
+from outlearn.players import opponents
 from outlearn.recordings.format import save_recording
 from outlearn.runs.folders import Run
+from outlearn.runs.models import load_player
 from tests.campaign.test_medals import settled
 from tests.recorded import change_json
 

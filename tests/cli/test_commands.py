@@ -9,7 +9,7 @@ from PIL import Image
 
 from outlearn.cli.output import print_table
 from outlearn.levels import all_stages, find_stage
-from outlearn.players import load_player
+from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 from tests.foreign_models import CLASSIC_GAINS, left_right_scores, linear
 

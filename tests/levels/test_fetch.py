@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from outlearn.levels import fetch, find_stage
-from outlearn.players import load_player
 from outlearn.players.baselines import KeyboardScript, ScriptedPlayer
+from outlearn.runs.models import load_player
 from outlearn.sim import TICK_SECONDS, markov
 from tests.benchmarks.fetch import final_states
 

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from outlearn.errors import UserError
 from outlearn.levels import LEVEL_NAMES, find_stage
-from outlearn.players import load_player, onnx_file
+from outlearn.players import onnx_file
 from outlearn.players.foreign import graph, ml_agents
+from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 from tests.foreign_models import (
     CLASSIC_GAINS,

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from outlearn.errors import UserError
 from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
 from outlearn.paths import MODELS
-from outlearn.players import TIERS, load_model, load_player, opponents
+from outlearn.players import TIERS, load_model, opponents
 from outlearn.players.baselines import KeyboardScript
 from outlearn.players.card import CARD_KEY, MAX_CARD_CHARACTERS, ModelCard
 from outlearn.runs.config import load_config
+from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 from outlearn_training.shipped import shipped_recipes
 from tests.benchmarks.stock import gymnasium_success

@@ -3,13 +3,13 @@ import pytest
 
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
-from outlearn.players import load_player
 from outlearn.recordings.demonstrations import (
     find_demonstrations,
     likeliest_actions,
     record_episodes,
     upcoming_actions,
 )
+from outlearn.runs.models import load_player
 from tests.recorded import open_board, record, record_retuned, replace_members
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from outlearn.levels import find_stage
-from outlearn.players import load_player
+from outlearn.runs.models import load_player
 from outlearn.scoring import evaluation
 from outlearn.scoring.evaluation import Evaluation, evaluate
 from outlearn.sim import Outcome

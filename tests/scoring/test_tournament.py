@@ -5,7 +5,7 @@ import pytest
 
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
-from outlearn.players import load_player
+from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import Evaluation, evaluate
 from outlearn.scoring.standings import Entrant, ranked, write_csv
 from outlearn.scoring.tournament import find_entrants, play_all

@@ -8,13 +8,14 @@ import yaml
 from outlearn.cli import main
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
-from outlearn.players import load_model, load_player
+from outlearn.players import load_model
 from outlearn.players.card import ModelCard
 from outlearn.recordings.demonstrations import find_demonstrations, record_episodes
 from outlearn.recordings.format import save_recording
 from outlearn.recordings.library import demos_folder
 from outlearn.runs.config import load_config
 from outlearn.runs.folders import find_run, list_runs
+from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 from outlearn_training.export import Exporter
 from outlearn_training.methods import make_method

@@ -7,11 +7,12 @@ import onnx
 import pytest
 
 from outlearn.levels import find_stage
-from outlearn.players import load_player, load_players, opponents
+from outlearn.players import opponents
 from outlearn.players.card import CARD_KEY
 from outlearn.players.origin import Lineage
 from outlearn.runs.config import load_config
 from outlearn.runs.folders import Run
+from outlearn.runs.models import load_player, load_players
 from outlearn.runs.starting import new_config
 from outlearn_training.export import stored_network
 from outlearn_training.methods import make_method

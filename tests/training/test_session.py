@@ -6,9 +6,10 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
-from outlearn.players import load_player, opponents
+from outlearn.players import opponents
 from outlearn.runs.config import load_config
 from outlearn.runs.folders import Measured, Run, list_runs
+from outlearn.runs.models import load_player
 from outlearn.runs.resuming import resumed_config
 from outlearn.runs.starting import continuing_config
 from outlearn.scoring.evaluation import evaluate

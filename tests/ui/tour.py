@@ -7,12 +7,26 @@ from arcade import key
 
 from outlearn.lab.stories import STORIES
 from outlearn.levels import LEVEL_NAMES, find_level, find_stage
-from outlearn.players import TIERS, load_player, opponents
+from outlearn.players import TIERS, opponents
 from outlearn.players.baselines import KeyboardScript
 from outlearn.recordings.format import save_recording
+from outlearn.runs.models import load_player
 from outlearn.runs.process import Child
-from outlearn.ui.app import screen
+from outlearn.ui.screens.editor.screen import EditorScreen
+from outlearn.ui.screens.lab import LabScreen
+from outlearn.ui.screens.lab.grid_screen import GridScreen
 from outlearn.ui.screens.lab.hub import TOPICS
+from outlearn.ui.screens.lab.markov_screen import MarkovScreen
+from outlearn.ui.screens.menu import destinations
+from outlearn.ui.screens.menu.briefing import BriefingScreen
+from outlearn.ui.screens.menu.screen import MenuScreen
+from outlearn.ui.screens.menu.stages import StagesScreen
+from outlearn.ui.screens.race.play import PlayScreen
+from outlearn.ui.screens.recordings.library import LibraryScreen
+from outlearn.ui.screens.recordings.replay import ReplayScreen
+from outlearn.ui.screens.settings import SettingsScreen
+from outlearn.ui.screens.train import TrainScreen
+from outlearn.ui.screens.watch.screen import WatchScreen
 
 
 def stand_in_trainer():
@@ -22,8 +36,8 @@ def stand_in_trainer():
     return mock.patch.object(Child, "__init__", lambda child, command: start(child, waiting))
 
 
-def show(driver, module, name, *arguments, **options):
-    driver.window.push(screen(module, name, *arguments, **options)(driver.window))
+def show(driver, screen, *arguments, **options):
+    driver.window.push(screen(driver.window, *arguments, **options))
     return driver.window.top
 
 
@@ -36,7 +50,7 @@ def three_opponents(stage):
 def let_script_steer(play, player=None):
     """A script takes the person's place. With none given, it has a person's reaction time."""
     player = player or KeyboardScript(play.stage, delay_seconds=0.15)
-    play.steering.action = lambda world, scene, view: player.act(world)[0]
+    play.steering.action = lambda world: player.act(world)[0]
 
 
 def play_to_the_result(driver):
@@ -65,7 +79,7 @@ def busiest_stages():
 
 
 def race(driver, stage):
-    play = show(driver, "race.play", "PlayScreen", stage, three_opponents(stage))
+    play = show(driver, PlayScreen, stage, three_opponents(stage))
     let_script_steer(play, load_player("scripted", stage))
     driver.press(key.ENTER)
 
@@ -76,7 +90,7 @@ def result(driver, stage):
 
 
 def watch(driver, stage, *keys):
-    show(driver, "watch.screen", "WatchScreen", stage, ["scripted", *three_opponents(stage)][::-1], seed=1)
+    show(driver, WatchScreen, stage, ["scripted", *three_opponents(stage)][::-1], seed=1)
     driver.press(*keys)
 
 
@@ -84,25 +98,23 @@ def tour(stages):
     """The name of each sight, and a function that opens it with a driver. Races are on `stages`."""
     first = find_stage(LEVEL_NAMES[0])
     sights = {
-        "menu": lambda driver: show(driver, "menu.screen", "MenuScreen"),
-        "stages": lambda driver: show(driver, "menu.stages", "StagesScreen").show_level("labyrinth"),
-        "briefing": lambda driver: show(
-            driver, "menu.briefing", "BriefingScreen", find_stage("labyrinth/08")
-        ),
-        "settings": lambda driver: show(driver, "settings", "SettingsScreen"),
+        "menu": lambda driver: show(driver, MenuScreen),
+        "stages": lambda driver: show(driver, StagesScreen).show_level("labyrinth"),
+        "briefing": lambda driver: show(driver, BriefingScreen, find_stage("labyrinth/08")),
+        "settings": lambda driver: show(driver, SettingsScreen),
         "pause": lambda driver: (race(driver, find_stage("labyrinth/08")), driver.press(key.ESCAPE)),
         "watch panel": lambda driver: watch(driver, first, key.ENTER),
-        "train": lambda driver: show(driver, "train", "TrainScreen"),
-        "agents": lambda driver: show(driver, "agents", "AgentsScreen"),
-        "library": lambda driver: (record_one(first), show(driver, "recordings.library", "LibraryScreen")),
-        "replay": lambda driver: show(driver, "recordings.replay", "ReplayScreen", record_one(first)),
-        "editor": lambda driver: show(driver, "editor.screen", "EditorScreen"),
-        "lab": lambda driver: show(driver, "lab", "LabScreen"),
-        "grid world": lambda driver: show(driver, "lab.grid_screen", "GridScreen", STORIES[-1]),
+        "train": lambda driver: show(driver, TrainScreen),
+        "agents": lambda driver: show(driver, destinations.agents),
+        "library": lambda driver: (record_one(first), show(driver, LibraryScreen)),
+        "replay": lambda driver: show(driver, ReplayScreen, record_one(first)),
+        "editor": lambda driver: show(driver, EditorScreen),
+        "lab": lambda driver: show(driver, LabScreen),
+        "grid world": lambda driver: show(driver, GridScreen, STORIES[-1]),
     }
     for topic, (_, example) in TOPICS.items():
         sights[f"markov {topic.name.lower()}"] = lambda driver, topic=topic, example=example: show(
-            driver, "lab.markov_screen", "MarkovScreen", topic, example
+            driver, MarkovScreen, topic, example
         )
     for stage in stages:
         sights[f"race {stage.id}"] = lambda driver, stage=stage: race(driver, stage)

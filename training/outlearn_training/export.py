@@ -13,10 +13,10 @@ from pydantic import ValidationError
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage
-from outlearn.players import model_path
 from outlearn.players.baselines import RandomPlayer, ScriptedPlayer
 from outlearn.players.card import CARD_KEY, ModelCard, Network
 from outlearn.players.onnx_file import open_session
+from outlearn.runs.models import model_path
 from outlearn.runs.starting import load_parent
 from outlearn.sim import Array
 from outlearn.sim.seeds import SELECTION_SEEDS

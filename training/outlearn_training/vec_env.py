@@ -11,7 +11,7 @@ from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Array
 from outlearn.sim.seeds import TRAINING_SEEDS
 from outlearn_training.curriculum import Curriculum
-from outlearn_training.methods.base import Progress
+from outlearn_training.progress import Progress
 
 RECENT_EPISODES = 200  # the fewest that a reported mean is over, once there are so many
 

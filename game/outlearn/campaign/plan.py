@@ -8,8 +8,9 @@ from outlearn.campaign.race import USUAL_GHOSTS
 from outlearn.campaign.recorded import RecordedRound, is_recording
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level
-from outlearn.players import Player, load_players, shared_physics
-from outlearn.ui.settings import MAX_GHOSTS
+from outlearn.players import Player, shared_physics
+from outlearn.players.names import MAX_GHOSTS
+from outlearn.runs.models import load_players
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,14 @@ from outlearn.campaign.recorded import RecordedRound, changed_settings, is_recor
 from outlearn.campaign.scores import Record, Scores
 from outlearn.errors import UserError
 from outlearn.levels import Stage
-from outlearn.players import TIERS, Player, load_players, opponents
+from outlearn.players import TIERS, Player, opponents
 from outlearn.players.baselines import RandomPlayer
 from outlearn.players.names import NEXT_TO_BEAT, is_reserved
 from outlearn.players.names import YOUR_BEST as YOUR_BEST
 from outlearn.recordings.format import load_recording, save_recording
 from outlearn.recordings.playback import Playback
 from outlearn.runs.folders import is_run
+from outlearn.runs.models import load_players
 from outlearn.sim import Attempt, Outcome, State
 
 USUAL_GHOSTS = (NEXT_TO_BEAT, YOUR_BEST)

@@ -55,7 +55,7 @@ def doctor(as_json: JsonOption = False) -> None:
 
 
 def _listing(stage: "Stage") -> dict[str, Any]:
-    from outlearn.envs import env_id, env_kwargs
+    from outlearn.levels.env_ids import env_id, env_kwargs
     from outlearn.players import opponents
 
     return {
@@ -70,7 +70,7 @@ def _listing(stage: "Stage") -> dict[str, Any]:
 
 
 def _describe(stage: "Stage") -> None:
-    from outlearn.envs import env_id
+    from outlearn.levels.env_ids import env_id
     from outlearn.players import BASELINES, opponents
     from outlearn.sim import TICK_SECONDS
 

@@ -10,8 +10,9 @@ from importlib.metadata import version
 from outlearn import paths
 from outlearn.errors import UserError
 from outlearn.levels import all_stages
-from outlearn.players import TIERS, load_player, opponents
+from outlearn.players import TIERS, opponents
 from outlearn.runs import training_extra
+from outlearn.runs.models import load_player
 from outlearn.ui import devices
 
 OK, ABSENT, PROBLEM = "ok", "absent", "problem"

@@ -68,9 +68,9 @@ def record(
     """Record demonstrations: your own play, or a model's."""
     import random
 
-    from outlearn.players import load_player
     from outlearn.recordings.demonstrations import record_episodes
     from outlearn.recordings.library import demos_folder
+    from outlearn.runs.models import load_player
     from outlearn.sim.seeds import PLAY_SEEDS
     from outlearn.ui import app as window
 

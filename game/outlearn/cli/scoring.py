@@ -47,8 +47,8 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Score a model over many rounds, without a window."""
-    from outlearn.players import load_player
     from outlearn.players.policy import PolicyPlayer
+    from outlearn.runs.models import load_player
     from outlearn.scoring import evaluation
 
     stage, seeds = chosen_stage(stage_id, board), _seeds(seed, episodes)

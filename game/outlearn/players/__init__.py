@@ -1,15 +1,15 @@
-"""Whatever chooses actions, and how a MODEL name becomes one."""
+"""Whatever chooses actions: baselines, shipped opponents, and models of our own or of others."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from outlearn.errors import UserError, unknown
+from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.paths import MODELS
 from outlearn.players.base import Player
-from outlearn.players.baselines import KeyboardScript, RandomPlayer, ScriptedPlayer
-from outlearn.players.names import KEYBOARD_SCRIPT, RANDOM, SCRIPTED, TIERS, is_reserved
+from outlearn.players.baselines import RandomPlayer, ScriptedPlayer
+from outlearn.players.names import RANDOM, SCRIPTED, TIERS
 from outlearn.sim import parameters_text
 
 if TYPE_CHECKING:
@@ -19,15 +19,11 @@ __all__ = [
     "BASELINES",
     "TIERS",
     "Player",
-    "load_file",
     "load_model",
-    "load_player",
-    "load_players",
-    "load_trained",
-    "model_path",
     "opponents",
     "shared_physics",
     "shipped_fingerprints",
+    "strongest",
 ]
 
 BASELINES = {SCRIPTED: ScriptedPlayer, RANDOM: RandomPlayer}
@@ -39,24 +35,8 @@ def opponents(stage: Stage) -> dict[str, Path]:
     return {name: path for name, path in files.items() if path.is_file()}
 
 
-def load_player(model: str, stage: Stage) -> Player:
-    """`model` is an opponent's name, a run id or the path of an ONNX file."""
-    if model in BASELINES:
-        return BASELINES[model](stage)
-    if model == KEYBOARD_SCRIPT:
-        return KeyboardScript(stage, delay_seconds=0.2, lapse_rate=0.1)
-    return load_trained(model, stage, other_choices=BASELINES)
-
-
-def load_players(models: Sequence[str], stage: Stage) -> list[Player]:
-    """With names that tell them apart: files of one name get as many of their folders as that takes."""
-    players = [load_player(model, stage) for model in models]
-    first_names = [player.name for player in players]
-    for player, model, name in zip(players, models, first_names, strict=True):
-        namesakes = {other for other, theirs in zip(models, first_names, strict=True) if theirs == name}
-        if len(namesakes) > 1 and model != name:
-            player.name = _shortest_distinct_path(model, namesakes - {model})
-    return players
+def strongest(stage: Stage) -> str:
+    return next((tier for tier in reversed(TIERS) if tier in opponents(stage)), SCRIPTED)
 
 
 def shared_physics(players: Iterable[Player], settled: Iterable[str] = ()) -> dict[str, float]:
@@ -79,44 +59,12 @@ def shared_physics(players: Iterable[Player], settled: Iterable[str] = ()) -> di
     return first
 
 
-def load_trained(model: str, stage: Stage, other_choices: Iterable[str] = ()) -> Player:
-    """A shipped opponent, a run's best model or a file. `other_choices` are offered for an unknown name."""
-    path = model_path(model, stage, other_choices)
-    name = model
-    if path == Path(model):
-        name = path.name if is_reserved(path.stem) else path.stem
-    return load_file(name, stage, path)
-
-
-def load_file(name: str, stage: Stage, path: Path) -> Player:
-    from outlearn.runs.folders import Run
-
-    run = Run.holding(path)
-    return load_model(name, stage, path, run.known_origin() if run else None)
-
-
 def shipped_fingerprints(stage: Stage) -> dict[str, str]:
     """Each shipped opponent's name by its fingerprint, which a renamed copy keeps."""
     from outlearn.players.policy import PolicyPlayer
 
     players = [load_model(name, stage, path) for name, path in opponents(stage).items()]
     return {player.fingerprint(): player.name for player in players if isinstance(player, PolicyPlayer)}
-
-
-def model_path(model: str, stage: Stage, other_choices: Iterable[str] = ()) -> Path:
-    shipped = opponents(stage)
-    if model in shipped:
-        return shipped[model]
-
-    from outlearn.runs.folders import find_run, is_run, runs_for
-
-    if is_run(model):
-        return find_run(model).best_model
-    path = Path(model)
-    if path.suffix or len(path.parts) > 1:
-        return path
-    runs = [run.id for run in runs_for(stage)]
-    raise unknown(f"model for {stage.id}", model, [*shipped, *other_choices, *runs[:10], "FILE.onnx"])
 
 
 def load_model(name: str, stage: Stage, model: Path | bytes, origin: "Origin | None" = None) -> Player:
@@ -133,12 +81,3 @@ def load_model(name: str, stage: Stage, model: Path | bytes, origin: "Origin | N
     from outlearn.players.foreign import adapt
 
     return adapt(name, stage, session)
-
-
-def _shortest_distinct_path(model: str, others: Iterable[str]) -> str:
-    parts = Path(model).absolute().parts
-    other_parts = [Path(other).absolute().parts for other in others]
-    for depth in range(1, len(parts)):
-        if all(theirs[-depth:] != parts[-depth:] for theirs in other_parts):
-            return "/".join(parts[-depth:])
-    return model

@@ -6,6 +6,7 @@ PERSON = "person"  # who played a recording, when it was not a model or a script
 NEXT_TO_BEAT, YOUR_BEST = "next to beat", "your best"
 
 RESERVED = (*TIERS, "blind", SCRIPTED, RANDOM, KEYBOARD_SCRIPT, PERSON, NEXT_TO_BEAT, YOUR_BEST)
+MAX_GHOSTS = 3  # in one race
 
 
 def is_reserved(name: str) -> bool:

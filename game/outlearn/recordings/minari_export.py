@@ -12,9 +12,9 @@ from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_dataset import DATASET_ID_RE
 from minari.storage import get_dataset_path
 
-from outlearn.envs import env_id, env_kwargs
 from outlearn.errors import UserError
 from outlearn.levels import Stage
+from outlearn.levels.env_ids import env_id, env_kwargs
 from outlearn.recordings.demonstrations import likeliest_actions, upcoming_actions
 from outlearn.recordings.playback import Playback
 from outlearn.sim import OUT_OF_TIME

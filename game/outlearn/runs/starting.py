@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
-from outlearn.players import load_trained, opponents, shipped_fingerprints
+from outlearn.players import opponents, shipped_fingerprints
 from outlearn.players.card import Network
 from outlearn.players.names import is_reserved
 from outlearn.players.origin import Lineage
 from outlearn.runs.config import TrainingConfig, constant_lessons, load_config
 from outlearn.runs.folders import Run, is_run
+from outlearn.runs.models import load_trained
 from outlearn.sim import parameters_text
 
 if TYPE_CHECKING:

@@ -14,9 +14,9 @@ from typing import Any
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
-from outlearn.players import load_file
 from outlearn.players.onnx_file import PICKLE_SUFFIXES
 from outlearn.players.policy import PolicyPlayer
+from outlearn.runs.models import load_file
 from outlearn.scoring.evaluation import evaluate
 from outlearn.scoring.standings import Entrant
 

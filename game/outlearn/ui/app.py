@@ -1,22 +1,23 @@
-"""The ways into the window. Importing this needs no display."""
+"""The ways into the window. Screens are imported once it is open, so importing this needs no display."""
 
 import gc
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from outlearn.errors import UserError
 from outlearn.levels import Stage
+from outlearn.ui.devices import window_advice
 
 if TYPE_CHECKING:
-    from outlearn.ui.screens.base import Screen
     from outlearn.ui.window import GameWindow
 
 
 def menu() -> None:
-    run(screen("menu.screen", "MenuScreen"))
+    with _running() as window:
+        from outlearn.ui.screens.menu.screen import MenuScreen
+
+        window.push(MenuScreen(window))
 
 
 def play(
@@ -27,11 +28,10 @@ def play(
     parameters: Mapping[str, float] | None = None,
 ) -> None:
     """With `ghosts` None, the player's usual ones race. With no `seed`, one is drawn."""
-    run(
-        screen(
-            "race.play", "PlayScreen", stage, ghosts=ghosts, seed=seed, record=record, parameters=parameters
-        )
-    )
+    with _running() as window:
+        from outlearn.ui.screens.race.play import PlayScreen
+
+        window.push(PlayScreen(window, stage, ghosts, seed, record=record, parameters=parameters))
 
 
 def watch(
@@ -40,52 +40,48 @@ def watch(
     seed: int | None = None,
     parameters: Mapping[str, float] | None = None,
 ) -> None:
-    run(screen("watch.screen", "WatchScreen", stage, models=models, seed=seed, parameters=parameters))
+    with _running() as window:
+        from outlearn.ui.screens.watch.screen import WatchScreen
+
+        window.push(WatchScreen(window, stage, models, seed, parameters))
 
 
 def replay(path: Path) -> None:
-    run(screen("recordings.replay", "ReplayScreen", path))
+    with _running() as window:
+        from outlearn.ui.screens.recordings.replay import ReplayScreen
+
+        window.push(ReplayScreen(window, path))
 
 
 def lab() -> None:
-    run(screen("lab", "LabScreen"))
+    with _running() as window:
+        from outlearn.ui.screens.lab import LabScreen
 
-
-def screen(module: str, name: str, *arguments: Any, **options: Any) -> Callable[["GameWindow"], "Screen"]:
-    """A maker of the named screen, which is imported only when it is made."""
-    return lambda window: getattr(import_module(f"outlearn.ui.screens.{module}"), name)(
-        window, *arguments, **options
-    )
+        window.push(LabScreen(window))
 
 
 def open_window() -> "GameWindow":
     with window_advice():
         from outlearn.ui.window import GameWindow
 
-        window = GameWindow()
+        window = GameWindow(_open_file)
     gc.freeze()  # or each full collection would search the libraries too, and cost several frames
     return window
 
 
 @contextmanager
-def window_advice() -> Iterator[None]:
-    """Without a display or OpenGL even importing Arcade fails, in a way that varies by system."""
-    try:
-        yield
-    except Exception as error:
-        cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
-        raise UserError(
-            f"Cannot open a window ({cause}). The game needs a display and OpenGL 3.3: run it on a desktop "
-            "and update the graphics driver. Training and evaluation need neither."
-        ) from error
-
-
-def run(make_screen: Callable[["GameWindow"], "Screen"]) -> None:
-    """Show a screen until it, or the window, is closed."""
+def _running() -> Iterator["GameWindow"]:
+    """A window to push the first screen on, which then runs until it is closed."""
     window = open_window()
     try:
-        window.push(make_screen(window))
+        yield window
         window.run()
     finally:
         window.close_screens()
         window.close()
+
+
+def _open_file(window: "GameWindow", path: Path) -> None:
+    from outlearn.ui.screens.file_drops import open_file
+
+    open_file(window, path)

@@ -1,9 +1,24 @@
 """Describes this computer's graphics, sound and pads. What is missing raises UserError with advice."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from outlearn.errors import UserError
-from outlearn.ui.app import window_advice
 
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
+
+
+@contextmanager
+def window_advice() -> Iterator[None]:
+    """Without a display or OpenGL even importing Arcade fails, in a way that varies by system."""
+    try:
+        yield
+    except Exception as error:
+        cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
+        raise UserError(
+            f"Cannot open a window ({cause}). The game needs a display and OpenGL 3.3: run it on a desktop "
+            "and update the graphics driver. Training and evaluation need neither."
+        ) from error
 
 
 def graphics() -> str:

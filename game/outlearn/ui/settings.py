@@ -10,10 +10,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from outlearn import files, paths
 from outlearn.damaged_files import set_aside
 from outlearn.errors import UserError, first_problem
+from outlearn.players.names import MAX_GHOSTS
 
 VERSION = 1
 LIMIT_BYTES = 64_000
-MAX_GHOSTS = 3
 WAIT_SECONDS = 2  # for another window to finish saving
 
 # Each action's key, by the name that pyglet gives it.

@@ -11,7 +11,7 @@ from outlearn.levels.labyrinth.blockage import NoWayError
 from outlearn.levels.labyrinth.board import HOLE_RADIUS, Board, arc_segments
 from outlearn.levels.labyrinth.grid import WALL_CONTACT, as_complex, segment_distance
 from outlearn.levels.labyrinth.route import course_of
-from outlearn.players import load_player
+from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 
 SIDE = 200

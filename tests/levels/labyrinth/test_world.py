@@ -8,8 +8,8 @@ from outlearn.levels.labyrinth import BOARD_NAMES
 from outlearn.levels.labyrinth.board import HOLE_RADIUS
 from outlearn.levels.labyrinth.grid import as_complex, as_pairs
 from outlearn.levels.labyrinth.world import DRAG, TOP_SPEED
-from outlearn.players import load_player
 from outlearn.players.baselines import KeyboardScript
+from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 from outlearn.sim import TICK_SECONDS
 from outlearn.sim.seeds import TRAINING_SEEDS

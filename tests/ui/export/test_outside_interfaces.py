@@ -29,7 +29,7 @@ def rendered(tmp_path_factory):
     program = """
 import copy, json, sys, gymnasium, moviepy
 from gymnasium.utils.env_checker import check_env
-from outlearn.envs import env_id
+from outlearn.levels.env_ids import env_id
 from outlearn.levels import LEVEL_NAMES, find_stage
 
 report = {}

@@ -8,7 +8,7 @@ from PIL import Image, ImageSequence
 
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
-from outlearn.players import load_player
+from outlearn.runs.models import load_player
 from outlearn.ui.export.pictures import Camera, render
 
 SIZE = (160, 90)

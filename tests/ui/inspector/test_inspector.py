@@ -3,7 +3,7 @@ import pytest
 from outlearn.ui.scenes.painter import Painter
 
 from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
-from outlearn.players import load_player
+from outlearn.runs.models import load_player
 from outlearn.ui import theme
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.inspector.model_probe import ModelProbe

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from outlearn.players import load_player
+from outlearn.runs.models import load_player
 from outlearn.ui.graphics.offscreen import snapshot
 
 SIZE = (480, 270)
@@ -19,7 +19,9 @@ def played(stage, ticks, model="scripted", scene=None, seed=3, parameters=None):
 
 def picture(scene, main, ghosts=(), draw=None, size=SIZE):
     """[row, column, colour], with row 0 at the bottom."""
-    return np.array(snapshot(size, draw or (lambda rect: scene.draw(rect, main, ghosts))), int)[::-1]
+    return np.array(
+        snapshot(size, draw or (lambda painter: scene.draw(painter, painter.rect, main, ghosts))), int
+    )[::-1]
 
 
 def near(pixels, color, tolerance=60):

@@ -4,7 +4,8 @@ from arcade import key
 from outlearn.levels import find_stage
 from outlearn.runs.config import load_config
 from outlearn.runs.folders import Run, list_runs
-from outlearn.ui.screens.agents import AgentsScreen, screen
+from outlearn.ui.screens.agents import screen
+from outlearn.ui.screens.menu import destinations
 from outlearn.ui.screens.train import TrainScreen
 from outlearn_training.session import train
 
@@ -14,12 +15,12 @@ def agents(window):
     stage = find_stage("cartpole/balance")
     for name, length in (("short", 3), ("long", 6)):
         train(load_config(stage, max_steps=1, parameters={"pole_length": length}), Run(name))
-    window.push(AgentsScreen(window))
+    window.push(destinations.agents(window))
     return window.top
 
 
 def test_with_no_agents_it_leads_to_training(window, driver):
-    window.push(AgentsScreen(window))
+    window.push(destinations.agents(window))
     driver.press(key.R, key.DELETE)
     driver.frames()
     driver.press(key.ENTER)
@@ -69,7 +70,7 @@ def test_watch_timeline_and_resume_keep_the_runs_physics(agents, window, driver,
 
     resumed = []
     monkeypatch.setattr(
-        screen, "LiveScreen", lambda _, *args, resume: resumed.append(args) or AgentsScreen(window)
+        screen, "LiveScreen", lambda _, *args, resume: resumed.append(args) or destinations.agents(window)
     )
     driver.press(key.U, key.ENTER)
     before = Run("long").info().steps

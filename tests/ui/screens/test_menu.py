@@ -8,7 +8,9 @@ from pyglet.math import Vec2
 
 from outlearn.campaign.medals import daily_challenge
 from outlearn.levels import find_level, find_stage
-from outlearn.ui.screens.menu.screen import MAIN_CHOICES, OTHER_CHOICES
+from outlearn.ui.screens.menu.briefing import BriefingScreen
+from outlearn.ui.screens.menu.screen import MAIN_CHOICES, OTHER_CHOICES, MenuScreen
+from outlearn.ui.screens.menu.stages import StagesScreen
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.settings import SettingsFile
 from tests.ui.tour import show
@@ -16,7 +18,7 @@ from tests.ui.tour import show
 
 @pytest.fixture
 def menu(driver):
-    return show(driver, "menu.screen", "MenuScreen")
+    return show(driver, MenuScreen)
 
 
 @pytest.mark.parametrize("words", [*MAIN_CHOICES, *OTHER_CHOICES])
@@ -59,10 +61,10 @@ def test_a_typed_seed_and_chosen_ghosts_are_raced_and_the_ghosts_remembered(driv
 
 
 def test_the_dailys_time_is_not_the_campaigns_best(driver, released_home):
-    stages = show(driver, "menu.stages", "StagesScreen")
+    stages = show(driver, StagesScreen)
     stages.show_level("fetch")
     assert next(card.summary for card in stages.cards if card.stage.name == "steady") == "18.56 s"
-    briefing = show(driver, "menu.briefing", "BriefingScreen", find_stage("fetch/steady"))
+    briefing = show(driver, BriefingScreen, find_stage("fetch/steady"))
     assert briefing.best.score == pytest.approx(18.56)
     briefing.ui.focus = briefing.seed
     driver.type("2026123")
@@ -73,7 +75,7 @@ def test_the_dailys_time_is_not_the_campaigns_best(driver, released_home):
 
 def test_a_picked_run_shows_its_physics_and_races_with_the_stages(driver, released_home):
     driver.window.settings.ghosts["cartpole/balance"] = ["short pole"]
-    briefing = show(driver, "menu.briefing", "BriefingScreen", find_stage("cartpole/balance"))
+    briefing = show(driver, BriefingScreen, find_stage("cartpole/balance"))
     assert briefing.ghosts[0].describe("short pole") == "short pole · other physics"
     assert "pole_length=2" in briefing.note.text
     driver.choose("Race")

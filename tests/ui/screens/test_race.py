@@ -13,15 +13,17 @@ from outlearn.levels import LEVEL_NAMES, find_stage
 from outlearn.levels.sorter.world import SLOT_DIRECTIONS, TILE_FACE_RADIUS
 from outlearn.recordings.format import load_recording
 from outlearn.recordings.library import list_recordings
+from outlearn.runs.models import load_player
 from outlearn.ui.scenes.sorter import VISITED, WRONG
-from outlearn.ui.screens.race.play import Phase
+from outlearn.ui.screens.menu.screen import MenuScreen
+from outlearn.ui.screens.race.play import Phase, PlayScreen
 from outlearn.ui.screens.race.result import TRACE, ResultScreen
 from tests.recorded import record
 from tests.ui.tour import let_script_steer, play_to_the_result, show
 
 
 def start(driver, stage="sorter/3", ghosts=(), **options):
-    play = show(driver, "race.play", "PlayScreen", find_stage(stage), ghosts, **options)
+    play = show(driver, PlayScreen, find_stage(stage), ghosts, **options)
     driver.press(key.ENTER)
     return play
 
@@ -33,7 +35,7 @@ def action_for(play, right, up, analog=False):
 
 @pytest.mark.parametrize("level", LEVEL_NAMES)
 def test_real_keys_steer_restart_and_pause_every_level(real_keys, level):
-    play = show(real_keys, "race.play", "PlayScreen", find_stage(level), ["scripted"])
+    play = show(real_keys, PlayScreen, find_stage(level), ["scripted"])
     real_keys.xdotool("key", "Return")
     runs = {}
     for name, right in (("Left", -1), ("Right", 1)):
@@ -50,7 +52,7 @@ def test_real_keys_steer_restart_and_pause_every_level(real_keys, level):
 
 
 def test_the_clock_waits_for_the_countdown_and_after_a_restart_for_input(driver):
-    play = show(driver, "race.play", "PlayScreen", find_stage("sorter"), [])
+    play = show(driver, PlayScreen, find_stage("sorter"), [])
     driver.hold(key.UP, 2)
     assert play.race.attempt.ticks == 0
     driver.frames(60)
@@ -134,7 +136,7 @@ def test_a_restart_simulates_no_ghost_again(driver):
 
 
 def test_a_loss_names_its_cause(driver):
-    play = show(driver, "race.play", "PlayScreen", find_stage("cartpole"), ["scripted"])
+    play = show(driver, PlayScreen, find_stage("cartpole"), ["scripted"])
     result = play_to_the_result(driver)
     assert isinstance(result, ResultScreen)
     assert result.headline == "Not this time"
@@ -144,7 +146,7 @@ def test_a_loss_names_its_cause(driver):
 
 
 def test_a_finish_wins_a_medal_and_becomes_the_ghost_of_your_best(driver):
-    play = show(driver, "race.play", "PlayScreen", find_stage("sorter"), ["random", YOUR_BEST])
+    play = show(driver, PlayScreen, find_stage("sorter"), ["random", YOUR_BEST])
     let_script_steer(play)
     result = play_to_the_result(driver)
     assert result.headline == "You beat random"
@@ -155,7 +157,7 @@ def test_a_finish_wins_a_medal_and_becomes_the_ghost_of_your_best(driver):
 
 
 def test_recording_counts_rounds_and_drops_the_last(driver):
-    play = show(driver, "race.play", "PlayScreen", find_stage("cartpole"), record=True)
+    play = show(driver, PlayScreen, find_stage("cartpole"), record=True)
     for _ in range(2):
         play_to_the_result(driver)
     first = play.saved[0]
@@ -165,7 +167,7 @@ def test_recording_counts_rounds_and_drops_the_last(driver):
 
 
 def test_countdowns_and_pauses_are_not_recorded(driver):
-    play = show(driver, "race.play", "PlayScreen", find_stage("cartpole"), seed=4, record=True)
+    play = show(driver, PlayScreen, find_stage("cartpole"), seed=4, record=True)
     driver.frames(160)
     driver.press(key.ESCAPE)
     driver.frames(100)
@@ -180,7 +182,7 @@ def test_countdowns_and_pauses_are_not_recorded(driver):
 def test_a_home_that_cannot_be_written_costs_only_a_message(driver, home):
     home.write_text("A file stands where the folder should be, which stops even an administrator.")
     driver.window.load_user_data()
-    let_script_steer(show(driver, "race.play", "PlayScreen", find_stage("sorter"), ["random"]))
+    let_script_steer(show(driver, PlayScreen, find_stage("sorter"), ["random"]))
     assert play_to_the_result(driver).headline == "You beat random"
     assert any("Cannot keep scores" in message for message in driver.messages)
 
@@ -188,15 +190,15 @@ def test_a_home_that_cannot_be_written_costs_only_a_message(driver, home):
 def test_a_named_ghost_must_load_but_a_remembered_one_may_be_gone(driver):
     stage = find_stage("sorter")
     with pytest.raises(UserError, match="deleted-run"):
-        show(driver, "race.play", "PlayScreen", stage, ["deleted-run"])
+        show(driver, PlayScreen, stage, ["deleted-run"])
     driver.window.settings.ghosts[stage.id] = ["deleted-run", "scripted"]
-    assert [ghost.name for ghost in show(driver, "race.play", "PlayScreen", stage).race.shown] == ["scripted"]
+    assert [ghost.name for ghost in show(driver, PlayScreen, stage).race.shown] == ["scripted"]
     assert "Racing without deleted-run" in driver.messages[0]
 
 
 def test_a_dropped_model_can_be_raced(driver, tmp_path):
     path = shutil.copy(players.opponents(find_stage("sorter"))["champion"], tmp_path / "champion.onnx")
-    show(driver, "menu.screen", "MenuScreen")
+    show(driver, MenuScreen)
     driver.send("on_file_drop", 0, 0, [str(path)])
     driver.choose("Race it")
     assert driver.window.top.stage.level == "sorter"
@@ -205,12 +207,12 @@ def test_a_dropped_model_can_be_raced(driver, tmp_path):
 
 def test_a_dropped_recording_is_raced_on_its_seed_until_a_new_one_or_replayed(driver, tmp_path):
     path, attempt = record("labyrinth/random", seed=7, name="person", path=tmp_path / "Ada.npz")
-    show(driver, "menu.screen", "MenuScreen")
+    show(driver, MenuScreen)
     driver.send("on_file_drop", 0, 0, [str(path)])
     driver.choose("Race it")
     play = driver.window.top
     assert (play.stage.id, play.race.seed) == ("labyrinth/random", 7)
-    let_script_steer(play, players.load_player("champion", play.stage))
+    let_script_steer(play, load_player("champion", play.stage))
     result = play_to_the_result(driver)
     assert result.headline == "You beat Ada"
     assert result.rival.outcome.score == attempt.outcome.score
@@ -224,12 +226,12 @@ def test_a_dropped_recording_is_raced_on_its_seed_until_a_new_one_or_replayed(dr
 
 
 def test_the_results_map_shows_the_persons_round_whoever_the_ghosts_are(driver):
-    def to_the_highest_tile(world, scene, view):
+    def to_the_highest_tile(world):
         state = world.state[0]
         way = TILE_FACE_RADIUS * SLOT_DIRECTIONS[state["numbers"].argmax()] - (state["x"], state["y"])
         return world.steer(way[None] / np.abs(way).max(), analog=True)[0]
 
-    play = show(driver, "race.play", "PlayScreen", find_stage("sorter/3"), [YOUR_BEST])
+    play = show(driver, PlayScreen, find_stage("sorter/3"), [YOUR_BEST])
     let_script_steer(play)
     assert play_to_the_result(driver).verdict.is_new_best
     driver.press(key.R)
@@ -243,15 +245,15 @@ def test_the_results_map_shows_the_persons_round_whoever_the_ghosts_are(driver):
 
 
 def test_a_result_compares_with_the_best_on_its_own_seed(driver, released_home):
-    play = show(driver, "race.play", "PlayScreen", find_stage("sorter/3"), [], seed=2)
-    let_script_steer(play, players.load_player("random", play.stage))
+    play = show(driver, PlayScreen, find_stage("sorter/3"), [], seed=2)
+    let_script_steer(play, load_player("random", play.stage))
     assert play_to_the_result(driver).best.score == pytest.approx(95.82)  # seed 1's is 5.18
 
 
 @pytest.mark.parametrize("name", ["broken.onnx", "model.zip", "round.npz", "board.toml"])
 def test_a_bad_dropped_file_is_refused_by_name(driver, tmp_path, name):
     (tmp_path / name).write_text("not what it says")
-    menu = show(driver, "menu.screen", "MenuScreen")
+    menu = show(driver, MenuScreen)
     driver.send("on_file_drop", 0, 0, [str(tmp_path / name)])
     assert driver.window.top is menu and not menu.dialog
     assert name in driver.messages[0]

@@ -4,6 +4,9 @@ import pytest
 from arcade import key
 
 from outlearn.campaign.medals import Medal, medal_held
+from outlearn.ui.screens.menu import destinations
+from outlearn.ui.screens.menu.stages import StagesScreen
+from outlearn.ui.screens.recordings.library import LibraryScreen
 from tests.ui.tour import show
 
 
@@ -15,7 +18,7 @@ def released_window(released_home, window, driver):
 
 
 def test_the_library_lists_and_replays_every_recording(released_home, window, driver):
-    library = show(driver, "recordings.library", "LibraryScreen")
+    library = show(driver, LibraryScreen)
     replayed = {}
     for _ in library.table.items:
         driver.frames(10)
@@ -35,18 +38,18 @@ def test_the_library_lists_and_replays_every_recording(released_home, window, dr
 
 
 def test_my_agents_lists_and_plays_every_run(released_home, driver):
-    agents = show(driver, "agents", "AgentsScreen")
+    agents = show(driver, destinations.agents)
     shown = []
     for _ in agents.list.items:
         driver.frames(4, seconds=0.1)
-        assert not agents.list.selected.problem and agents.wall and driver.errors == []
+        assert not agents.list.selected.problem and agents.arenas and driver.errors == []
         shown.append(agents.list.selected.run.id)
         driver.press(key.DOWN)
     assert sorted(shown) == sorted(path.parent.name for path in released_home.glob("runs/*/run.json"))
 
 
 def test_the_stage_list_shows_the_medals(driver):
-    stages = show(driver, "menu.stages", "StagesScreen")
+    stages = show(driver, StagesScreen)
     medals = {}
     for _ in stages.tabs.tallies:
         driver.press(key.TAB)

@@ -5,14 +5,13 @@ from outlearn.levels import find_stage
 from outlearn.recordings.format import load_recording
 from outlearn.recordings.library import list_recordings
 from outlearn.recordings.playback import verify_recording
+from outlearn.ui.screens.watch.screen import WatchScreen
 from tests.ui.tour import show
 
 
 @pytest.fixture
 def watch(driver):
-    return show(
-        driver, "watch.screen", "WatchScreen", find_stage("cartpole"), ["scripted", "keyboard-script"], seed=3
-    )
+    return show(driver, WatchScreen, find_stage("cartpole"), ["scripted", "keyboard-script"], seed=3)
 
 
 @pytest.mark.parametrize(("keys", "ticks"), [([key.Z] * 5, 5), ([], 20), ([key.X] * 5, 160), ([key.P], 0)])

@@ -2,25 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
 from outlearn_training.networks import Agent
-
-
-@dataclass(frozen=True)
-class Progress:
-    """How practice is going. The means are over recent episodes, and None until one has ended."""
-
-    success_rate: float | None = None
-    mean_reward: float | None = None
-    mean_length: float | None = None  # in decisions
-    reward_terms: dict[str, float] = field(default_factory=dict)  # by event, per episode
-    lessons: dict[str, int] = field(default_factory=dict)  # by parameter, from 0
-    scalars: dict[str, float] = field(default_factory=dict)  # the method's own, by TensorBoard tag
-    note: str = ""  # a line worth printing, such as a generation's median
+from outlearn_training.progress import Progress
 
 
 class Method(ABC):

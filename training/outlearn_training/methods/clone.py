@@ -6,9 +6,10 @@ import torch
 
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
-from outlearn_training.methods.base import Method, Progress
+from outlearn_training.methods.base import Method
 from outlearn_training.methods.imitation import DemonstrationSet, Imitator
 from outlearn_training.networks import Agent
+from outlearn_training.progress import Progress
 
 ROUND_UPDATES = 100
 REPORTS = 4  # of the accuracy, in a run

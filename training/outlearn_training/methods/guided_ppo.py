@@ -11,9 +11,9 @@ from typing import Any
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.config.sections import BehavioralCloning
-from outlearn_training.methods.base import Progress
 from outlearn_training.methods.imitation import DemonstrationSet, Imitator
 from outlearn_training.methods.ppo import PPO
+from outlearn_training.progress import Progress
 
 CLONING_ROUNDS = 5
 CLONING_RATE, CLONING_BATCH = 3e-3, 256

@@ -15,9 +15,9 @@ from torch import Tensor
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
 from outlearn_training import distributions
-from outlearn_training.methods.base import Progress
 from outlearn_training.methods.reinforcement import Reinforcement
 from outlearn_training.networks import Agent
+from outlearn_training.progress import Progress
 
 # Where ML-Agents' linear schedules end.
 LAST_BETA, LAST_EPSILON = 1e-5, 0.1

@@ -10,7 +10,8 @@ from stable_baselines3.common.logger import Logger
 
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
-from outlearn_training.methods.base import Method, Progress
+from outlearn_training.methods.base import Method
+from outlearn_training.progress import Progress
 from outlearn_training.vec_env import WorldVecEnv
 
 LAST_LEARNING_RATE = 1e-10  # where ML-Agents' linear schedule ends

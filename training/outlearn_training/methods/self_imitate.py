@@ -12,9 +12,10 @@ from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Outcome
 from outlearn.sim.seeds import TRAINING_SEEDS
 from outlearn_training import distributions
-from outlearn_training.methods.base import Method, Progress
+from outlearn_training.methods.base import Method
 from outlearn_training.methods.imitation import Examples, Imitator
 from outlearn_training.networks import Agent
+from outlearn_training.progress import Progress
 
 ROUND_DECISIONS = 60  # in each arena: a generation of long episodes takes several rounds
 REMEMBERED_DECISIONS = 200_000  # in a generation; longer episodes leave an even sample of theirs

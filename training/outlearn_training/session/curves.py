@@ -6,7 +6,7 @@ from torch.utils.tensorboard import SummaryWriter
 
 from outlearn.files import write_atomically
 from outlearn.runs.folders import Measured, Point, Run
-from outlearn_training.methods.base import Progress
+from outlearn_training.progress import Progress
 
 FLUSH_SECONDS = 5
 

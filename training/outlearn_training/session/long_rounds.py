@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
-from outlearn_training.methods.base import Method, Progress
+from outlearn_training.methods.base import Method
+from outlearn_training.progress import Progress
 
 LONG_SECONDS = 1.0  # a shorter round is always finished
 CHECK_SECONDS = 0.25

@@ -25,7 +25,7 @@ from outlearn.runs.resuming import claimed
 from outlearn.runs.starting import inheriting, load_parent, starting_lineage
 from outlearn_training.export import Exporter, stored_network, with_card
 from outlearn_training.methods import make_method, method_class
-from outlearn_training.methods.base import Progress
+from outlearn_training.progress import Progress
 from outlearn_training.session.checkpoints import load_checkpoint, save_checkpoint
 from outlearn_training.session.curves import Curves
 from outlearn_training.session.judge import Judge

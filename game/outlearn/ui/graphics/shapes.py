@@ -33,7 +33,7 @@ def picture_shape(
 
 
 class Fill(NamedTuple):
-    """The inside of a large, plain box. Software OpenGL clears pixels several times faster than it shades them."""
+    """The inside of a large, plain box. Software OpenGL clears pixels much faster than it shades them."""
 
     rect: Rect
     color: Color

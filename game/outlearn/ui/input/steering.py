@@ -1,16 +1,13 @@
 """From keys, pad and mouse to a level's action."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
 from outlearn.sim import Array, World
-from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.scenes import Scene
-from outlearn.ui.widgets import Hint
-
-if TYPE_CHECKING:
-    from outlearn.ui.window import GameWindow
+from outlearn.ui.input.pads import Pads
+from outlearn.ui.settings import Settings
 
 POINTING = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 # A level whose actions have all these names can be driven like a tank.
@@ -26,11 +23,22 @@ TANK = {
 SECOND_ARROWS = {"forward": "up", "back": "down", "turn_left": "left", "turn_right": "right"}
 
 
+class Inputs(Protocol):
+    """What steering reads of the window."""
+
+    held: set[int]
+    pads: Pads
+    settings: Settings
+
+    def binding(self, action: str) -> int: ...
+
+
 class Steering:
     """A key counts for at least one tick, however short the tap."""
 
-    def __init__(self, window: "GameWindow", world: World) -> None:
-        self._window = window
+    def __init__(self, window: Inputs, world: World, pointing: Callable[[World], Array]) -> None:
+        """`pointing` gives the direction that the mouse asks for."""
+        self._window, self._pointing = window, pointing
         self._is_tank = set(TANK.values()) <= set(world.spec.action_names)
         resting, raised = (world.steer(np.array([[0.0, up]])) for up in (0.0, 1.0))
         self._uses_height = not np.array_equal(resting, raised)
@@ -39,7 +47,7 @@ class Steering:
         self._pointer_moved = False
 
     @property
-    def hints(self) -> list[Hint]:
+    def hints(self) -> list[tuple[tuple[int, ...], str]]:
         arrows = tuple(map(self._window.binding, list(POINTING)[: 4 if self._uses_height else 2]))
         tank = tuple(map(self._window.binding, TANK))
         return [(arrows, "Steer"), (tank, "Drive")] if self._is_tank else [(arrows, "Steer")]
@@ -64,8 +72,8 @@ class Steering:
         self.forget_taps()
         self.button_down = self._pointer_moved = False
 
-    def action(self, world: World, scene: Scene, view: Rect) -> Array:
-        """This tick's action. `view` is where the scene is drawn."""
+    def action(self, world: World) -> Array:
+        """This tick's action."""
         window, pressed = self._window, self._pressed()
         self.forget_taps()
         if pressed:
@@ -75,7 +83,7 @@ class Steering:
         if any(window.pads.direction) and not pressed:
             direction = np.array(window.pads.direction)
         elif not pressed and (self.button_down or (window.settings.mouse_steering and self._pointer_moved)):
-            direction = scene.pointer_direction(view, *window.pointer, world.state[0])
+            direction = self._pointing(world)
         else:
             return world.steer(np.sum([(0.0, 0.0), *map(POINTING.__getitem__, pressed)], axis=0)[None])[0]
         return world.steer(np.clip(direction * window.settings.sensitivity, -1, 1)[None], analog=True)[0]

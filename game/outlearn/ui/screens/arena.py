@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from outlearn.levels import Stage
-from outlearn.sim import World
+from outlearn.sim import Array, World
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL
 from outlearn.ui.input.steering import Steering
@@ -21,7 +21,7 @@ class ArenaScreen(Screen):
         self.stage = stage
         self.view = FULL
         self.scene = make_scene(stage, window.scene_options(audible=True))
-        self.steering = Steering(window, world)
+        self.steering = Steering(window, world, self._pointing)
         self.ticker = Ticker()
         self.hint_bar.backed = True
         self.hint_bar.rect = self.hint_bar.rect.inset(-14, 0)
@@ -50,3 +50,6 @@ class ArenaScreen(Screen):
 
     def on_hover(self, x: float, y: float) -> None:
         self.steering.pointer_moved()
+
+    def _pointing(self, world: World) -> Array:
+        return self.scene.pointer_direction(self.view, *self.window.pointer, world.state[0])

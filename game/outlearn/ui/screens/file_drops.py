@@ -2,35 +2,34 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from outlearn.campaign.recorded import RecordedRound
 from outlearn.errors import UserError
 from outlearn.levels import LEVEL_NAMES, Stage, all_stages, find_level, find_stage, full_title
-from outlearn.players import Player, load_player
+from outlearn.players import Player
 from outlearn.recordings.library import SUFFIX
+from outlearn.runs.models import load_player
 from outlearn.sim import parameters_text
 from outlearn.ui import theme
-from outlearn.ui.app import screen
+from outlearn.ui.screens.race.play import PlayScreen
+from outlearn.ui.screens.recordings.replay import ReplayScreen
 from outlearn.ui.screens.starting import race, watch
 from outlearn.ui.widgets import Button, Choice, Label
-
-if TYPE_CHECKING:
-    from outlearn.ui.window import GameWindow
+from outlearn.ui.window import GameWindow
 
 
-def open_file(window: "GameWindow", path: Path) -> None:
+def open_file(window: GameWindow, path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix == SUFFIX:
         _offer_recording(window, path.absolute())
     elif suffix == ".toml":
         level = next(name for name in LEVEL_NAMES if "board" in find_level(name).option_names)
-        window.push(screen("race.play", "PlayScreen", find_stage(level, board=path))(window))
+        window.push(PlayScreen(window, find_stage(level, board=path)))
     else:
         _offer_model(window, path.absolute())
 
 
-def _offer_recording(window: "GameWindow", path: Path) -> None:
+def _offer_recording(window: GameWindow, path: Path) -> None:
     recorded, ghosts = RecordedRound(path), [str(path)]
     summary = recorded.summary
     about = (
@@ -40,7 +39,7 @@ def _offer_recording(window: "GameWindow", path: Path) -> None:
     if recorded.parameters:
         about += f" It was played with {parameters_text(recorded.parameters)}."
     answers: list[tuple[str, Callable[[], object] | None]] = [
-        ("Replay it", lambda: window.push(screen("recordings.replay", "ReplayScreen", path)(window))),
+        ("Replay it", lambda: window.push(ReplayScreen(window, path))),
         ("Cancel", None),
     ]
     if recorded.obstacle:
@@ -65,7 +64,7 @@ def _fitting_stages(path: Path, likely: Stage | None) -> dict[Stage, Player]:
     return fits
 
 
-def _offer_model(window: "GameWindow", path: Path) -> None:
+def _offer_model(window: GameWindow, path: Path) -> None:
     top = window.top
     shown = getattr(top, "stage", None)
     likely = shown if isinstance(shown, Stage) else None
@@ -88,16 +87,7 @@ def _offer_model(window: "GameWindow", path: Path) -> None:
 
     describe(first)
 
-    choice = top.dialog.add(
-        Choice(
-            row,
-            "Stage",
-            list(fits),
-            first,
-            describe,
-            full_title,
-        )
-    )
+    choice = top.dialog.add(Choice(row, "Stage", list(fits), first, describe, full_title))
     actions = {
         "Race it": lambda: race(window, choice.value, [str(path)]),
         "Watch it": lambda: watch(window, choice.value, [str(path)]),

@@ -1,6 +1,6 @@
 """The one window: a stack of screens, their input, and messages on top."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,13 +18,12 @@ from outlearn.ui.graphics.layout import FULL, Pixels, letterbox
 from outlearn.ui.input.keys import stored_symbol
 from outlearn.ui.input.pads import Pads
 from outlearn.ui.scenes import SceneOptions
-from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.file_drops import open_file
 from outlearn.ui.settings import DEFAULT_KEYS, SettingsFile
 from outlearn.ui.widgets import Layer
 from outlearn.ui.widgets.toasts import Toasts
 from outlearn.ui.window.frame_tasks import FrameTasks
 from outlearn.ui.window.memory import release_memory
+from outlearn.ui.window.page import Page
 
 FRAME_SECONDS = 1 / 60
 LONGEST_FRAME_SECONDS = 0.1  # time beyond this is dropped, not caught up
@@ -40,8 +39,10 @@ SCREEN_SHARE = 0.9  # the most of a small display that the window takes at first
 class GameWindow(arcade.Window):
     MENU_KEYS = (key.LEFT, key.RIGHT, key.UP, key.DOWN, key.ENTER, key.ESCAPE)
 
-    def __init__(self) -> None:
-        self.screens: list[Screen] = []
+    def __init__(self, open_file: Callable[["GameWindow", Path], None]) -> None:
+        """`open_file` takes a dropped file that the screen on show has no use for."""
+        self._open_file = open_file
+        self.screens: list[Page] = []
         self.held: set[int] = set()  # the keyboard's keys that are down
         self.pointer = theme.WIDTH / 2, theme.HEIGHT / 2
         self.using_pad = False
@@ -119,10 +120,10 @@ class GameWindow(arcade.Window):
     # The stack of screens. The game ends when it is empty.
 
     @property
-    def top(self) -> Screen:
+    def top(self) -> Page:
         return self.screens[-1]
 
-    def push(self, screen: Screen) -> None:
+    def push(self, screen: Page) -> None:
         self.screens.append(screen)
         self._show_top()
 
@@ -131,7 +132,7 @@ class GameWindow(arcade.Window):
             self.screens.pop().on_close()
         self._show_top()
 
-    def replace(self, screen: Screen) -> None:
+    def replace(self, screen: Page) -> None:
         with self.reporting():
             self.screens.pop().on_close()
         self.push(screen)
@@ -258,7 +259,7 @@ class GameWindow(arcade.Window):
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
         self.excuse_stall()
         if paths and not self.top.on_file(Path(paths[0])):
-            open_file(self, Path(paths[0]))
+            self._open_file(self, Path(paths[0]))
 
     def _press(self, symbol: int, modifiers: int) -> None:
         self._repeating = symbol if symbol in REPEATING_KEYS else None

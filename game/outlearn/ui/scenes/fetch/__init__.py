@@ -128,7 +128,7 @@ class FetchScene(Scene):
 
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
         pointer = level_point(rect, x, y, fitting_scale(rect, *VIEW_SIZE))
-        offset = pointer + (VIEW_X, 0) - record["position"]
+        offset = pointer + np.array([VIEW_X, 0]) - record["position"]
         distance = float(length(offset))
         # A pointer on the dog lets it sit.
         return offset / max(distance, POINTER_FULL_SPEED) * (distance > fetch.DOG_RADIUS)

@@ -96,7 +96,7 @@ def _level_quads(corners: Array, height: float) -> Array:
 def _wall_quads(
     segments: Array, radius: float, low: float, high: float, shades: tuple[float, float]
 ) -> tuple[Array, Array]:
-    """The sides and the tops of round-ended walls. Pieces of one curve meet edge to edge, which saves faces."""
+    """The sides and tops of round-ended walls. Pieces of one curve meet edge to edge, to save faces."""
     ends = segments[:, ::2] + 1j * segments[:, 1::2]
     along, is_open = _end_directions(ends)
     # Each wall's outline runs round its last end, back along one side, and round its first end.
@@ -116,7 +116,7 @@ def _wall_quads(
 
 
 def _end_directions(ends: Array) -> tuple[Array, Array]:
-    """[wall, end]: the way that the wall runs there, and whether it stops instead of running on into the next."""
+    """[wall, end]: the way that the wall runs there, and whether it stops or runs on into the next."""
     own = np.exp(1j * np.angle(ends[:, 1] - ends[:, 0]))
     bends = np.angle(own[1:] / own[:-1])
     runs_on = (np.abs(ends[1:, 0] - ends[:-1, 1]) < 1e-6) & (np.abs(bends) < GENTLE_BEND)

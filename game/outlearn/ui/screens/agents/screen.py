@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from arcade import key
 
@@ -16,16 +15,13 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.agents.details import Details, ListedRun
 from outlearn.ui.screens.agents.timeline import TimelineScreen
+from outlearn.ui.screens.arena_grid import ArenaGrid
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import LiveScreen, curves, rounds
-from outlearn.ui.screens.live.arena_grid import ArenaGrid
-from outlearn.ui.screens.train import TrainScreen
-from outlearn.ui.screens.train.installing import with_training_extra
+from outlearn.ui.screens.live.installing import with_training_extra
 from outlearn.ui.widgets import Button, Column, Label, LineChart, Panel, ScrollList, TextField
 from outlearn.ui.widgets.lists import Cell
-
-if TYPE_CHECKING:
-    from outlearn.ui.window import GameWindow
+from outlearn.ui.window import GameWindow
 
 MOST_PINNED = len(theme.GHOSTS) - 1
 SETTLE_SECONDS = 0.15  # before the selected agent plays, so that scrolling past it loads nothing
@@ -39,8 +35,10 @@ COLUMNS = (
 
 
 class AgentsScreen(Screen):
-    def __init__(self, window: "GameWindow") -> None:
+    def __init__(self, window: GameWindow, train: Callable[[], object]) -> None:
+        """`train` leads to the Train screen."""
         super().__init__(window, "My agents")
+        self._train = train
         self.pinned: list[Run] = []
         self.arenas: ArenaGrid | None = None
         self._arenas_in = math.inf
@@ -114,12 +112,6 @@ class AgentsScreen(Screen):
     def _act(self, symbol: int) -> None:
         if self.list.selected:
             self._actions[symbol][1](self.list.selected.run)
-
-    def _train(self) -> None:
-        if any(isinstance(beneath, TrainScreen) for beneath in self.window.screens[-2:]):
-            self.window.pop()
-        else:
-            self.window.push(TrainScreen(self.window))
 
     def _reload(self, selected: Run | None) -> None:
         runs = list_runs()

@@ -1,7 +1,5 @@
 """One run's milestones race each other on one seed, from flailing to fluent."""
 
-from typing import TYPE_CHECKING
-
 from arcade import key
 
 from outlearn.campaign.medals import fresh_seed
@@ -13,13 +11,11 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
 from outlearn.ui.scenes import Figure, make_scene
 from outlearn.ui.scenes.ticker import Ticker
+from outlearn.ui.screens.arena_grid import VERDICT_STYLE, cells, paint_corners, paint_verdict, verdict
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
-from outlearn.ui.screens.live.arena_grid import VERDICT_STYLE, cells, paint_corners, paint_verdict, verdict
 from outlearn.ui.widgets import Drawing
-
-if TYPE_CHECKING:
-    from outlearn.ui.window import GameWindow
+from outlearn.ui.window import GameWindow
 
 COLORS = (
     theme.BAD,
@@ -34,7 +30,7 @@ _ARENA, _STRIP = CONTENT.split_top(-116, 10)
 
 
 class TimelineScreen(Screen):
-    def __init__(self, window: "GameWindow", run: Run) -> None:
+    def __init__(self, window: GameWindow, run: Run) -> None:
         super().__init__(window, "Timeline", f"{run.id}, from its first model to its best")
         config = run.config()
         self.milestones = sorted(run.info().milestones, key=lambda each: each.steps)[-len(COLORS) :]

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from arcade import MOUSE_BUTTON_RIGHT, key
 
@@ -34,9 +33,7 @@ from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.train import TrainScreen
 from outlearn.ui.screens.watch.screen import WatchScreen
 from outlearn.ui.widgets import Button, Choice, Column, Label, Panel, ScrollList, TextField
-
-if TYPE_CHECKING:
-    from outlearn.ui.window import GameWindow
+from outlearn.ui.window import GameWindow
 
 SIZES = ((184.0, 154.0), STANDARD_SIZE, (368.0, 308.0), (460.0, 385.0))  # all of one shape
 SNAPS = (1.0, 5.0, 10.0)  # mm
@@ -52,7 +49,7 @@ Command = tuple[str, Callable[[], object]]
 
 
 class EditorScreen(Screen):
-    def __init__(self, window: "GameWindow") -> None:
+    def __init__(self, window: GameWindow) -> None:
         super().__init__(window, "Board editor")
         self.draft = Draft()
         self._routed: Board | None = None

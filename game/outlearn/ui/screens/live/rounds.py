@@ -1,15 +1,11 @@
 """Opening a run's best model in the other screens, under the physics that it trained with."""
 
-from typing import TYPE_CHECKING
-
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import Run
 from outlearn.ui.screens import starting
-
-if TYPE_CHECKING:
-    from outlearn.ui.window import GameWindow
+from outlearn.ui.window import GameWindow
 
 
 def as_played(stage: Stage) -> Stage:
@@ -21,12 +17,12 @@ def changed_physics(config: TrainingConfig) -> dict[str, float]:
     return config.stage.spec.changed_physics(config.evaluation_parameters)
 
 
-def race(window: "GameWindow", run: Run) -> None:
+def race(window: GameWindow, run: Run) -> None:
     models = [_best_model(run)]
     starting.race(window, as_played(run.stage()), models)
 
 
-def watch(window: "GameWindow", run: Run) -> None:
+def watch(window: GameWindow, run: Run) -> None:
     models = [_best_model(run)]
     starting.watch(window, as_played(run.stage()), models)
 

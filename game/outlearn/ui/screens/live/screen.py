@@ -2,7 +2,6 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import numpy as np
 from arcade import key
@@ -10,10 +9,11 @@ from arcade import key
 from outlearn.campaign.medals import CAMPAIGN_SEED, score_key
 from outlearn.errors import UserError
 from outlearn.levels import full_title
-from outlearn.players import load_model, load_player
+from outlearn.players import load_model
 from outlearn.players.origin import Lineage
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import ENDING_WORDS, Run
+from outlearn.runs.models import load_player
 from outlearn.runs.process import Trainer
 from outlearn.scoring.evaluation import evaluate
 from outlearn.sim import Array
@@ -21,14 +21,12 @@ from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT
+from outlearn.ui.screens.arena_grid import ArenaGrid
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
-from outlearn.ui.screens.live.arena_grid import ArenaGrid
 from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, live_figures, paint_figures
 from outlearn.ui.widgets import Button, Drawing, Hint, Label, LineChart, ProgressBar
-
-if TYPE_CHECKING:
-    from outlearn.ui.window import GameWindow
+from outlearn.ui.window import GameWindow
 
 WALL_SHAPE = 3, 3
 CHAMPION_SEEDS = range(9)  # the wall's first rounds, whose boards are built already
@@ -39,7 +37,7 @@ CHART_SECONDS = 0.3  # between two paintings of the figures
 
 
 class LiveScreen(Screen):
-    def __init__(self, window: "GameWindow", config: TrainingConfig, run: Run, resume: bool = False) -> None:
+    def __init__(self, window: GameWindow, config: TrainingConfig, run: Run, resume: bool = False) -> None:
         super().__init__(window, "Training", f"{run.id}, on {full_title(config.stage)}")
         self.config, self.run = config, run
         self._rng = np.random.default_rng()

@@ -1,34 +1,28 @@
 """The AI playing by itself, behind a menu."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from outlearn.campaign.medals import fresh_seed
 from outlearn.levels import Stage
-from outlearn.players import TIERS, Player, load_player, opponents
+from outlearn.players import Player, strongest
+from outlearn.runs.models import load_player
 from outlearn.sim import Attempt
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes import Figure, Scene, make_scene
 from outlearn.ui.scenes.ticker import Ticker
-
-if TYPE_CHECKING:
-    from outlearn.ui.window import GameWindow
+from outlearn.ui.window import GameWindow
 
 LINGER_SECONDS = 1.5
 LONGEST_SECONDS = 22.0
-
-
-def strongest(stage: Stage) -> str:
-    return next((tier for tier in reversed(TIERS) if tier in opponents(stage)), "scripted")
 
 
 class Backdrop:
     """Plays `stages` in turn. It loads nothing before the first frame, so its screen opens at once."""
 
     def __init__(
-        self, window: "GameWindow", rect: Rect, stages: Iterator[Stage], seed: int | None = None
+        self, window: GameWindow, rect: Rect, stages: Iterator[Stage], seed: int | None = None
     ) -> None:
         self._window, self._rect, self._stages, self._seed = window, rect, stages, seed
         self.playing: tuple[Player, Attempt, Scene] | None = None

@@ -13,16 +13,18 @@ from outlearn.campaign.race import USUAL_GHOSTS
 from outlearn.campaign.scores import Best, Tally
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level
-from outlearn.players import BASELINES, load_player, opponents
+from outlearn.players import BASELINES, opponents, strongest
+from outlearn.players.names import MAX_GHOSTS
 from outlearn.runs.folders import runs_for
+from outlearn.runs.models import load_player
 from outlearn.sim import parameters_text
 from outlearn.ui import theme
-from outlearn.ui.app import screen
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.menu.backdrop import Backdrop, strongest
-from outlearn.ui.settings import MAX_GHOSTS
+from outlearn.ui.screens.menu.backdrop import Backdrop
+from outlearn.ui.screens.race.play import PlayScreen
+from outlearn.ui.screens.watch.screen import WatchScreen
 from outlearn.ui.widgets import Button, Choice, Drawing, Label, Panel, TextField
 from outlearn.ui.widgets.medals import best_text, paint_medal
 from outlearn.ui.window import GameWindow
@@ -144,14 +146,15 @@ class BriefingScreen(Screen):
         seed = parse_seed(self.seed.value) if self.seed.value else None
         if mode == "watch":
             models = [model for model in self.chosen if model not in USUAL_GHOSTS]
-            make = screen("watch.screen", "WatchScreen", self.stage, models, seed)
+            self.window.push(WatchScreen(self.window, self.stage, models, seed))
         else:
             ghosts = self.chosen if self.chosen or mode == self.mode else None
-            make = screen("race.play", "PlayScreen", self.stage, ghosts, seed, record=mode == "record")
-        self.window.push(make(self.window))
+            self.window.push(PlayScreen(self.window, self.stage, ghosts, seed, record=mode == "record"))
 
     def _train(self, method: str | None) -> None:
-        self.window.push(screen("train", "TrainScreen", stage=self.stage, method=method)(self.window))
+        from outlearn.ui.screens.train import TrainScreen
+
+        self.window.push(TrainScreen(self.window, self.stage, method))
 
     def _paint_ladder(self, painter: Painter) -> None:
         held, tiers = medal_held(self.record), {medal: tier for tier, medal in MEDAL_FOR.items()}

@@ -17,11 +17,12 @@ from outlearn.campaign.medals import (
 from outlearn.campaign.scores import Record
 from outlearn.levels import LEVEL_NAMES, Stage, find_level, full_title
 from outlearn.ui import theme
-from outlearn.ui.app import screen
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.menu import destinations
 from outlearn.ui.screens.menu.backdrop import Backdrop
+from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.widgets import Button, Drawing, Label
 from outlearn.ui.widgets.hud import paint_plate
 from outlearn.ui.widgets.medals import best_text, paint_medal_row
@@ -30,19 +31,6 @@ from outlearn.ui.window import GameWindow
 STAGE_VIEW = FULL.split_left(450, 0)[1]
 COLUMN = Rect(theme.MARGIN - 4, 214, 380, 440)
 CARDS = Rect(560, 590, 690, 106)
-MAIN_CHOICES = {
-    "Play": screen("menu.stages", "StagesScreen", "play"),
-    "Watch the AI": screen("menu.stages", "StagesScreen", "watch"),
-    "Teach by playing": screen("menu.stages", "StagesScreen", "record"),
-    "Train an agent": screen("train", "TrainScreen"),
-}
-OTHER_CHOICES = {
-    "My agents": screen("agents", "AgentsScreen"),
-    "Recordings": screen("recordings.library", "LibraryScreen"),
-    "Learning lab": screen("lab", "LabScreen"),
-    "Board editor": screen("editor.screen", "EditorScreen"),
-    "Settings": screen("settings", "SettingsScreen"),
-}
 
 
 class ChallengeCard(Button):
@@ -76,10 +64,10 @@ class MenuScreen(Screen):
         self.backdrop = Backdrop(window, STAGE_VIEW, map(_showpiece, cycle(LEVEL_NAMES)))
         self.add(Drawing(FULL, _paint_title))
         upper, lower = COLUMN.split_top(4 * 60 - 8, 20)
-        for place, (text, make) in zip(upper.rows(4), MAIN_CHOICES.items(), strict=True):
+        for place, (text, make) in zip(upper.rows(4), destinations.MAIN.items(), strict=True):
             self.add(Button(place, text, partial(self._open, make)))
         cells = [cell for row in lower.rows(3, 8, 40) for cell in row.columns(2, 2)]
-        for place, (text, make) in zip(cells, OTHER_CHOICES.items(), strict=False):
+        for place, (text, make) in zip(cells, destinations.OTHERS.items(), strict=False):
             self.add(Button(place, text, partial(self._open, make)))
         self.add(Button(cells[-1], "Quit", window.pop))
         self.progress = self.add(Label(Rect(theme.MARGIN, 622, 380, 24), "", theme.SMALL, theme.MUTED))
@@ -114,11 +102,11 @@ class MenuScreen(Screen):
         self.window.push(make(self.window))
 
     def _play_next(self) -> None:
-        self._open(screen("race.play", "PlayScreen", next_challenge(self.window.records())))
+        self.window.push(PlayScreen(self.window, next_challenge(self.window.records())))
 
     def _play_daily(self) -> None:
         stage, seed = daily_challenge()
-        self._open(screen("race.play", "PlayScreen", stage, seed=seed))
+        self.window.push(PlayScreen(self.window, stage, seed=seed))
 
     def _read_records(self) -> None:
         self._is_stale = False

@@ -8,24 +8,24 @@ from pathlib import Path
 
 from arcade import key
 
-from outlearn.campaign.medals import CAMPAIGN_SEED, fresh_seed, score_key
+from outlearn.campaign.medals import CAMPAIGN_SEED, fresh_seed, next_challenge, score_key
 from outlearn.campaign.race import USUAL_GHOSTS, YOUR_BEST, Ghost, Race, Verdict
 from outlearn.campaign.recorded import changed_settings, is_recording
 from outlearn.errors import UserError
 from outlearn.levels import Stage, full_title
+from outlearn.players.names import MAX_GHOSTS
 from outlearn.recordings.format import save_recording
 from outlearn.recordings.library import delete_recording
 from outlearn.sim import parameters_text
 from outlearn.ui import theme
-from outlearn.ui.app import screen
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.input.keys import key_name
 from outlearn.ui.scenes import Figure
 from outlearn.ui.screens.arena import ArenaScreen
-from outlearn.ui.screens.race.result import ResultScreen
-from outlearn.ui.screens.race.tips import Tips
-from outlearn.ui.settings import MAX_GHOSTS
+from outlearn.ui.screens.race.result import ResultScreen, WaysOn
+from outlearn.ui.screens.settings import SettingsScreen
+from outlearn.ui.screens.tips import Tips
 from outlearn.ui.widgets import Button, Hint
 from outlearn.ui.widgets.hud import (
     Banner,
@@ -126,7 +126,7 @@ class PlayScreen(ArenaScreen):
             "Resume": lambda: None,
             "Restart": self.restart,
             "New seed": self.new_round,
-            "Settings": lambda: self.window.push(screen("settings", "SettingsScreen")(self.window)),
+            "Settings": lambda: self.window.push(SettingsScreen(self.window)),
             "Leave": self.window.pop,
         }
         rows = self.open_dialog("Paused", 360, 96 + 56 * len(choices)).rows(len(choices))
@@ -266,7 +266,8 @@ class PlayScreen(ArenaScreen):
         elif self.record:
             self.new_round()
         elif self.verdict:
-            self.window.push(ResultScreen(self.window, self, self.verdict))
+            ways_on = WaysOn(self.restart, self.new_round, self._next_challenge)
+            self.window.push(ResultScreen(self.window, self.race, self.scene, self.verdict, ways_on))
         if phase is Phase.COUNTDOWN:
             self.steering.forget_taps()
             self.banner.show("Go", color=theme.GOOD)
@@ -278,7 +279,7 @@ class PlayScreen(ArenaScreen):
         if self._seconds > GO_SECONDS:
             self.banner.show("")
         for _ in range(self.ticker.due(seconds * self.speed)):
-            events = attempt.tick(self.steering.action(attempt.world, self.scene, self.view))
+            events = attempt.tick(self.steering.action(attempt.world))
             self.scene.react(events, attempt.states[-1])
             for ghost in self.race.shown:
                 ghost.run_to(attempt.ticks)
@@ -319,3 +320,7 @@ class PlayScreen(ArenaScreen):
             self.saved.append(save_recording(self.stage, attempt, game_speed=self._slowest))
             self.counter.refresh()
         next(settling, None)
+
+    def _next_challenge(self) -> None:
+        stage = next_challenge(self.window.records(), after=self.stage)
+        self.window.replace(PlayScreen(self.window, stage))

@@ -1,39 +1,47 @@
 """You against the AI: the verdict, both traces, the splits, and where it was lost."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from arcade import key
 
 from outlearn.campaign.compare import Split, costliest, splits
-from outlearn.campaign.medals import MEDAL_FOR, next_challenge, next_medal_task, score_key
-from outlearn.campaign.race import Ghost, Verdict
+from outlearn.campaign.medals import MEDAL_FOR, next_medal_task, score_key
+from outlearn.campaign.race import Ghost, Race, Verdict
 from outlearn.levels import full_title
 from outlearn.ui import theme
-from outlearn.ui.app import screen
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
-from outlearn.ui.scenes import Figure
+from outlearn.ui.scenes import Figure, Scene
 from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.watch.screen import WatchScreen
 from outlearn.ui.widgets import Button, Drawing, Panel
 from outlearn.ui.widgets.medals import best_text, lead_color, lead_text, outcome_text, paint_medal
 from outlearn.ui.window import GameWindow
-
-if TYPE_CHECKING:
-    from outlearn.ui.screens.race.play import PlayScreen
 
 LEFT, RIGHT = CONTENT.split_left(470)
 SUMMARY, _REST = LEFT.split_top(150)
 TABLE, BUTTONS = _REST.split_top(-104)
 TRACE, SPLITS = RIGHT.split_top(-196)
-EXTRA_CHORE_SECONDS = 0.002  # nothing is being played, so the ghosts may hurry
+EXTRA_TASK_SECONDS = 0.002  # nothing is being played, so the ghosts may hurry
+
+
+class WaysOn(NamedTuple):
+    """What the race beneath can do once its result has closed."""
+
+    restart: Callable[[], object]
+    new_round: Callable[[], object]
+    next_challenge: Callable[[], object]
 
 
 class ResultScreen(Screen):
-    def __init__(self, window: GameWindow, play: "PlayScreen", verdict: Verdict) -> None:
+    def __init__(
+        self, window: GameWindow, race: Race, scene: Scene, verdict: Verdict, ways_on: WaysOn
+    ) -> None:
         super().__init__(window)
-        self.play, self.verdict, self.stage = play, verdict, play.stage
+        self.race, self.verdict, self.stage = race, verdict, race.stage
+        self._scene, self._ways_on = scene, ways_on
         self.score = self.stage.spec.score
         self.rival = next(iter(verdict.rivals), None)
         self.colors = dict(zip(verdict.shown or verdict.rivals[:1], theme.GHOSTS, strict=False))
@@ -49,9 +57,13 @@ class ResultScreen(Screen):
         self.add(Panel(TRACE))
         upper, lower = BUTTONS.split_top(52, 8)
         again, onward = upper.columns(2, 4)
-        self.add(Button(again, "Race again", self._then(play.restart)))
-        self.add(Button(onward, "Next challenge", self._next_challenge))
-        others = {"New seed": self._then(play.new_round), "Watch the AI": self._watch, "Leave": self.on_back}
+        self.add(Button(again, "Race again", self._then(ways_on.restart)))
+        self.add(Button(onward, "Next challenge", self._then(ways_on.next_challenge)))
+        others = {
+            "New seed": self._then(ways_on.new_round),
+            "Watch the AI": self._watch,
+            "Leave": self.on_back,
+        }
         for place, (text, action) in zip(lower.columns(3, 4), others.items(), strict=True):
             self.add(Button(place, text, action))
         restart, new_round = window.binding("restart"), window.binding("new_round")
@@ -61,7 +73,7 @@ class ResultScreen(Screen):
         self._refresh()
 
     def update(self, seconds: float) -> None:
-        self.window.tasks.work(EXTRA_CHORE_SECONDS)
+        self.window.tasks.work(EXTRA_TASK_SECONDS)
         if self.verdict.settled and not self._was_settled:
             self._refresh()
 
@@ -70,11 +82,11 @@ class ResultScreen(Screen):
             Figure(ghost.states, label=ghost.name, color=color) for ghost, color in self.colors.items()
         ]
         mine = Figure(self.verdict.attempt.states, label="you", color=theme.YOU)
-        with self.play.race.distrusted():
-            self.play.scene.draw_trace(painter, TRACE.inset(8), [mine, *figures])
+        with self.race.distrusted():
+            self._scene.draw_trace(painter, TRACE.inset(8), [mine, *figures])
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
-        for name, action in (("restart", self.play.restart), ("new_round", self.play.new_round)):
+        for name, action in (("restart", self._ways_on.restart), ("new_round", self._ways_on.new_round)):
             if symbol == self.window.binding(name) and symbol not in self.window.MENU_KEYS:
                 self._then(action)()
                 return True
@@ -103,24 +115,16 @@ class ResultScreen(Screen):
 
         return close_and_act
 
-    def _next_challenge(self) -> None:
-        stage = next_challenge(self.window.records(), after=self.stage)
-        following = screen("race.play", "PlayScreen", stage)(self.window)
-        self._then(lambda: self.window.replace(following))()
-
     def _watch(self) -> None:
-        race = self.play.race
         models = [ghost.model for ghost in self.colors if ghost.player] or None
-        self.window.push(
-            screen("watch.screen", "WatchScreen", self.stage, models, race.seed, race.parameters)(self.window)
-        )
+        self.window.push(WatchScreen(self.window, self.stage, models, self.race.seed, self.race.parameters))
 
     def _refresh(self) -> None:
         verdict = self.verdict
         self._was_settled = verdict.settled
         self.record = self.window.record(score_key(self.stage))
         course = self.window.record(score_key(self.stage), verdict.attempt.seed)
-        self.best = course.best if self.play.race.counts else None
+        self.best = course.best if self.race.counts else None
         self.set_title(self.headline, f"{full_title(self.stage)} · seed {verdict.attempt.seed}")
         if verdict.settled and self.rival:
             self.splits = splits(self.score, verdict.attempt.states, self.rival.states)
@@ -145,7 +149,7 @@ class ResultScreen(Screen):
         painter.paragraph(cause, outcome.sentence(self.stage.spec))
         task = (
             f"Next: {next_medal_task(self.record).lower()}."
-            if self.play.race.counts
+            if self.race.counts
             else "Changed physics earns no medal."
         )
         painter.text(advice, task, theme.SMALL, theme.MUTED)
@@ -169,7 +173,7 @@ class ResultScreen(Screen):
                 painter.box(row, theme.RAISED, 7)
                 cells, color = ("you", outcome_text(self.score, verdict.outcome), ""), theme.YOU
             else:
-                tally = self.record.against.get(entry.identity) if self.play.race.counts else None
+                tally = self.record.against.get(entry.identity) if self.race.counts else None
                 history = f"{tally.wins} – {tally.losses}" if tally else ""
                 cells = entry.name, outcome_text(self.score, entry.outcome), history
                 color = self.colors.get(entry, theme.TEXT)

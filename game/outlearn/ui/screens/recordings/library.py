@@ -22,11 +22,12 @@ from outlearn.recordings.library import (
 )
 from outlearn.recordings.playback import find_obstacle, recorded_stage, verify_recording
 from outlearn.ui import theme
-from outlearn.ui.app import screen
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
 from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.recordings.preview import Preview, result_color
+from outlearn.ui.screens.recordings.replay import ReplayScreen
 from outlearn.ui.screens.recordings.shown_recording import player_color, shown_name
 from outlearn.ui.widgets import Button, Choice, Column, Drawing, ScrollList
 from outlearn.ui.widgets.lists import Cell
@@ -110,7 +111,7 @@ class LibraryScreen(Screen):
 
     def replay(self) -> None:
         if self.preview.path:
-            self.window.push(screen("recordings.replay", "ReplayScreen", self.preview.path)(self.window))
+            self.window.push(ReplayScreen(self.window, self.preview.path))
 
     def verify(self) -> None:
         if path := self.preview.path:
@@ -149,7 +150,7 @@ class LibraryScreen(Screen):
             return likely if stage_id == likely.id else find_stage(stage_id)
 
         def begin() -> None:
-            self.window.push(screen("race.play", "PlayScreen", stage(choice.value), record=True)(self.window))
+            self.window.push(PlayScreen(self.window, stage(choice.value), record=True))
 
         row, rest = self.open_dialog("Record which stage?", 640, 220).split_top(theme.ROW_HEIGHT)
         assert self.dialog

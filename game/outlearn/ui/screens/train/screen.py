@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from arcade import key
 
@@ -14,26 +14,25 @@ from outlearn.campaign.medals import fresh_seed
 from outlearn.errors import UserError
 from outlearn.files import write_atomically
 from outlearn.levels import LEVEL_NAMES, Stage, find_stage
-from outlearn.players import load_player
+from outlearn.players import strongest
 from outlearn.runs.config import TrainingConfig, load_config
+from outlearn.runs.models import load_player
 from outlearn.sim.spec import REWARD_PREFIX, Parameter
 from outlearn.ui import theme
-from outlearn.ui.app import screen
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
+from outlearn.ui.screens.agents import AgentsScreen
+from outlearn.ui.screens.arena_grid import ArenaGrid
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import LiveScreen
-from outlearn.ui.screens.live.arena_grid import ArenaGrid
-from outlearn.ui.screens.menu.backdrop import strongest
+from outlearn.ui.screens.live.installing import with_training_extra
+from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.train.form import Form
-from outlearn.ui.screens.train.installing import with_training_extra
 from outlearn.ui.screens.train.plan import PlanPanel
 from outlearn.ui.screens.train.weights import WeightSlider
 from outlearn.ui.widgets import Button, Drawing, Label, Panel, Slider, Widget
 from outlearn.ui.widgets.parameter_sliders import parameter_sentence, setting_slider
-
-if TYPE_CHECKING:
-    from outlearn.ui.window import GameWindow
+from outlearn.ui.window import GameWindow
 
 W = TypeVar("W", bound=Widget)
 ROW_GAP = 8
@@ -46,7 +45,7 @@ _EXPLANATION, _START = _BOTTOM.split_left(-_WORLD.width, 12)
 
 
 class TrainScreen(Screen):
-    def __init__(self, window: "GameWindow", stage: Stage | None = None, method: str | None = None) -> None:
+    def __init__(self, window: GameWindow, stage: Stage | None = None, method: str | None = None) -> None:
         super().__init__(window, "Train", "an agent of your own")
         stage = stage or find_stage(LEVEL_NAMES[0])
         self.form = Form(stage, method or "ppo")
@@ -59,7 +58,7 @@ class TrainScreen(Screen):
             key.T: ("Start", self.start),
             key.D: ("Defaults", lambda: self.choose(values={}, curriculum=True)),
             key.S: ("Save as YAML", self._save),
-            key.A: ("My agents", lambda: window.push(screen("agents", "AgentsScreen")(window))),
+            key.A: ("My agents", lambda: window.push(AgentsScreen(window, train=window.pop))),
         }
         hints = [(symbol, words) for symbol, (words, _) in self._shortcuts.items()]
         self.set_hints(("Tab", "Next"), ((key.LEFT, key.RIGHT), "Change"), *hints, (key.ESCAPE, "Back"))
@@ -187,10 +186,8 @@ class TrainScreen(Screen):
         self.arenas.world.set_parameters({name: value})
 
     def record(self) -> None:
-        make = screen(
-            "race.play", "PlayScreen", self.form.stage, [], record=True, parameters=self.form.physics()
-        )
-        self.window.push(make(self.window))
+        physics = self.form.physics()
+        self.window.push(PlayScreen(self.window, self.form.stage, [], record=True, parameters=physics))
 
     def start(self) -> None:
         if obstacle := self.form.obstacle():

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from outlearn.players import Player, load_player
+from outlearn.players import Player
 from outlearn.recordings.format import save_recording
+from outlearn.runs.models import load_player
 from outlearn.sim import TICK_SECONDS, Attempt
 from outlearn.ui import theme
 from outlearn.ui.screens.arena import ArenaScreen

@@ -9,7 +9,8 @@ from outlearn.campaign.medals import fresh_seed
 from outlearn.campaign.recorded import changed_settings
 from outlearn.errors import UserError
 from outlearn.levels import Stage, full_title
-from outlearn.players import load_players
+from outlearn.players import strongest
+from outlearn.runs.models import load_players
 from outlearn.sim import Parameter, parameters_text
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
@@ -18,8 +19,7 @@ from outlearn.ui.input.keys import key_name
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.scenes import Figure
 from outlearn.ui.screens.arena import ArenaScreen
-from outlearn.ui.screens.menu.backdrop import strongest
-from outlearn.ui.screens.race.tips import Tips
+from outlearn.ui.screens.tips import Tips
 from outlearn.ui.screens.watch.corrections import Runner, offer_to_keep
 from outlearn.ui.screens.watch.panel import PANEL, SPEEDS, build_panel
 from outlearn.ui.widgets import Hint
@@ -249,7 +249,7 @@ class WatchScreen(ArenaScreen):
                 continue
             steered = runner is self.followed and self._taking_over
             if steered:
-                events = attempt.tick(self.steering.action(attempt.world, self.scene, self.view))
+                events = attempt.tick(self.steering.action(attempt.world))
             else:
                 events = attempt.follow(runner.player)
             runner.in_control.append(steered)

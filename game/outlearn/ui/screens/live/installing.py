@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from arcade import key
 
@@ -12,9 +11,7 @@ from outlearn.ui import theme
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.widgets import Label, Panel, ProgressBar
-
-if TYPE_CHECKING:
-    from outlearn.ui.window import GameWindow
+from outlearn.ui.window import GameWindow
 
 TITLE = "Training needs PyTorch"
 PATIENCE_SECONDS = 3.0
@@ -37,7 +34,7 @@ def with_training_extra(screen: Screen, then: Callable[[], object]) -> None:
 
 
 class InstallScreen(Screen):
-    def __init__(self, window: "GameWindow", command: list[str], then: Callable[[], object]) -> None:
+    def __init__(self, window: GameWindow, command: list[str], then: Callable[[], object]) -> None:
         super().__init__(window, "Installing", "the libraries for training")
         self._then, self._seconds = then, 0.0
         heading, rest = self.add(Panel(CONTENT.centered(760, 250))).rect.inset(28, 24).split_top(36, 12)

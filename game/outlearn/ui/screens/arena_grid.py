@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping
 from itertools import count
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,9 +16,7 @@ from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes import Figure, make_scene
 from outlearn.ui.scenes.ticker import Ticker
 from outlearn.ui.widgets import Widget
-
-if TYPE_CHECKING:
-    from outlearn.ui.window import GameWindow
+from outlearn.ui.window import GameWindow
 
 CELL_GAP = 6
 CELL_RADIUS = 7
@@ -55,7 +52,7 @@ class ArenaGrid(Widget):
 
     def __init__(
         self,
-        window: "GameWindow",
+        window: GameWindow,
         rect: Rect,
         stage: Stage,
         shape: tuple[int, int],

@@ -1,18 +1,14 @@
 """First-time tips. Each is shown once, and the settings remember it."""
 
-from typing import TYPE_CHECKING
-
 from outlearn.levels import find_level
 from outlearn.ui.widgets.hud import Notes
-
-if TYPE_CHECKING:
-    from outlearn.ui.window import GameWindow
+from outlearn.ui.window import GameWindow
 
 TIP_SECONDS = 7.0
 
 
 class Tips:
-    def __init__(self, window: "GameWindow", notes: Notes) -> None:
+    def __init__(self, window: GameWindow, notes: Notes) -> None:
         self._window, self._notes = window, notes
         self._waiting: dict[str, str] = {}
         self._seconds_left = 0.0

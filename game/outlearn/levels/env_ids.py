@@ -1,0 +1,18 @@
+"""What Gymnasium calls each stage."""
+
+from typing import Any
+
+from outlearn.levels import Stage, find_level
+
+
+def env_id(stage: Stage) -> str:
+    """What `gymnasium.make` takes, with `env_kwargs`, for this stage."""
+    return f"outlearn.envs:{registered_id(stage.level)}"
+
+
+def env_kwargs(stage: Stage) -> dict[str, Any]:
+    return {"stage": stage.name, **stage.options}
+
+
+def registered_id(level: str) -> str:
+    return f"outlearn/{find_level(level).env_name}-v0"

@@ -1,0 +1,67 @@
+"""How a MODEL name becomes a player: a baseline, a shipped opponent, a run or a file."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from outlearn.errors import unknown
+from outlearn.levels import Stage
+from outlearn.players import BASELINES, Player, load_model, opponents
+from outlearn.players.baselines import KeyboardScript
+from outlearn.players.names import KEYBOARD_SCRIPT, is_reserved
+from outlearn.runs.folders import Run, find_run, is_run, runs_for
+
+
+def load_player(model: str, stage: Stage) -> Player:
+    """`model` is an opponent's name, a run id or the path of an ONNX file."""
+    if model in BASELINES:
+        return BASELINES[model](stage)
+    if model == KEYBOARD_SCRIPT:
+        return KeyboardScript(stage, delay_seconds=0.2, lapse_rate=0.1)
+    return load_trained(model, stage, other_choices=BASELINES)
+
+
+def load_players(models: Sequence[str], stage: Stage) -> list[Player]:
+    """With names that tell them apart: files of one name get as many of their folders as that takes."""
+    players = [load_player(model, stage) for model in models]
+    first_names = [player.name for player in players]
+    for player, model, name in zip(players, models, first_names, strict=True):
+        namesakes = {other for other, theirs in zip(models, first_names, strict=True) if theirs == name}
+        if len(namesakes) > 1 and model != name:
+            player.name = _shortest_distinct_path(model, namesakes - {model})
+    return players
+
+
+def load_trained(model: str, stage: Stage, other_choices: Iterable[str] = ()) -> Player:
+    """A shipped opponent, a run's best model or a file. `other_choices` are offered for an unknown name."""
+    path = model_path(model, stage, other_choices)
+    name = model
+    if path == Path(model):
+        name = path.name if is_reserved(path.stem) else path.stem
+    return load_file(name, stage, path)
+
+
+def load_file(name: str, stage: Stage, path: Path) -> Player:
+    run = Run.holding(path)
+    return load_model(name, stage, path, run.known_origin() if run else None)
+
+
+def model_path(model: str, stage: Stage, other_choices: Iterable[str] = ()) -> Path:
+    shipped = opponents(stage)
+    if model in shipped:
+        return shipped[model]
+    if is_run(model):
+        return find_run(model).best_model
+    path = Path(model)
+    if path.suffix or len(path.parts) > 1:
+        return path
+    runs = [run.id for run in runs_for(stage)]
+    raise unknown(f"model for {stage.id}", model, [*shipped, *other_choices, *runs[:10], "FILE.onnx"])
+
+
+def _shortest_distinct_path(model: str, others: Iterable[str]) -> str:
+    parts = Path(model).absolute().parts
+    other_parts = [Path(other).absolute().parts for other in others]
+    for depth in range(1, len(parts)):
+        if all(theirs[-depth:] != parts[-depth:] for theirs in other_parts):
+            return "/".join(parts[-depth:])
+    return model

@@ -1,0 +1,54 @@
+"""Where the main menu leads. The larger screens are imported when chosen, so that it opens sooner."""
+
+from collections.abc import Callable
+from functools import partial
+
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.menu.stages import StagesScreen
+from outlearn.ui.screens.settings import SettingsScreen
+from outlearn.ui.window import GameWindow
+
+
+def train(window: GameWindow) -> Screen:
+    from outlearn.ui.screens.train import TrainScreen
+
+    return TrainScreen(window)
+
+
+def agents(window: GameWindow) -> Screen:
+    from outlearn.ui.screens.agents import AgentsScreen
+
+    return AgentsScreen(window, train=lambda: window.push(train(window)))
+
+
+def recordings(window: GameWindow) -> Screen:
+    from outlearn.ui.screens.recordings.library import LibraryScreen
+
+    return LibraryScreen(window)
+
+
+def lab(window: GameWindow) -> Screen:
+    from outlearn.ui.screens.lab import LabScreen
+
+    return LabScreen(window)
+
+
+def editor(window: GameWindow) -> Screen:
+    from outlearn.ui.screens.editor.screen import EditorScreen
+
+    return EditorScreen(window)
+
+
+MAIN: dict[str, Callable[[GameWindow], Screen]] = {
+    "Play": partial(StagesScreen, mode="play"),
+    "Watch the AI": partial(StagesScreen, mode="watch"),
+    "Teach by playing": partial(StagesScreen, mode="record"),
+    "Train an agent": train,
+}
+OTHERS: dict[str, Callable[[GameWindow], Screen]] = {
+    "My agents": agents,
+    "Recordings": recordings,
+    "Learning lab": lab,
+    "Board editor": editor,
+    "Settings": SettingsScreen,
+}
