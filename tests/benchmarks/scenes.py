@@ -29,10 +29,20 @@ def report(window, name, draw, frames=FRAMES):
     print(f"{name:44} first {spent[0]:6.1f} ms   median {median:5.1f} ms   99th percentile {worst:5.1f} ms")
 
 
-def measure(window, stage):
-    import arcade
+def report_painting(window, name, paint, frames=FRAMES):
+    from outlearn.ui.graphics import painting
+    from outlearn.ui.graphics.layout import FULL
 
+    def draw(frame):
+        with painting(FULL, (0, 0, *window.size)) as painter:
+            paint(painter, frame)
+
+    report(window, name, draw, frames)
+
+
+def measure(window, stage):
     from outlearn.ui import theme
+    from outlearn.ui.graphics.layout import Rect
     from outlearn.ui.inspector import Inspector
     from outlearn.ui.scenes import Figure, make_scene
 
@@ -45,16 +55,19 @@ def measure(window, stage):
         ghosts = [Figure(run.states, 90 + frame - 25 * i, f"ghost {i}", theme.GHOSTS[i]) for i in range(3)]
         return Figure(run.states, 120 + frame, "you"), ghosts
 
-    def wall(frame):
-        for index in range(9):
-            rect = arcade.LBWH(index % 3 * 426, index // 3 * 240, 426, 240)
-            scene.draw(rect, Figure(run.states, frame + 20 * index))
+    def race(painter, frame):
+        scene.draw(painter, painter.rect, *figures(frame))
 
-    report(window, f"{stage.id}, three ghosts", lambda frame: scene.draw(window.rect, *figures(frame)))
-    report(
-        window, f"{stage.id}, inspector too", lambda frame: inspector.draw(window.rect, run, *figures(frame))
-    )
-    report(window, f"{stage.id}, nine arenas", wall)
+    def inspect(painter, frame):
+        inspector.draw(painter, painter.rect, run, *figures(frame))
+
+    def grid(painter, frame):
+        for index in range(9):
+            rect = Rect(index % 3 * 426, index // 3 * 240, 426, 240)
+            scene.draw(painter, rect, Figure(run.states, frame + 20 * index))
+
+    for name, paint in {"three ghosts": race, "inspector too": inspect, "nine arenas": grid}.items():
+        report_painting(window, f"{stage.id}, {name}", paint)
 
 
 def main():
@@ -70,12 +83,11 @@ def main():
     for stage_id in STAGES:
         measure(window, find_stage(stage_id))
     stage = find_stage("labyrinth/random")
-    report(
-        window,
-        "labyrinth/random, a new board built and drawn",
-        lambda seed: make_scene(stage).draw(window.rect, Figure(stage.attempt(seed).states)),
-        frames=20,
-    )
+
+    def new_board(painter, seed):
+        make_scene(stage).draw(painter, painter.rect, Figure(stage.attempt(seed).states))
+
+    report_painting(window, "labyrinth/random, a new board built and drawn", new_board, frames=20)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
-from outlearn.ui.scenes.painter import Painter
 
 from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
 from outlearn.runs.models import load_player
 from outlearn.ui import theme
+from outlearn.ui.graphics import Painter
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.inspector.model_probe import ModelProbe
 from outlearn.ui.inspector.readings import rows_of
 from outlearn.ui.scenes import Figure, make_scene
 from outlearn.ui.scenes.cartpole.policy_map import push_map
-from tests.ui.scenes.pictures import changed, near, picture, played
+from tests.ui.scenes.pictures import changed, near, painted, played
 
 SIZE = (1280, 720)
 
@@ -22,16 +22,14 @@ def words(monkeypatch):
     monkeypatch.setattr(
         Painter,
         "text",
-        lambda self, *given, **named: written.append(given[0]) or write(self, *given, **named),
+        lambda self, *given, **named: written.append(given[1]) or write(self, *given, **named),
     )
     return written
 
 
 def inspected(stage, player, run, time=np.inf):
     inspector = Inspector(make_scene(stage), player)
-    return picture(
-        None, None, draw=lambda rect: inspector.draw(rect, run, Figure(run.states, time)), size=SIZE
-    )
+    return painted(lambda painter: inspector.draw(painter, painter.rect, run, Figure(run.states, time)), SIZE)
 
 
 @pytest.mark.parametrize("stage", all_stages(), ids=lambda stage: stage.id)

@@ -17,11 +17,13 @@ def played(stage, ticks, model="scripted", scene=None, seed=3, parameters=None):
     return attempt
 
 
-def picture(scene, main, ghosts=(), draw=None, size=SIZE):
-    """[row, column, colour], with row 0 at the bottom."""
-    return np.array(
-        snapshot(size, draw or (lambda painter: scene.draw(painter, painter.rect, main, ghosts))), int
-    )[::-1]
+def painted(paint, size=SIZE):
+    """[row, column, color], with row 0 at the top."""
+    return np.array(snapshot(size, paint), int)
+
+
+def picture(scene, main, ghosts=(), size=SIZE):
+    return painted(lambda painter: scene.draw(painter, painter.rect, main, ghosts), size)
 
 
 def near(pixels, color, tolerance=60):

@@ -7,9 +7,11 @@ import pytest
 from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER
+from outlearn.ui.graphics import painting
+from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.scenes import Figure, SceneOptions, make_scene
 from outlearn.ui.scenes.cards import CARD_SIZE, card_picture
-from tests.ui.scenes.pictures import changed, near, picture, played
+from tests.ui.scenes.pictures import changed, near, painted, picture, played
 
 pytestmark = pytest.mark.usefixtures("window")
 every_level = pytest.mark.parametrize("level", LEVEL_NAMES)
@@ -28,15 +30,15 @@ def test_every_stage_shows_its_player_moving_and_has_a_card(stage):
 @every_level
 @pytest.mark.parametrize("size", [(1, 1), (90, 400), (700, 60), (333, 211)])
 def test_a_scene_covers_its_rectangle_and_nothing_else(window, level, size):
-    stage, rect = find_stage(level), arcade.LBWH(40, 30, *size)
+    stage, rect = find_stage(level), Rect(40, 30, *size)
     window.use()
     window.default_camera.use()
     window.clear(MAGENTA)
     viewport = window.ctx.viewport
-    make_scene(stage).draw(
-        rect, Figure(played(stage, 5).states, label="a label longer than any rectangle" * 9)
-    )
-    untouched = near(np.array(arcade.get_image().convert("RGB"))[::-1], MAGENTA, 0)
+    figure = Figure(played(stage, 5).states, label="a label longer than any rectangle" * 9)
+    with painting(FULL, viewport) as painter:
+        make_scene(stage).draw(painter, rect, figure)
+    untouched = near(np.array(arcade.get_image().convert("RGB")), MAGENTA, 0)
     inside = np.zeros_like(untouched)
     inside[30 : 30 + size[1], 40 : 40 + size[0]] = True
     assert np.array_equal(untouched, ~inside)
@@ -50,7 +52,7 @@ def test_a_ghost_and_a_trace_show_in_their_own_color(level):
     main, ghost = Figure(played(stage, 30, "random").states), Figure(states, label="rival", color=MAGENTA)
     assert not near(picture(scene, main), MAGENTA).any()
     assert near(picture(scene, main, [ghost]), MAGENTA).sum() > 100
-    trace = picture(scene, main, draw=lambda rect: scene.draw_trace(rect, [main, ghost]))
+    trace = painted(lambda painter: scene.draw_trace(painter, painter.rect, [main, ghost]))
     assert near(trace, MAGENTA).sum() > 20
     assert near(trace, theme.YOU).any()
 
@@ -94,9 +96,9 @@ def test_with_reduced_motion_nothing_moves_by_itself(level):
 
 @every_level
 def test_the_pointer_asks_for_the_side_that_it_is_on(level):
-    stage, rect = find_stage(level), arcade.LBWH(100, 50, 800, 600)
+    stage, rect = find_stage(level), Rect(100, 50, 800, 600)
     scene, record = make_scene(stage), stage.attempt(0).states[0]
     for side in (-1, 1):
-        right, up = scene.pointer_direction(rect, rect.x + 5000 * side, rect.y, record)
+        right, up = scene.pointer_direction(rect, rect.center[0] + 5000 * side, rect.center[1], record)
         assert right == pytest.approx(side, abs=0.05)
         assert abs(up) < 0.2

@@ -1,19 +1,19 @@
 """What each level's scene has to show."""
 
-import arcade
 import numpy as np
 import pytest
 
 from outlearn.levels import find_level, find_stage
 from outlearn.levels.sorter.world import SLOT_DIRECTIONS
 from outlearn.ui.audio import SPEAKER
+from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes import Figure, SceneOptions, make_scene
 from outlearn.ui.scenes.labyrinth.view import View
 from outlearn.ui.scenes.labyrinth.woodwork import PIT
 from tests.ui.scenes.pictures import SIZE, changed, edited, near, picture, played
 
 pytestmark = pytest.mark.usefixtures("window")
-RECT = arcade.LBWH(0, 0, *SIZE)
+RECT = Rect(0, 0, *SIZE)
 GREEN = (0, 255, 0)
 
 
@@ -62,7 +62,7 @@ def test_every_hole_is_drawn_where_it_is_and_only_the_perspective_view_tilts(fla
     course = run.world.course(run.states[0])
     scene, size = make_scene(stage, SceneOptions(flat_view=flat)), (960, 540)
     pixels = picture(scene, Figure(edited(run.states, tilt=tilt)), size=size)
-    view = View.of(arcade.LBWH(0, 0, *size), course.board.size, tilt * (not flat), flat)
+    view = View.of(Rect(0, 0, *size), course.board.size, tilt * (not flat), flat)
     below_the_number, on_the_route = view.project(course.holes - (0, 5)), view.project(course.route[20:-20])
     assert near(pixels[tuple(below_the_number.astype(int).T[::-1])], PIT).all()
     assert not near(pixels[tuple(on_the_route.astype(int).T[::-1])], PIT, 20).any()
@@ -84,7 +84,7 @@ def test_a_visited_tile_differs_even_without_color():
     stage = find_stage("sorter/3")
     scene, states = make_scene(stage), stage.attempt(0).states
     slot = np.flatnonzero(states["numbers"][0])[0]
-    x, y = (np.array(SIZE) / 2 + SLOT_DIRECTIONS[slot] * 108).astype(int)
+    x, y = (np.array(SIZE) / 2 + SLOT_DIRECTIONS[slot] * (108, -108)).astype(int)
     waiting, visited = (
         picture(scene, Figure(edited(states, visited=seen)))[y - 7 : y + 7, x - 7 : x + 7].mean()
         for seen in (False, np.arange(20) == slot)
@@ -114,3 +114,13 @@ def test_rolling_and_knocks_follow_speed(monkeypatch):
         scene.react({"wall_hit": speed / 1000}, edited(states, velocity=(speed, 0))[0])
     assert len(heard) == 4
     assert (np.array(heard[2:]) > np.array(heard[:2])).all()
+
+
+def test_a_hurried_board_holds_still_and_its_ball_still_moves():
+    stage = find_stage("labyrinth/03")
+    states = played(stage, 60).states
+    level, tilted = (Figure(edited(states, tilt=tilt)) for tilt in ((0, 0), (8, -6)))
+    swaying, hurried = make_scene(stage), make_scene(stage, SceneOptions(hurried=True))
+    moved = [changed(picture(scene, level), picture(scene, tilted)).sum() for scene in (swaying, hurried)]
+    assert moved[0] > 10 * moved[1]
+    assert changed(picture(hurried, Figure(states, 0)), picture(hurried, Figure(states))).sum() > 20
