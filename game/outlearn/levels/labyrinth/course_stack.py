@@ -51,9 +51,9 @@ class CourseStack:
     def wall_normal(self, cells: Array) -> Array:
         """Away from the nearest wall. It fades to zero midway between two."""
         gap, column = self.wall_gap, self.grid.shape[1]
-        return (gap(cells + column) - gap(cells - column) + 1j * (gap(cells + 1) - gap(cells - 1))) / (
-            2 * CELL
-        )
+        across = gap(cells + column) - gap(cells - column)
+        along = gap(cells + 1) - gap(cells - 1)
+        return (across + 1j * along) / (2 * CELL)
 
     def route_ahead(self, slots: Array, points: Array, hops: int) -> Array:
         """[arena, hop] points on the best way from `points` to the finish."""

@@ -86,9 +86,8 @@ class Sensed:
 
 def blind_observation(state: State, size: tuple[float, float]) -> Array:
     position = state["position"] / size * 2 - 1
-    waves = as_pairs(np.exp(1j * np.pi * position[..., None] * WAVES_ACROSS)).reshape(
-        -1, 4 * len(WAVES_ACROSS)
-    )
+    turns = np.exp(1j * np.pi * position[..., None] * WAVES_ACROSS)
+    waves = as_pairs(turns).reshape(-1, 4 * len(WAVES_ACROSS))
     parts = position, state["velocity"] / SPEED_UNIT, state["tilt"] / TILT_UNIT, waves
     return np.concatenate(parts, axis=1, dtype=np.float32)
 
@@ -97,7 +96,7 @@ class Survey:
     """The surroundings of each ball in `state`. Every array is [arena, item]."""
 
     def __init__(self, courses: CourseStack, slots: Array, state: State) -> None:
-        self._atlas, self._slots, self._state = courses, slots[:, None], state
+        self._courses, self._slots, self._state = courses, slots[:, None], state
         self.ball = ball = as_complex(state["position"])[:, None]
         self.velocity = as_complex(state["velocity"])[:, None]
         self.route = courses.route_ahead(slots, ball[:, 0], ROUTE_HOPS[-1])[:, ROUTE_HOPS - 1]
@@ -107,7 +106,7 @@ class Survey:
         self.to_wall, self.to_hole = self._cast()
 
     def observation(self) -> Array:
-        courses, ball = self._atlas, self.ball
+        courses, ball = self._courses, self.ball
         tilt = as_complex(self._state["tilt"])[:, None]
         forecasts = ball + (self.velocity + tilt * (FORECAST_PULL * FORECAST_SECONDS / 2)) * FORECAST_SECONDS
         scouts = np.hstack([self.route[:, SCOUTED_POINTS], forecasts])
@@ -150,11 +149,11 @@ class Survey:
     def _verges(self) -> Array:
         points = self.route[:, :-1]
         left = 1j * VERGE * unit(self.route[:, 1:] - np.hstack([self.ball, self.route[:, :-2]]))
-        cells = self._atlas.cell_at(self._slots, np.hstack([points + left, points - left]))
-        return 1 - np.hstack([self._atlas.wall_gap(cells), self._atlas.hole_gap(cells)]) / GAP_REACH
+        cells = self._courses.cell_at(self._slots, np.hstack([points + left, points - left]))
+        return 1 - np.hstack([self._courses.wall_gap(cells), self._courses.hole_gap(cells)]) / GAP_REACH
 
     def _nearest_holes(self, points: Array, count: int) -> Array:
-        near = self._atlas.holes_near(self._slots, points)
+        near = self._courses.holes_near(self._slots, points)
         distances = np.abs(near - points[..., None].astype(np.complex64))
         order = distances.argmin(axis=-1, keepdims=True) if count == 1 else distances.argsort(kind="stable")
         return np.take_along_axis(near, order[..., :count], axis=-1)
@@ -162,8 +161,8 @@ class Survey:
     def _cast(self) -> tuple[Array, Array]:
         """How far the ball could roll along each ray before it met a wall, and before it met a hole."""
         points = self.ball.astype(np.complex64) + self.rays.astype(np.complex64) * RAY_SAMPLES[:, None, None]
-        cells = self._atlas.cell_at(self._slots, points)
-        walls, holes = self._atlas.wall_gap(cells), self._atlas.hole_gap(cells)
+        cells = self._courses.cell_at(self._slots, points)
+        walls, holes = self._courses.wall_gap(cells), self._courses.hole_gap(cells)
         to_wall = _first_hit(walls, walls < IN_A_WALL)
         to_hole = _first_hit(holes, holes < 1)
         return to_wall, np.where(to_hole < to_wall, to_hole, RAY_REACH)

@@ -75,9 +75,8 @@ class LabyrinthWorld(World):
         return blind_observation(state, self._size) if self._blind else self.survey(state).observation()
 
     def steer(self, direction: Array, analog: bool = False) -> Array:
-        return _rounded(direction if analog else ramp_keys(self.state["command"], direction)).astype(
-            np.float32
-        )
+        command = direction if analog else ramp_keys(self.state["command"], direction)
+        return _rounded(command).astype(np.float32)
 
     def shove(self, direction: Array) -> None:
         self._space.kick(self._all_rows, SHOVE * as_complex(direction))
@@ -91,17 +90,15 @@ class LabyrinthWorld(World):
     def _start(self, rows: Array) -> None:
         state = self.state
         seeds = state["seed"][rows]
-        state["board_seed"][rows] = (
-            seeds if self._fixed else list(map(self._board_seed, rows, seeds.tolist()))
-        )
+        board_seeds = seeds if self._fixed else list(map(self._board_seed, rows, seeds.tolist()))
+        state["board_seed"][rows] = board_seeds
         self._slots[rows] = slots = self.slots(state[rows])
         plots = rows // BALLS_PER_COPY if self._fixed else slots
         chance, along, scatter, angle = uniforms(seeds, START_STREAM, 4).T
-        along = along * 0.95 * (chance < self.parameters["random_starts"][rows])
+        along = np.where(chance < self.parameters["random_starts"][rows], 0.95 * along, 0)
         starts = np.zeros(len(rows), complex)
-        for index, (row, slot, plot) in enumerate(
-            zip(rows.tolist(), slots.tolist(), plots.tolist(), strict=True)
-        ):
+        places = zip(rows.tolist(), slots.tolist(), plots.tolist(), strict=True)
+        for index, (row, slot, plot) in enumerate(places):
             course = self.courses.courses[slot]
             self._space.lay(plot, course.board)
             self._finishes[row], self._lengths[row] = complex(*course.board.finish), course.length
@@ -138,7 +135,7 @@ class LabyrinthWorld(World):
         state["position"], state["velocity"] = as_pairs(space.position), as_pairs(space.velocity)
         knock = np.abs(space.velocity - unhindered)
         self._emit("rush", (np.abs(space.velocity) / RUSH_SPEED) ** 2 * TICK_SECONDS)
-        self._emit("wall_hit", knock * (knock > KNOCK) / 1000)
+        self._emit("wall_hit", np.where(knock > KNOCK, knock / 1000, 0))
 
         self._meet_holes(before, space.position)
         self._track_progress(before, space.position)
@@ -150,7 +147,10 @@ class LabyrinthWorld(World):
         distances = segment_distance(near, before[:, None], after[:, None])
         nearest = self._all_rows, distances.argmin(axis=1)
         hole, gap = near[nearest], distances[nearest] - HOLE_RADIUS
-        graze = np.maximum(1 - gap / RIM_WIDTH, 0) * (gap >= 0)
+        if gap.min() >= RIM_WIDTH:  # as in most ticks of a single arena
+            self._rim_pull.fill(0)
+            return
+        graze = np.where(gap >= 0, np.maximum(1 - gap / RIM_WIDTH, 0), 0)
         self._rim_pull = unit(hole - after) * (RIM_PULL * graze)
         self._emit("rim", graze)
         fell = (gap < 0) & ~self.ended
@@ -163,7 +163,8 @@ class LabyrinthWorld(World):
     def _track_progress(self, before: Array, after: Array) -> None:
         state = self.state
         finished = (segment_distance(self._finishes, before, after) < FINISH_RADIUS) & ~self.ended
-        to_go = self.courses.to_go(self.courses.cell_at(self._slots, after)) * ~finished
+        to_go = self.courses.to_go(self.courses.cell_at(self._slots, after))
+        to_go[finished] = 0
         self._emit("progress", state["to_go"] - to_go)
         state["to_go"] = to_go
         state["progress"] = np.maximum(state["progress"], 1 - to_go / self._lengths)
