@@ -22,6 +22,7 @@ ALARM = 0.55  # the worry at which the mouth opens
 WHITE, DARK = (255, 252, 244), (34, 28, 44)
 BAND_RED = (232, 84, 76)
 
+_SPEED_LINES = (0.25, 0.5), (0.0, 0.8), (-0.25, 0.4)  # height, length
 _CURVE = np.stack([np.linspace(-1, 1, 7), np.linspace(-1, 1, 7) ** 2 - 0.5], 1)
 
 
@@ -45,9 +46,10 @@ class Pose:
 def paint_cart(painter: Painter, pose: Pose, color: Color, seconds: float) -> None:
     x, y = pose.x, -0.08 - HEIGHT / 2
     shade = mixed(color, (120, 40, 30), 0.35)
-    for height, length in ((0.25, 0.5), (0.0, 0.8), (-0.25, 0.4)) if pose.push else ():
+    if pose.push:
         start = x - pose.push * (WIDTH / 2 + 0.18)
-        painter.line(start, y + height, start - pose.push * length, y + height, faded(WHITE, 0.55), 0.05)
+        for height, length in _SPEED_LINES:
+            painter.line(start, y + height, start - pose.push * length, y + height, faded(WHITE, 0.55), 0.05)
     painter.box(Rect.around(x, -0.08, 0.62, 0.3), DARK, radius=0.12)
     painter.box(Rect.around(x, y, WIDTH + 0.08, HEIGHT + 0.08), mixed(shade, DARK, 0.65), radius=0.34)
     painter.box(Rect.around(x, y, WIDTH, HEIGHT), mixed(color, WHITE, 0.15), radius=0.3, fade_to=shade)
@@ -59,9 +61,8 @@ def paint_cart(painter: Painter, pose: Pose, color: Color, seconds: float) -> No
     painter.line(x, 0, *pose.tip, DARK, POLE_WIDTH + 0.07)
     painter.line(x, 0, *pose.tip, WHITE, POLE_WIDTH)
     bands = np.arange(BAND_LENGTH, min(pose.length, LONGEST_POLE) - BAND_LENGTH / 2, 2 * BAND_LENGTH)
-    painter.boxes(
-        [pose.along_pole(band) for band in bands], POLE_WIDTH, BAND_LENGTH, BAND_RED, angle=-pose.angle
-    )
+    centres = [pose.along_pole(band) for band in bands]
+    painter.boxes(centres, POLE_WIDTH, BAND_LENGTH, BAND_RED, angle=-pose.angle)
     tip_x, tip_y = pose.tip
     painter.disc(tip_x, tip_y, 0.27, DARK)
     painter.disc(tip_x, tip_y, 0.235, mixed(color, WHITE, 0.3), fade_to=shade)
@@ -77,11 +78,8 @@ def paint_ghost(painter: Painter, pose: Pose, color: Color, opacity: float) -> N
     painter.box(Rect.around(x, y, WIDTH, HEIGHT), edge, radius=0.3, outline=0.06)
     for side in (-1, 1):
         painter.disc(x + side * 0.66, RAIL_HEIGHT + WHEEL_RADIUS, WHEEL_RADIUS, edge, outline=0.07)
-        painter.box(
-            Rect.around(x + side * 0.36, y + 0.1, 0.16, 0.06 if pose.fate == "lost" else 0.34),
-            edge,
-            radius=0.1,
-        )
+        eye_height = 0.06 if pose.fate == "lost" else 0.34
+        painter.box(Rect.around(x + side * 0.36, y + 0.1, 0.16, eye_height), edge, radius=0.1)
     painter.line(x, 0, *pose.tip, faded(color, 1.2 * opacity), 0.7 * POLE_WIDTH)
     painter.disc(*pose.tip, 0.2, edge)
 
@@ -112,12 +110,8 @@ def _paint_face(painter: Painter, pose: Pose, x: float, y: float, seconds: float
             painter.disc(eye_x, eye_y, 0.21 + 0.05 * worry, WHITE)
             painter.disc(eye_x + gaze_x, eye_y + gaze_y, 0.12 - 0.04 * worry, DARK)
             painter.disc(eye_x + gaze_x - 0.035, eye_y + gaze_y + 0.04, 0.035, WHITE)
-            painter.box(
-                Rect.around(eye_x, eye_y + 0.31, 0.3, 0.055),
-                faded(DARK, 3 * worry),
-                radius=0.1,
-                angle=-side * 0.5 * worry,
-            )
+            brow = Rect.around(eye_x, eye_y + 0.31, 0.3, 0.055)
+            painter.box(brow, faded(DARK, 3 * worry), radius=0.1, angle=-side * 0.5 * worry)
     if pose.fate == "playing" and worry > ALARM:
         painter.disc(x, mouth_y, 0.05 + 0.1 * worry, DARK)
         painter.disc(x + 0.82, y + 0.32, 0.08, (170, 226, 255), squash=1.5)

@@ -51,17 +51,10 @@ _RAIN = np.random.default_rng(0).random((RAINDROPS, 3))
 
 
 def paint_land(painter: Painter, weather: Weather) -> None:
-    colors = {name: getattr(weather, name) for name in ("zenith", "horizon", "rock", "sunlight")}
-    shade(
-        painter,
-        "landscape",
-        REPLACE,
-        sun=weather.sun,
-        stars=weather.stars,
-        shore=SHORE,
-        pixel=painter.hairline,
-        **{name: [part / 255 for part in color] for name, color in colors.items()},
-    )
+    names = "zenith", "horizon", "rock", "sunlight"
+    colors = {name: np.divide(getattr(weather, name), 255) for name in names}
+    sky = {"sun": weather.sun, "stars": weather.stars}
+    shade(painter, "landscape", REPLACE, shore=SHORE, pixel=painter.hairline, **sky, **colors)
     random = np.random.default_rng(1)
     for x in random.uniform(-20, 20, 150):
         height = random.uniform(0.3, 0.55) + 0.005 * min(x * x, 130)
@@ -78,15 +71,13 @@ def paint_bridge(painter: Painter, weather: Weather) -> None:
     timber, dark = mixed(TIMBER, weather.rock, 0.2), mixed(DARK_TIMBER, weather.rock, 0.4)
     deck, water = RAIL_HEIGHT - 0.3, RAIL_HEIGHT - 2.25
     for x in np.arange(-16, 17) * SPAN:
-        painter.box(
-            Rect.around(x, water - 0.5, 0.26, 1.0), faded(dark, 0.55), fade_to=faded(dark, 0), blur=0.08
-        )
+        reflection = Rect.around(x, water - 0.5, 0.26, 1.0)
+        painter.box(reflection, faded(dark, 0.55), fade_to=faded(dark, 0), blur=0.08)
         painter.disc(x, water, 0.5, faded(weather.horizon, 0.35), outline=0.14, blur=0.12, squash=0.16)
         for side in (-1, 1):
             painter.line(x, deck - 1.15, x + side * SPAN * 0.42, deck, dark, 0.12)
-        painter.box(
-            Rect.around(x, (deck + water) / 2, 0.26, deck - water), mixed(timber, dark, 0.45), fade_to=dark
-        )
+        post = Rect.around(x, (deck + water) / 2, 0.26, deck - water)
+        painter.box(post, mixed(timber, dark, 0.45), fade_to=dark)
         painter.disc(x, deck - 1.1, 0.045, faded(STEEL, 0.5))
     painter.box(Rect.around(0, deck - 0.06, 80, 0.26), timber, fade_to=dark)
     sleepers = np.arange(-80, 81) * 0.5
@@ -96,12 +87,8 @@ def paint_bridge(painter: Painter, weather: Weather) -> None:
     for side in (-1, 1):
         x = side * (BUFFER_X + 0.3)
         painter.line(x, RAIL_HEIGHT + 0.9, x + side * 0.6, RAIL_HEIGHT, dark, 0.14)
-        painter.box(
-            Rect.around(x, RAIL_HEIGHT + 0.6, 0.28, 1.3),
-            (246, 240, 228),
-            radius=0.05,
-            fade_to=(190, 184, 184),
-        )
+        buffer = Rect.around(x, RAIL_HEIGHT + 0.6, 0.28, 1.3)
+        painter.box(buffer, (246, 240, 228), radius=0.05, fade_to=(190, 184, 184))
         for height in (0.2, 0.65, 1.1):
             painter.box(Rect.around(x, RAIL_HEIGHT + height, 0.28, 0.22), BUFFER_RED)
         painter.box(Rect.around(x - side * 0.21, RAIL_HEIGHT + 0.85, 0.18, 0.5), (40, 42, 54), radius=0.08)
@@ -121,10 +108,5 @@ def paint_sky(
         across, down, pace = _RAIN[: int(RAINDROPS * rain)].T
         y = 8 - (down + seconds * (0.9 + 0.5 * pace)) % 1 * 13
         tops = np.stack([(2 * across - 1) * reach, y], 1)
-        painter.lines(
-            tops,
-            tops + np.array([0.08 + 0.35 * wind, -0.45]),
-            weather.sunlight,
-            0.025,
-            opacity=0.25 + 0.3 * pace,
-        )
+        bottoms = tops + np.array([0.08 + 0.35 * wind, -0.45])
+        painter.lines(tops, bottoms, weather.sunlight, 0.025, opacity=0.25 + 0.3 * pace)

@@ -48,9 +48,8 @@ def paint_policy_map(
     painter.reset_camera()
     rect, line = painter.rect, LINE_HEIGHT * painter.text_scale
     height = max(HEIGHT_SHARE * rect.height, 6 * line)
-    card = Rect(
-        rect.x + 24, rect.y + 0.12 * rect.height, height * COLUMNS / ROWS + 24, height + 3 * line + 16
-    )
+    width = height * COLUMNS / ROWS
+    card = Rect(rect.x + 24, rect.y + 0.12 * rect.height, width + 24, height + 3 * line + 16)
     painter.box(card, faded(theme.PANEL, 0.92), theme.RADIUS)
     title, rest = card.inset(12, 8).split_top(line, 0)
     key, rest = rest.split_top(line, 0)

@@ -16,15 +16,9 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.baking import paint_backdrop
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes.base import GHOST_OPACITY, Scene, SceneOptions, Senses, color_of, fit, thinned
+from outlearn.ui.scenes.cartpole import landscape
 from outlearn.ui.scenes.cartpole.cart import DARK, WHITE, Pose, paint_cart, paint_ghost
-from outlearn.ui.scenes.cartpole.landscape import (
-    RAIL,
-    RAIL_HEIGHT,
-    WEATHER,
-    paint_bridge,
-    paint_land,
-    paint_sky,
-)
+from outlearn.ui.scenes.cartpole.landscape import RAIL, RAIL_HEIGHT, WEATHER
 from outlearn.ui.scenes.cartpole.policy_map import paint_policy_map
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.theme import faded, mixed
@@ -62,15 +56,16 @@ class CartPoleScene(Scene):
         x, y = painter.place(0, RAIL_HEIGHT * (1 - zoom))
 
         def scenery(baker: Painter) -> None:
-            paint_land(baker, weather)
+            landscape.paint_land(baker, weather)
             baker.set_camera(x, y, scale * zoom)
-            paint_bridge(baker, weather)
+            landscape.paint_bridge(baker, weather)
 
         paint_backdrop(painter, (self.stage.id, zoom), scenery)
         warning, gust = self._gust(main)
         raining = weather.rain and not self.options.reduced_motion
         rain = min(0.4 + main.record["tick"] * TICK_SECONDS / 60, 1) if raining else 0
-        paint_sky(painter, weather, self.sway, painter.rect.width / scale / 2, rain, warning * np.sign(gust))
+        half_width, wind = painter.rect.width / scale / 2, warning * np.sign(gust)
+        landscape.paint_sky(painter, weather, self.sway, half_width, rain, wind)
 
         painter.set_camera(x, y, scale * zoom)
         if "targets" in self._fields:
@@ -96,7 +91,7 @@ class CartPoleScene(Scene):
             fate = "won" if record["success"] else "lost"
         if not self._swings and figure.ended and record["tick"] < self.stage.spec.max_ticks:
             crashed = abs(angle) > self._rig.fall_angle or abs(record["x"]) > self._rig.rail
-            seconds = self.since_end(figure) * crashed
+            seconds = self.since_end(figure) if crashed else 0.0
             fallen = abs(angle) + abs(record["spin"]) * seconds + TOPPLE_RATE * seconds**2 / 2
             angle = math.copysign(min(fallen, TOPPLED_ANGLE), angle)
         lean = abs(record["spin"]) / 8 if self._swings else 1.5 * abs(angle) / self._rig.fall_angle
@@ -120,13 +115,8 @@ class CartPoleScene(Scene):
         color = faded(WHITE, 5 * warning)
         for height, lag, length in _STREAKS:
             middle = front + way * (lag - 1.2 - length / 2)
-            painter.box(
-                Rect.around(middle, y + height, 0.07, length),
-                faded(color, 0.8),
-                radius=0.1,
-                angle=-way * math.pi / 2,
-                fade_to=faded(WHITE, 0),
-            )
+            streak = Rect.around(middle, y + height, 0.07, length)
+            painter.box(streak, faded(color, 0.8), 0.1, angle=-way * math.pi / 2, fade_to=faded(WHITE, 0))
         size = 0.32 + 0.25 * strength
         for index in range(1 + round(2.4 * strength)):
             tip = front - way * 0.45 * index
@@ -153,9 +143,8 @@ class CartPoleScene(Scene):
             color = faded(FLAG_GREEN if index == reached else WHITE, opacity)
             if index == reached:
                 width = 2 * outdoors.TARGET_RADIUS * self._units
-                painter.box(
-                    Rect.around(x, RAIL_HEIGHT + 1.3, width, 2.6), faded(color, 0), fade_to=faded(color, 0.55)
-                )
+                glow = Rect.around(x, RAIL_HEIGHT + 1.3, width, 2.6)
+                painter.box(glow, faded(color, 0), fade_to=faded(color, 0.55))
                 painter.box(Rect.around(x, RAIL_HEIGHT - 0.08, width, 0.18), color, radius=0.1)
                 if main.record["held"]:
                     _paint_countdown(painter, x, top + 0.75, main.record["held"] / outdoors.TARGET_HOLD_TICKS)
@@ -171,26 +160,16 @@ class CartPoleScene(Scene):
         self.hum(sounds.ROLLING, 0.5 * speed, 0.7 + 0.8 * speed)
         if record["push"] and record["tick"] % 4 == 0:
             heading = math.pi / 2 + 1.2 * record["push"]
-            self.burst(
-                (x - 0.8 * record["push"], RAIL_HEIGHT),
-                [WHITE],
-                count=1,
-                speed=2.5,
-                size=0.2,
-                heading=heading,
-                spread=0.6,
-            )
-        if (
-            "gust_tick" in self._fields
-            and record["gust_tick"] - record["tick"] == outdoors.GUST_WARNING_TICKS
-        ):
+            wheel = x - 0.8 * record["push"], RAIL_HEIGHT
+            self.burst(wheel, [WHITE], count=1, speed=2.5, size=0.2, heading=heading, spread=0.6)
+        has_gusts = "gust_tick" in self._fields
+        if has_gusts and record["gust_tick"] - record["tick"] == outdoors.GUST_WARNING_TICKS:
             self.play(sounds.WHOOSH, min(abs(record["gust_speed"]) / FULL_GUST, 1) ** 0.5)
         tip = np.array([x + length * math.sin(record["angle"]), length * math.cos(record["angle"])])
         if "gust" in events:
             self.play(sounds.KNOCK, 0.3, 1.4)
-            self.burst(
-                0.72 * tip + (0.28 * x, 0), LEAVES, count=10, speed=5, size=0.24, life=1.2, gravity=3, spin=9
-            )
+            struck = 0.72 * tip + (0.28 * x, 0)
+            self.burst(struck, LEAVES, count=10, speed=5, size=0.24, life=1.2, gravity=3, spin=9)
         if "target" in events or "weathered" in events:
             self.play(sounds.note(3 + 2 * int(record["reached"]) if "target" in events else 10))
             self.burst((x, 1.5), [FLAG_GREEN, WHITE], count=36, speed=9, size=0.22, life=0.9, gravity=5)

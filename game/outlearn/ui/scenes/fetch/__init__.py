@@ -85,22 +85,18 @@ class FetchScene(Scene):
     def paint_senses(self, painter: Painter, main: Figure, senses: Senses) -> None:
         position, record = main.blend("position"), main.record
         dog_x, dog_y = position
-        attention = senses.outputs.get("attention")
-        weights = (
-            np.zeros(len(SITES)) if attention is None else attention.reshape(-1, len(SITES)).mean(axis=0)
-        )
+        attention = senses.outputs.get("attention", np.zeros(len(SITES)))
+        weights = attention.reshape(-1, len(SITES)).mean(axis=0)
         sites = senses.observation.reshape(-1)[-len(SITES) * len(SITE_READINGS) :].reshape(len(SITES), -1)
-        for (x, y), chance, weight in zip(
-            SITES, sites[:, SITE_READINGS.index("chance")], weights, strict=True
-        ):
+        chances = sites[:, SITE_READINGS.index("chance")]
+        for (x, y), chance, weight in zip(SITES, chances, weights, strict=True):
             painter.line(dog_x, dog_y, x, y, faded(CHALK, 0.3 + 0.6 * weight), 0.05 + 0.25 * weight)
             painter.box(Rect.around(x, y - 1.55, 1.9, 0.85), faded(INK, 0.85), radius=0.4)
             painter.label(x, y - 1.55, f"{chance:.0%}", 0.58, CHALK)
         course = record["velocity"] * fetch.WHISKER_SECONDS
         blocked = fetch.in_the_way(position[None], course[None]).any()
-        painter.arrow(
-            dog_x, dog_y, dog_x + course[0], dog_y + course[1], SITE_COLORS[0 if blocked else 4], 0.12
-        )
+        tip_x, tip_y = position + course
+        painter.arrow(dog_x, dog_y, tip_x, tip_y, SITE_COLORS[0 if blocked else 4], 0.12)
 
     def react(self, events: Mapping[str, float], record: np.void) -> None:
         position, site = record["position"], int(record["site"])
@@ -122,16 +118,16 @@ class FetchScene(Scene):
             self.burst(position, (SEASONS[record["rules"]].leaves,), count=8, speed=5, size=0.35, spin=6)
         if record["tick"] % 6 == 0 and length(record["velocity"]) > fetch.TOP_SPEED / 2:
             self.play(sounds.KNOCK, 0.07, 0.55)
-            self.burst(
-                position, (mixed(SEASONS[record["rules"]].lawn, CREAM, 0.5),), count=2, speed=1, size=0.4
-            )
+            dust = mixed(SEASONS[record["rules"]].lawn, CREAM, 0.5)
+            self.burst(position, (dust,), count=2, speed=1, size=0.4)
 
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
         pointer = level_point(rect, x, y, fitting_scale(rect, *VIEW_SIZE))
         offset = pointer + np.array([VIEW_X, 0]) - record["position"]
         distance = float(length(offset))
-        # A pointer on the dog lets it sit.
-        return offset / max(distance, POINTER_FULL_SPEED) * (distance > fetch.DOG_RADIUS)
+        if distance <= fetch.DOG_RADIUS:  # a pointer on the dog lets it sit
+            return np.zeros(2)
+        return offset / max(distance, POINTER_FULL_SPEED)
 
     def _paint_wind(self, painter: Painter, belief: Array) -> None:
         for site in np.flatnonzero(belief > 0.03):
@@ -151,23 +147,24 @@ class FetchScene(Scene):
             painter.disc(x, y, REACH + 0.2 + 0.7 * pulse, faded(CREAM, 1 - pulse), outline=0.14)
             paint_stick(painter, x, y + 2.5 * height, 0.5 + 5 * height, 1.0)
 
-    def _paint_dog(self, painter: Painter, figure: Figure, ghost: bool) -> None:
+    def _paint_dog(self, painter: Painter, figure: Figure, *, ghost: bool) -> None:
         record, past = figure.record, figure.past
         x, y = figure.blend("position")
         across = past["velocity"][-400:, 0]
         facing = float(np.sign(np.append(1, across[np.abs(across) > 0.3])[-1]))
         pace = 0.0 if figure.ended else min(float(length(record["velocity"])) / 4, 1.0)
         stride = STRIDE_RATE * TICK_SECONDS * figure.blend("tick")
-        hop = 0.14 * pace * abs(math.sin(stride / 2)) + 0.5 * record["success"] * abs(math.sin(6 * self.sway))
+        hop = 0.14 * pace * abs(math.sin(stride / 2))
+        if record["success"]:
+            hop += 0.5 * abs(math.sin(6 * self.sway))
         painter.disc(x, y - 0.3, 0.85, faded(SHADOW, 0.5 if ghost else 1.0), squash=0.35, blur=0.15)
         carrying = past["fetched"][-to_ticks(CARRY_SECONDS) :][0] < record["fetched"] or record["chewing"] > 0
         pose = DogPose(facing, pace, stride, math.sin(16 * self.sway), bool(carrying))
         coat = mixed(FUR, color_of(figure), 0.85 if ghost else 0.0)
         paint_dog(painter, x, y - 0.3 + hop, pose, coat, color_of(figure), GHOST_OPACITY if ghost else 1.0)
         if record["chewing"] and not ghost:
-            paint_meter(
-                painter, x, y - 0.9, 1.8, record["chewing"] / to_ticks(fetch.CHEW_SECONDS), SITE_COLORS[0]
-            )
+            left_to_chew = record["chewing"] / to_ticks(fetch.CHEW_SECONDS)
+            paint_meter(painter, x, y - 0.9, 1.8, left_to_chew, SITE_COLORS[0])
         if record["sitting"] > 1 and not ghost:
             paint_meter(painter, x, y - 0.9, 1.8, record["sitting"] / to_ticks(fetch.SIT_SECONDS), CREAM)
         self.tag(painter, x, y + 1.7, figure)

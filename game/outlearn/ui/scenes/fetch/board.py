@@ -28,12 +28,9 @@ def paint_meter(painter: Painter, x: float, y: float, width: float, share: float
 
 
 def paint_board(painter: Painter, rules: int) -> None:
-    painter.box(
-        Rect.around(BOARD_X, BOARD_Y, BOARD_WIDTH + 0.4, BOARD_HEIGHT + 0.4),
-        mixed(SAND, BARK, 0.5),
-        radius=0.7,
-    )
-    painter.box(Rect.around(BOARD_X, BOARD_Y, BOARD_WIDTH, BOARD_HEIGHT), BOARD, radius=0.5)
+    board = Rect.around(BOARD_X, BOARD_Y, BOARD_WIDTH, BOARD_HEIGHT)
+    painter.box(board.inset(-0.2), mixed(SAND, BARK, 0.5), radius=0.7)
+    painter.box(board, BOARD, radius=0.5)
     title, hint = HEADINGS[rules]
     painter.label(BOARD_X, 6.2, title, 0.78, CHALK)
     painter.label(BOARD_X, 5.3, hint, 0.5, FAINT, bold=False)
@@ -57,17 +54,12 @@ def paint_matrix(painter: Painter, record: np.void) -> None:
         painter.label(xs[0] - 1.0, -5.3, "next stick", 0.55, CHALK, align="right")
     for y, chances, light in rows:
         if light.min() > 0.5:
-            painter.box(
-                Rect.around(xs.mean(), y, count * CELL_SIZE + 0.14, pitch + 0.1),
-                CHALK,
-                radius=0.28,
-                outline=0.07,
-            )
+            frame = Rect.around(xs.mean(), y, count * CELL_SIZE + 0.14, pitch + 0.1)
+            painter.box(frame, CHALK, radius=0.28, outline=0.07)
         for x, chance, glow, color in zip(xs, chances.tolist(), light.tolist(), SITE_COLORS, strict=True):
             strength = min(chance * (0.2 + 1.1 * glow), 1.0)
-            painter.box(
-                Rect.around(x, y, CELL_SIZE - 0.14, pitch - 0.14), mixed(CELL, color, strength), radius=0.2
-            )
+            cell = Rect.around(x, y, CELL_SIZE - 0.14, pitch - 0.14)
+            painter.box(cell, mixed(CELL, color, strength), radius=0.2)
             if chance >= 0.005:
                 ink = INK if strength > 0.55 else mixed(FAINT, CHALK, glow)
                 painter.label(x, y, f"{100 * chance:.0f}", 0.72 if glow > 0.5 else 0.56, ink)

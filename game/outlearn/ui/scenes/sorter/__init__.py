@@ -60,6 +60,11 @@ def _round(count: int, radius: float, offset: float = 0.0) -> Array:
     return radius * np.stack([np.sin(angles), np.cos(angles)], 1)
 
 
+def _tile(slot: int) -> Rect:
+    x, y = _TILE_CENTRES[slot]
+    return Rect.around(x, y, TILE_WIDTH, TILE_DEPTH)
+
+
 def _positions(states: State) -> Array:
     return np.stack([states["x"], states["y"]], 1)
 
@@ -78,9 +83,8 @@ class SorterScene(Scene):
             trail = np.concatenate([_positions(figure.past[-TRAIL_TICKS:-1]), [(x, y)]])
             share = np.linspace(0, 1, TRAIL_TICKS)[TRAIL_TICKS - len(trail) + 1 :]
             lasting = max(1 - 2 * self.since_end(figure), 0)
-            painter.path(
-                trail, color_of(figure), 0.1 + 0.5 * share * opacity, opacity=0.5 * share * opacity * lasting
-            )
+            strength = 0.5 * share * opacity
+            painter.path(trail, color_of(figure), 0.1 + strength, opacity=strength * lasting)
             _paint_robot(painter, x, y, figure.blend("heading"), color_of(figure), opacity)
             inwards = TAG_RADIUS / max(math.hypot(x, y), TAG_RADIUS)
             beside = ROBOT_SIZE if y < TAG_RADIUS - 2 * ROBOT_SIZE else -2 * ROBOT_SIZE
@@ -94,33 +98,17 @@ class SorterScene(Scene):
             visited, wrong = record["visited"][slot], failed and slot == record["last_slot"]
             color = WRONG if wrong else VISITED if visited else WHITE
             glow_x, glow_y = SLOT_DIRECTIONS[slot] * (TILE_FACE_RADIUS - 1.1)
-            painter.box(
-                Rect.around(glow_x, glow_y, TILE_WIDTH, 2.2),
-                faded(color, 0.12 if visited else 0.4),
-                angle=turn,
-                fade_to=faded(color, 0),
-                blur=0.5,
-            )
+            glow, tile = Rect.around(glow_x, glow_y, TILE_WIDTH, 2.2), _tile(slot)
+            light = faded(color, 0.12 if visited else 0.4)
+            painter.box(glow, light, angle=turn, fade_to=faded(color, 0), blur=0.5)
             if visited:  # sunk, outlined and ticked, so that colour is not the only sign
-                painter.box(
-                    Rect.around(x, y, TILE_WIDTH, TILE_DEPTH),
-                    mixed(VISITED, DARK, 0.68),
-                    radius=0.5,
-                    angle=turn,
-                )
-                painter.box(
-                    Rect.around(x, y, TILE_WIDTH, TILE_DEPTH), VISITED, radius=0.5, angle=turn, outline=0.16
-                )
+                painter.box(tile, mixed(VISITED, DARK, 0.68), radius=0.5, angle=turn)
+                painter.box(tile, VISITED, radius=0.5, angle=turn, outline=0.16)
                 painter.path(_CHECK + np.array([x, y + 0.55]), mixed(VISITED, WHITE, 0.4), 0.36)
                 painter.label(x, y - 0.85, number, 1.15, VISITED)
                 continue
-            painter.box(
-                Rect.around(x, y - 0.3, TILE_WIDTH, TILE_DEPTH),
-                mixed(color, FLOOR, 0.55),
-                radius=0.5,
-                angle=turn,
-            )
-            painter.box(Rect.around(x, y, TILE_WIDTH, TILE_DEPTH), color, radius=0.5, angle=turn)
+            painter.box(tile.moved(0, -0.3), mixed(color, FLOOR, 0.55), radius=0.5, angle=turn)
+            painter.box(tile, color, radius=0.5, angle=turn)
             painter.label(x, y, number, 2.6, WHITE if wrong else DARK)
             if wrong:
                 painter.disc(x + 1.6, y + 1.6, 0.9, WHITE)
@@ -152,20 +140,15 @@ class SorterScene(Scene):
         """A beam to each tile, as wide as the attention that it gets, averaged over the heads."""
         if "attention" not in senses.outputs:
             return
-        weights = senses.outputs["attention"].mean(axis=0) * (main.record["numbers"] > 0)
+        weights = np.where(main.record["numbers"] > 0, senses.outputs["attention"].mean(axis=0), 0)
         x, y = main.blend("x"), main.blend("y")
         for slot in np.flatnonzero(weights >= LEAST_ATTENTION).tolist():
             weight, way = float(weights[slot]), SLOT_DIRECTIONS[slot]
             color = faded(ATTENTION, 0.3 + weight)
-            (face_x, face_y), (tile_x, tile_y) = way * TILE_FACE_RADIUS, _TILE_CENTRES[slot]
+            face_x, face_y = way * TILE_FACE_RADIUS
             painter.line(x, y, face_x, face_y, faded(color, 0.7), 0.08 + 0.6 * weight)
-            painter.box(
-                Rect.around(tile_x, tile_y, TILE_WIDTH + 1, TILE_DEPTH + 1),
-                color,
-                radius=0.9,
-                angle=-slot * SLOT_ANGLE,
-                outline=0.15 + 0.35 * weight,
-            )
+            halo = _tile(slot).inset(-0.5)
+            painter.box(halo, color, radius=0.9, angle=-slot * SLOT_ANGLE, outline=0.15 + 0.35 * weight)
             label_x, label_y = way * (WALL_RADIUS + 1.7)
             painter.box(Rect.around(label_x, label_y, 3.4, 1.6), faded(DARK, 0.85), radius=1)
             painter.label(label_x, label_y, f"{weight:.0%}", 1.15, ATTENTION)
@@ -215,24 +198,11 @@ def _paint_robot(painter: Painter, x: float, y: float, heading: float, color: Co
     ahead_x, ahead_y = math.sin(heading), math.cos(heading)
     if opacity == 1:
         painter.disc(x, y, 1.5, faded(color, 0.4), blur=3.0)
-        beam = (x + 3.2 * ahead_x, y + 3.2 * ahead_y)
-        painter.box(
-            Rect.around(*beam, 2.2, 5.0),
-            faded(WHITE, 0),
-            angle=-heading,
-            fade_to=faded(WHITE, 0.3),
-            radius=1.1,
-            blur=1.2,
-        )
+        beam = Rect.around(x + 3.2 * ahead_x, y + 3.2 * ahead_y, 2.2, 5.0)
+        painter.box(beam, faded(WHITE, 0), angle=-heading, fade_to=faded(WHITE, 0.3), radius=1.1, blur=1.2)
         painter.box(Rect.around(x, y, ROBOT_SIZE + 0.6, ROBOT_SIZE - 0.3), DARK, radius=0.3, angle=-heading)
-    body = faded(color, opacity)
-    painter.box(
-        Rect.around(x, y, ROBOT_SIZE, ROBOT_SIZE),
-        faded(mixed(color, WHITE, 0.3), opacity),
-        radius=0.5,
-        angle=-heading,
-        fade_to=body,
-    )
+    body, lit = Rect.around(x, y, ROBOT_SIZE, ROBOT_SIZE), mixed(color, WHITE, 0.3)
+    painter.box(body, faded(lit, opacity), radius=0.5, angle=-heading, fade_to=faded(color, opacity))
     for side in (-0.38, 0.38):
         eye_x, eye_y = x + 0.3 * ahead_x + side * ahead_y, y + 0.3 * ahead_y - side * ahead_x
         painter.disc(eye_x, eye_y, 0.32, faded(WHITE, opacity))
