@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from outlearn.levels import fetch, find_stage
+from outlearn.levels import find_stage
+from outlearn.levels.fetch import chains, park, rules
+from outlearn.levels.fetch.scripted import run_to, wait_in_the_centre
 from outlearn.players.baselines import KeyboardScript, ScriptedPlayer
 from outlearn.runs.models import load_player
 from outlearn.sim import TICK_SECONDS, markov
@@ -21,7 +23,7 @@ def throws(name, seeds=SEEDS):
     world, before, after = started(name, seeds), [], []
     while not world.ended.all():
         earlier = world.state.copy()
-        world.step(fetch.wait_in_the_centre(world))
+        world.step(wait_in_the_centre(world))
         thrown = (earlier["timer"] < 0) & (world.state["timer"] >= 0)
         before.append(earlier[thrown])
         after.append(world.state[thrown])
@@ -31,13 +33,13 @@ def throws(name, seeds=SEEDS):
 def run_to_site(attempt, site):
     """One tick towards a site. Returns its events."""
     state = attempt.world.state
-    offset = fetch.SITES[site] - state["position"]
-    return attempt.tick(fetch.run_to(state["position"], state["velocity"], offset, np.array([True])))
+    offset = park.SITES[site] - state["position"]
+    return attempt.tick(run_to(state["position"], state["velocity"], offset, np.array([True])))
 
 
 def test_park_rows_are_peaked_distributions_with_no_self_transitions():
-    matrices = fetch.peaked_matrices(SEEDS)
-    assert not markov.faulty_rows(matrices.reshape(-1, fetch.N))
+    matrices = chains.peaked_matrices(SEEDS)
+    assert not markov.faulty_rows(matrices.reshape(-1, park.N))
     assert not matrices.diagonal(axis1=1, axis2=2).any()
     assert matrices.max(axis=2).min() >= 0.7
     assert len(np.unique(matrices, axis=0)) == len(SEEDS)
@@ -57,10 +59,10 @@ def test_the_fog_belief_is_the_forward_filter_and_the_wind_stays_hidden():
     before, after = throws("fog", [7])
     matrix = before["matrix"][0]
     start = markov.advance(before["belief"][0], matrix)
-    expected = markov.forward_filter(start, matrix, fetch.LANDINGS, after["site"].tolist())
+    expected = markov.forward_filter(start, matrix, chains.LANDINGS, after["site"].tolist())
     np.testing.assert_allclose(after["belief"], expected, atol=1e-5)
     world, other_wind = started("fog"), after.copy()
-    other_wind["chain"] = (after["chain"] + 1) % fetch.N
+    other_wind["chain"] = (after["chain"] + 1) % park.N
     assert np.array_equal(world.observe(after), world.observe(other_wind))
 
 
@@ -76,7 +78,7 @@ def test_a_seed_throws_the_same_sticks_whoever_plays():
 
 def test_in_steady_the_stick_likeliest_to_stay_is_the_real_one_under_a_new_matrix_each_round():
     _, after = throws("steady")
-    assert not markov.faulty_rows(after["matrix"].reshape(-1, fetch.N))
+    assert not markov.faulty_rows(after["matrix"].reshape(-1, park.N))
     assert len(np.unique(after["matrix"], axis=0)) == len(after)
     assert (after["sticks"].sum(axis=1) == 3).all()
     stays = after["matrix"].diagonal(axis1=1, axis2=2) * after["sticks"]
@@ -91,9 +93,9 @@ def test_a_wrong_stick_costs_time_and_the_other_vanishes():
     while "wrong_stick" not in run_to_site(attempt, wrong):
         assert not attempt.outcome
     bitten_at = attempt.states["position"][-1]
-    for _ in range(fetch.to_ticks(fetch.CHEW_SECONDS)):
+    for _ in range(rules.to_ticks(rules.CHEW_SECONDS)):
         run_to_site(attempt, after["site"][0])
-    assert fetch.length(attempt.states["position"][-1] - bitten_at) < 0.1
+    assert park.length(attempt.states["position"][-1] - bitten_at) < 0.1
     assert sum(run_to_site(attempt, wrong).get("vanished", 0) for _ in range(20)) == 1
     assert np.flatnonzero(attempt.states["sticks"][-1]).tolist() == [after["site"][0]]
 
@@ -114,21 +116,21 @@ def test_the_fastest_dog_never_passes_through_a_trunk_or_the_fence():
     for _ in range(150):
         bumps += world.step(np.column_stack([np.cos(angles), np.sin(angles)]), ticks=1)[-1]
         position = world.state["position"]
-        assert (np.abs(position) < fetch.HALF_SIZE).all()
-        assert fetch.length(position[:, None] - fetch.TREES).min() > fetch.TRUNK_RADIUS
+        assert (np.abs(position) < park.HALF_SIZE).all()
+        assert park.length(position[:, None] - park.TREES).min() > park.TRUNK_RADIUS
     assert (bumps > 0).all()
 
 
 def test_a_diagonal_is_no_quicker():
     world = started("park", [0, 0])
     world.step(np.array([[1.0, 0], [1.0, 1.0]]))
-    straight, diagonal = fetch.length(world.state["velocity"])
+    straight, diagonal = park.length(world.state["velocity"])
     assert diagonal == pytest.approx(straight)
 
 
 def test_practice_can_mix_the_stages():
-    assert set(started("park", stage_mix=1).state["rules"]) == {fetch.PARK, fetch.STEADY, fetch.FOG}
-    assert set(started("fog").state["rules"]) == {fetch.FOG}
+    assert set(started("park", stage_mix=1).state["rules"]) == {rules.PARK, rules.STEADY, rules.FOG}
+    assert set(started("fog").state["rules"]) == {rules.FOG}
 
 
 @pytest.mark.parametrize("name", ["park", "fog"])

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pymunk
+from numpy.typing import ArrayLike
 from pymunk.batch import BodyFields, Buffer, get_space_bodies, set_space_bodies
 
 from outlearn.sim.spec import TICK_SECONDS, Array
@@ -18,6 +19,7 @@ VELOCITY = slice(VX, VY + 1)
 _SPEEDS = BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
 _MOTION = BodyFields.POSITION | BodyFields.ANGLE | _SPEEDS
 _LOAD = BodyFields.FORCE | BodyFields.TORQUE
+_SCATTER_BLOCK, _SCATTER_STRIDE = 1024, 633  # with no common factor, so each plot has a place of its own
 
 
 class _Buffers(threading.local):
@@ -28,6 +30,20 @@ class _Buffers(threading.local):
 
 
 _buffers = _Buffers()
+
+
+def plot_origins(plots: ArrayLike, spacing: float, per_column: int = 1, scattered: bool = False) -> Array:
+    """[..., 2] origins of numbered plots on a grid, which keep the arenas of one space apart.
+
+    Pymunk pairs up all shapes that overlap, even those that cannot collide. Its tree of shapes never
+    rebalances, so plots that are filled in order should be `scattered`, or the tree becomes a list.
+    Rounding depends on the origin: a level that changes its grid changes the last bits of its runs.
+    """
+    places = np.asarray(plots)
+    if scattered:
+        block, index = np.divmod(places, _SCATTER_BLOCK)
+        places = block * _SCATTER_BLOCK + index * _SCATTER_STRIDE % _SCATTER_BLOCK
+    return spacing * np.stack(np.divmod(places, per_column), axis=-1)
 
 
 def drop_contacts(space: pymunk.Space) -> None:

@@ -6,7 +6,7 @@ import pymunk
 from outlearn.levels.labyrinth.board import BALL_RADIUS, WALL_RADIUS, Board
 from outlearn.levels.labyrinth.grid import as_complex, as_pairs
 from outlearn.sim import Array
-from outlearn.sim.physics import POSITION, VELOCITY, Physics
+from outlearn.sim.physics import POSITION, VELOCITY, Physics, plot_origins
 
 SUBSTEPS = 2
 # In one substep a ball this fast moves 6.5 mm, short of the 8.5 mm that would put it past a wall's middle.
@@ -24,11 +24,9 @@ class BoardSpace:
         space.collision_bias = 0.5**100  # half of any overlap is undone in each hundredth of a second
         space.iterations = 4
         self._balls = [pymunk.Circle(pymunk.Body(1, float("inf")), BALL_RADIUS) for _ in range(arenas)]
-        for row, ball in enumerate(self._balls):
+        for ball, origin in zip(self._balls, _origins_of(np.arange(arenas)).tolist(), strict=True):
             ball.filter = _BALLS
-            # Balls added in one heap would all be paired with each other.
-            origin = _origin(row)
-            ball.body.position = origin.real, origin.imag
+            ball.body.position = origin  # in one heap, they would all be paired with each other
             space.add(ball.body, ball)
         self._physics = Physics(space, [ball.body for ball in self._balls])
         self._plots: dict[int, tuple[Board, list[pymunk.Segment]]] = {}
@@ -43,8 +41,7 @@ class BoardSpace:
         if board is old_board:
             return
         self._space.remove(*old_walls)
-        origin = _origin(plot)
-        lines = np.concatenate([board.rim, board.segments]) + (origin.real, origin.imag) * 2
+        lines = np.concatenate([board.rim, board.segments]) + np.tile(_origins_of(plot), 2)
         walls = [
             pymunk.Segment(self._space.static_body, end[:2], end[2:], WALL_RADIUS) for end in lines.tolist()
         ]
@@ -54,7 +51,7 @@ class BoardSpace:
         self._plots[plot] = board, walls
 
     def place(self, rows: Array, plots: Array, points: Array) -> None:
-        self._origins[rows] = [_origin(plot) for plot in plots.tolist()]
+        self._origins[rows] = as_complex(_origins_of(plots))
         self.position[rows], self.velocity[rows] = points, 0
         self._write(rows)
 
@@ -84,8 +81,5 @@ class BoardSpace:
         self._physics.write(rows, motion)
 
 
-def _origin(plot: int) -> complex:
-    """Out of order, because Pymunk's tree of shapes never rebalances: rows would turn it into a list."""
-    block, index = divmod(plot, 1024)
-    column, row = divmod(index * 633 % 1024, 32)
-    return complex(column + 32 * block, row) * PLOT_SIDE
+def _origins_of(plots: Array | int) -> Array:
+    return plot_origins(plots, PLOT_SIDE, per_column=32, scattered=True)

@@ -5,8 +5,18 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from outlearn.levels import fetch
-from outlearn.levels.fetch import FOG, HALF_SIZE, REACH, SITE_READINGS, SITES, TREES, length, to_ticks
+from outlearn.levels.fetch import rules as fetch
+from outlearn.levels.fetch.park import (
+    DOG_RADIUS,
+    HALF_SIZE,
+    REACH,
+    SITES,
+    TREES,
+    TRUNK_RADIUS,
+    in_the_way,
+    length,
+)
+from outlearn.levels.fetch.rules import FOG, SITE_READINGS, to_ticks
 from outlearn.sim import TICK_SECONDS, Array
 from outlearn.ui.audio import sounds
 from outlearn.ui.audio.synthesis import Sound, fade, noise, together, tone
@@ -76,7 +86,7 @@ class FetchScene(Scene):
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
         fit(painter, *(2 * HALF_SIZE + 1))
         painter.box(Rect.around(0, 0, 2 * HALF_SIZE[0], 2 * HALF_SIZE[1]), (36, 66, 54), radius=1.0)
-        painter.discs(TREES, fetch.TRUNK_RADIUS, (62, 110, 76))
+        painter.discs(TREES, TRUNK_RADIUS, (62, 110, 76))
         for figure in reversed(figures):
             painter.path(thinned(figure.states)["position"], color_of(figure), 0.16)
         for site, (x, y) in enumerate(SITES):
@@ -94,7 +104,7 @@ class FetchScene(Scene):
             painter.box(Rect.around(x, y - 1.55, 1.9, 0.85), faded(INK, 0.85), radius=0.4)
             painter.label(x, y - 1.55, f"{chance:.0%}", 0.58, CHALK)
         course = record["velocity"] * fetch.WHISKER_SECONDS
-        blocked = fetch.in_the_way(position[None], course[None]).any()
+        blocked = in_the_way(position[None], course[None]).any()
         tip_x, tip_y = position + course
         painter.arrow(dog_x, dog_y, tip_x, tip_y, SITE_COLORS[0 if blocked else 4], 0.12)
 
@@ -125,7 +135,7 @@ class FetchScene(Scene):
         pointer = level_point(rect, x, y, fitting_scale(rect, *VIEW_SIZE))
         offset = pointer + np.array([VIEW_X, 0]) - record["position"]
         distance = float(length(offset))
-        if distance <= fetch.DOG_RADIUS:  # a pointer on the dog lets it sit
+        if distance <= DOG_RADIUS:  # a pointer on the dog lets it sit
             return np.zeros(2)
         return offset / max(distance, POINTER_FULL_SPEED)
 

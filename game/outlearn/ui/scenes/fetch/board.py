@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from outlearn.levels import fetch
-from outlearn.levels.fetch import FOG, SITES, STEADY
+from outlearn.levels.fetch.park import SITES
+from outlearn.levels.fetch.rules import FOG, REST_SECONDS, STEADY, STEADY_REST_SECONDS, STICKS
 from outlearn.sim import TICK_SECONDS
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
@@ -77,10 +77,10 @@ def paint_status(painter: Painter, main: Figure) -> None:
     else:
         steady = record["rules"] == STEADY
         words = "Clock stopped. Move, then sit, to skip" if steady else "Get there first"
-        longest = fetch.STEADY_REST_SECONDS if steady else fetch.REST_SECONDS[1]
+        longest = STEADY_REST_SECONDS if steady else REST_SECONDS[1]
         paint_meter(painter, BOARD_X, -7.35, BOARD_WIDTH - 1.6, rest / longest, YOU)
     painter.label(BOARD_X, -6.6, words, 0.62, YOU)
-    sticks = fetch.STICKS[record["rules"]]
+    sticks = STICKS[record["rules"]]
     places = [(BOARD_X + 1.05 * (stick - (sticks - 1) / 2), -8.25) for stick in range(sticks)]
     colors = np.where(np.arange(sticks)[:, None] < record["fetched"], color_of(main), CELL)
     painter.boxes(places, 0.85, 0.24, colors, radius=0.12, angle=0.8)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from outlearn.levels.fetch import HALF_SIZE, REACH, SITE_NAMES, SITES, TREES
+from outlearn.levels.fetch.park import HALF_SIZE, REACH, SITE_NAMES, SITES, TREES
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.theme import INK, Color, faded, mixed
