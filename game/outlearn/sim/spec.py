@@ -1,9 +1,9 @@
 """Everything about a stage that can be known without running it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
@@ -97,6 +97,19 @@ class Score:
         return f"{value:.2f} s" if self.unit == "s" else f"{value:.0f} {self.unit}"
 
 
+TankKey: TypeAlias = Literal["forward", "back", "strafe_left", "strafe_right", "turn_left", "turn_right"]
+
+
+@dataclass(frozen=True)
+class Controls:
+    """How a person plays. The arrows, the stick and the mouse give `World.steer` a direction."""
+
+    vertical: bool = True  # whether up and down do anything
+    # For driving like a tank: the name of the discrete action that each key holds. A branch with no key
+    # held takes its first choice. Without these, the same keys are a second set of arrows.
+    tank: Mapping[TankKey, str] = field(default_factory=dict)
+
+
 OUT_OF_TIME = Ending("out_of_time", "Time ran out.")
 TIME_TAKEN = Score("time", "s", higher_is_better=False)
 REWARD_PREFIX = "reward_"
@@ -115,6 +128,7 @@ class Spec:
     endings: tuple[Ending, ...]  # includes OUT_OF_TIME
     settings: tuple[Parameter, ...] = ()
     score: Score = TIME_TAKEN
+    controls: Controls = field(default_factory=Controls)
     item_set: ItemSet | None = None
     # The first two observations are a unit heading, and the others are measured (ahead, left) of it.
     # A network then chooses its two-axis action in that frame too.

@@ -135,6 +135,10 @@ class World(ABC):
             state["score"] = state["tick"] * TICK_SECONDS
         return total
 
+    def stop(self) -> None:
+        """End every episode that is still going, as if its time had run out."""
+        self._end(~self.ended, OUT_OF_TIME)
+
     def reward_terms(self, events: Array) -> Array:
         """Weights times events, [event, arena]. An arena's reward is the sum of its terms."""
         return self.weights * events

@@ -6,7 +6,7 @@ from outlearn.players import Player, load_model
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import Measured
 from outlearn.scoring.evaluation import evaluate
-from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, Array, World
+from outlearn.sim import TICK_SECONDS, Array, World
 from outlearn.sim.seeds import SELECTION_SEEDS
 
 SCREENING_EPISODES = 24
@@ -36,7 +36,7 @@ class StopsWhenStuck(Player):
             self._furthest[gained], self._last_gain = progress[gained], int(tick.max())
         elif tick.max() - self._last_gain > self._patience:
             self.has_quit = True
-            world.state["ending"][~world.ended] = world.spec.ending_code(OUT_OF_TIME)
+            world.stop()
         return self._player.act(world)
 
 

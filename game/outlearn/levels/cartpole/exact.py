@@ -4,7 +4,7 @@ import numpy as np
 from gymnasium import spaces
 
 from outlearn.levels.cartpole.rig import FELL, HIT_WALL, POINTS, RIG_STATE, CartPole, Rig
-from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, Array, Event, Reading, Spec, State
+from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, Array, Controls, Event, Reading, Spec, State
 from outlearn.sim.seeds import uniforms
 
 TUTORIAL_SPEED_STEP = 0.15  # m/s that a push adds to the cart in a tick
@@ -27,6 +27,7 @@ def _spec(rig: Rig, last: tuple[Reading, Reading], period: int, upright: Event, 
         observations=(Reading("position", "m"), Reading("velocity", "m/s"), *last),
         action_space=spaces.Discrete(2),
         action_names=("left", "right"),
+        controls=Controls(vertical=False),
         decision_period=period,
         max_ticks=500,
         state_fields=RIG_STATE,

@@ -10,6 +10,7 @@ from outlearn.sim import (
     OUT_OF_TIME,
     TICK_SECONDS,
     Array,
+    Controls,
     Ending,
     Event,
     ItemSet,
@@ -19,7 +20,7 @@ from outlearn.sim import (
     State,
     World,
 )
-from outlearn.sim.physics import ANGLE, POSITION, SPIN, VELOCITY, VX, VY, Physics, X, Y
+from outlearn.sim.physics import ANGLE, POSITION, SPIN, VELOCITY, VX, VY, Physics, X, Y, plot_origins
 from outlearn.sim.seeds import uniform, uniforms
 
 ROOM_RADIUS = 20.0
@@ -42,7 +43,7 @@ STICK_DEAD_ZONE = 0.2
 
 WALL_SEGMENTS = 60
 WALL_THICKNESS = 4.0
-ARENAS_PER_ROOM = 8  # Pymunk looks at every pair of agents that overlap, even those that cannot collide
+ARENAS_PER_ROOM = 8
 ROOM_SPACING = 64.0
 
 SLOT_STREAM, NUMBER_STREAM, COUNT_STREAM = range(3)
@@ -67,6 +68,16 @@ SPEC = Spec(
         *("no move", "forward", "back"),
         *("no strafe", "right", "left"),
         *("no turn", "turn left", "turn right"),
+    ),
+    controls=Controls(
+        tank={
+            "forward": "forward",
+            "back": "back",
+            "strafe_left": "left",
+            "strafe_right": "right",
+            "turn_left": "turn left",
+            "turn_right": "turn right",
+        }
     ),
     decision_period=5,
     max_ticks=5000,
@@ -122,7 +133,7 @@ class Sorter(World):
         super().__init__(SPEC, arenas)
         self.tiles = tiles
         rooms = np.arange(arenas) // ARENAS_PER_ROOM
-        self._origins = ROOM_SPACING * np.stack(np.divmod(rooms, int(np.sqrt(rooms[-1])) + 1), 1)
+        self._origins = plot_origins(rooms, ROOM_SPACING, per_column=int(np.sqrt(rooms[-1])) + 1)
 
     def _build(self, seeds: Array) -> None:
         space = pymunk.Space()

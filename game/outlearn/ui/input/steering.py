@@ -1,26 +1,19 @@
 """From keys, pad and mouse to a level's action."""
 
 from collections.abc import Callable
-from typing import Protocol
+from typing import Protocol, get_args
 
 import numpy as np
 
 from outlearn.sim import Array, World
+from outlearn.sim.spec import Spec, TankKey
 from outlearn.ui.input.pads import Pads
 from outlearn.ui.settings import Settings
 
 POINTING = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
-# A level whose actions have all these names can be driven like a tank.
-TANK = {
-    "forward": "forward",
-    "back": "back",
-    "strafe_left": "left",
-    "strafe_right": "right",
-    "turn_left": "turn left",
-    "turn_right": "turn right",
-}
-# Elsewhere the same keys are a second set of arrows.
+# Where a level has no tank controls, their keys are a second set of arrows.
 SECOND_ARROWS = {"forward": "up", "back": "down", "turn_left": "left", "turn_right": "right"}
+KEYS = (*POINTING, *get_args(TankKey))
 
 
 class Inputs(Protocol):
@@ -39,18 +32,19 @@ class Steering:
     def __init__(self, window: Inputs, world: World, pointing: Callable[[World], Array]) -> None:
         """`pointing` gives the direction that the mouse asks for."""
         self._window, self._pointing = window, pointing
-        self._is_tank = set(TANK.values()) <= set(world.spec.action_names)
-        resting, raised = (world.steer(np.array([[0.0, up]])) for up in (0.0, 1.0))
-        self._uses_height = not np.array_equal(resting, raised)
+        self._controls = world.spec.controls
         self.tapped: set[int] = set()
         self.button_down = False
         self._pointer_moved = False
 
     @property
     def hints(self) -> list[tuple[tuple[int, ...], str]]:
-        arrows = tuple(map(self._window.binding, list(POINTING)[: 4 if self._uses_height else 2]))
-        tank = tuple(map(self._window.binding, TANK))
-        return [(arrows, "Steer"), (tank, "Drive")] if self._is_tank else [(arrows, "Steer")]
+        binding, controls = self._window.binding, self._controls
+        arrows = POINTING if controls.vertical else ("left", "right")
+        hints = [(tuple(map(binding, arrows)), "Steer")]
+        if controls.tank:
+            hints.append((tuple(map(binding, controls.tank)), "Drive"))
+        return hints
 
     @property
     def active(self) -> bool:
@@ -59,7 +53,7 @@ class Steering:
 
     def tap(self, symbol: int) -> None:
         # The pad's stick sends arrows too, but is read as the analogue control that it is.
-        if symbol in self._window.held and symbol in map(self._window.binding, (*POINTING, *TANK)):
+        if symbol in self._window.held and symbol in map(self._window.binding, KEYS):
             self.tapped.add(symbol)
 
     def pointer_moved(self) -> None:
@@ -78,26 +72,37 @@ class Steering:
         self.forget_taps()
         if pressed:
             self._pointer_moved = False
-        if pressed & TANK.keys():
-            return _tank_action(world, {TANK[name] for name in pressed & TANK.keys()})
-        if any(window.pads.direction) and not pressed:
-            direction = np.array(window.pads.direction)
-        elif not pressed and (self.button_down or (window.settings.mouse_steering and self._pointer_moved)):
-            direction = self._pointing(world)
-        else:
-            return world.steer(np.sum([(0.0, 0.0), *map(POINTING.__getitem__, pressed)], axis=0)[None])[0]
-        return world.steer(np.clip(direction * window.settings.sensitivity, -1, 1)[None], analog=True)[0]
+        if driven := {action for name, action in self._controls.tank.items() if name in pressed}:
+            return _tank_action(world.spec, driven)
+        direction = None if pressed else self._analog_direction(world)
+        if direction is None:
+            direction = sum((POINTING[name] for name in pressed & POINTING.keys()), np.zeros(2))
+            return world.steer(direction[None])[0]
+        direction = np.clip(direction * window.settings.sensitivity, -1, 1)
+        return world.steer(direction[None], analog=True)[0]
+
+    def _analog_direction(self, world: World) -> Array | None:
+        """The stick's, or else the mouse's, if either is in use."""
+        window = self._window
+        if any(window.pads.direction):
+            return np.array(window.pads.direction)
+        if self.button_down or (window.settings.mouse_steering and self._pointer_moved):
+            return self._pointing(world)
+        return None
 
     def _pressed(self) -> set[str]:
         down = self._window.held | self.tapped
         if not down:
             return set()
-        names = {name for name in (*POINTING, *TANK) if self._window.binding(name) in down}
-        return names if self._is_tank else {SECOND_ARROWS.get(name, name) for name in names} & POINTING.keys()
+        names = {name for name in KEYS if self._window.binding(name) in down}
+        if self._controls.tank:
+            return names
+        return {SECOND_ARROWS.get(name, name) for name in names} & POINTING.keys()
 
 
-def _tank_action(world: World, wanted: set[str]) -> Array:
+def _tank_action(spec: Spec, wanted: set[str]) -> Array:
     """In each branch, the one choice that is wanted. Opposite keys cancel."""
-    branches = np.split(np.array(world.spec.action_names), np.cumsum(world.spec.branches)[:-1])
-    chosen = ([index for index, name in enumerate(names) if name in wanted] for names in branches)
-    return np.array([indices[0] if len(indices) == 1 else 0 for indices in chosen])
+    choices = []
+    for branch in np.split(np.isin(spec.action_names, list(wanted)), np.cumsum(spec.branches)[:-1]):
+        choices.append(branch.argmax() if branch.sum() == 1 else 0)
+    return np.reshape(choices, spec.action_shape)
