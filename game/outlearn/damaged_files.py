@@ -1,9 +1,20 @@
-"""What happens to a file of ours that can no longer be read."""
+"""What happens to a file of ours that can no longer be read, and how to tell it from a newer one."""
 
 from itertools import count
 from pathlib import Path
 
+from pydantic import BaseModel
+
 from outlearn.errors import UserError
+
+
+class _Versioned(BaseModel):
+    version: int
+
+
+def json_version(text: str | bytes) -> int:
+    """For `refuse_newer`. Raises ValidationError if the text states none."""
+    return _Versioned.model_validate_json(text).version
 
 
 def set_aside(path: Path, cause: str) -> str:

@@ -14,6 +14,16 @@ class UserError(ValueError):
     """A mistake that the user can fix. Its message is one line: the cause, then the remedy."""
 
 
+class NewerFormatError(UserError):
+    """The file is not damaged, so it must be left as it is."""
+
+
+def refuse_newer(source: object, version: object, newest: int, remedy: str = "Upgrade to use it.") -> None:
+    """Comes before any other check of a stored format, since a newer file may fail those too."""
+    if isinstance(version, int) and version > newest:
+        raise NewerFormatError(f"{source} has format version {version} and needs a newer Outlearn. {remedy}")
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> UserError:
     """The error for a name that is not among `known`, with the nearest right one."""
     choices = list(known)

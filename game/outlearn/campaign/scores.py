@@ -13,7 +13,7 @@ from typing import TypeVar
 from outlearn import paths
 from outlearn.campaign.score_keys import VERSION_1_BOARD_KEYS, score_key, version_1_key, version_2_keys
 from outlearn.damaged_files import set_aside
-from outlearn.errors import UserError
+from outlearn.errors import UserError, refuse_newer
 from outlearn.levels import Stage
 from outlearn.sim import Outcome
 
@@ -121,10 +121,7 @@ class Scores:
             file = self.path if writing or self.path.exists() else ":memory:"
             with closing(sqlite3.connect(file, timeout=WAIT_SECONDS)) as database, database:
                 (version,) = database.execute("PRAGMA user_version").fetchone()
-                if version > VERSION:
-                    raise UserError(
-                        f"{self.path} comes from a newer Outlearn. Upgrade, or move the file away."
-                    )
+                refuse_newer(self.path, version, VERSION, "Upgrade, or move the file away.")
                 try:
                     _upgrade(database, version)
                 except sqlite3.OperationalError as error:

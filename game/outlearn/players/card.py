@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from outlearn.errors import UserError, first_problem
+from outlearn.damaged_files import json_version
+from outlearn.errors import UserError, first_problem, refuse_newer
 from outlearn.levels import Stage
 from outlearn.players.origin import Origin, Steps
 
@@ -107,15 +108,7 @@ class ModelCard(Origin):
         if len(text) > MAX_CARD_CHARACTERS:
             raise damaged(f"over {MAX_CARD_CHARACTERS:,} characters")
         try:
-            version = _Versioned.model_validate_json(text).version
-            if version > CARD_VERSION:
-                raise UserError(
-                    f"{model_name} comes from a newer Outlearn (format {version}). Upgrade to use it."
-                )
+            refuse_newer(model_name, json_version(text), CARD_VERSION)
             return cls.model_validate_json(text)
         except ValidationError as error:
             raise damaged(first_problem(error)) from error
-
-
-class _Versioned(BaseModel):
-    version: int

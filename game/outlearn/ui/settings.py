@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from outlearn import files, paths
 from outlearn.damaged_files import set_aside
-from outlearn.errors import UserError, first_problem
+from outlearn.errors import NewerFormatError, UserError, first_problem, refuse_newer
 from outlearn.players.names import MAX_GHOSTS
 
 VERSION = 1
@@ -132,12 +132,11 @@ class SettingsFile:
             return None, None
         try:
             stored = json.loads(files.read_text(self.path, LIMIT_BYTES))
-            version = stored.get("version") if isinstance(stored, dict) else None
-            if not (isinstance(version, int) and version > VERSION):
-                return Settings.model_validate(stored), None
+            if isinstance(stored, dict):
+                refuse_newer(self.path, stored.get("version"), VERSION, "Upgrade, or move the file away.")
+            return Settings.model_validate(stored), None
         except (ValueError, RecursionError) as error:
-            if isinstance(error.__cause__, OSError):
-                raise  # a file that cannot be opened just now may be sound
+            if isinstance(error, NewerFormatError) or isinstance(error.__cause__, OSError):
+                raise  # a file that is newer, or cannot be opened just now, may be sound
             cause = first_problem(error) if isinstance(error, ValidationError) else str(error)
             return None, set_aside(self.path, cause)
-        raise UserError(f"{self.path} comes from a newer Outlearn. Upgrade, or move the file away.")

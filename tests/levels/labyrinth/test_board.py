@@ -80,7 +80,7 @@ def test_writing_and_reading_back_loses_nothing(tmp_path, name):
         ("[[0, 50", "[[\u22121, 50", r"line 5 has \u2212.*Type a plain minus"),
         ("15, 15", "15\uff0c15", r"line 3 has \uff0c.*Type a plain , instead"),
         ('"Tiny"', '"\u201cTiny\u201d" 1  # \u2019', "not valid TOML.*line 1"),
-        ("name", "version = 2\nlasers = 1\nname", "newer format"),
+        ("name", "version = 2\nlasers = 1\nname", "newer Outlearn"),
         ("Tiny", "\\u001b[31m", "printable"),
         ("[[60, 25.5]]", str([[60, 25]] * 501), "501 holes"),
         ("[[0, 50, 80, 50]]", str([[0, 50, 80, 50]] * 1001), "1001 walls"),

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from outlearn.errors import UserError
+from outlearn.errors import UserError, refuse_newer
 from outlearn.files import write_atomically
 from outlearn.runs.folders import Run
 
@@ -35,6 +35,5 @@ def load_checkpoint(run: Run) -> dict[str, Any] | None:
         if len(checkpoints) == 1:
             remedy = f"To build on the run's best model, start a new run with --init {run.id!r}."
         raise UserError(f"{path} is damaged. {remedy}") from error
-    if version > FORMAT_VERSION:
-        raise UserError(f"{path} was made by a newer Outlearn. Update to resume it.")
+    refuse_newer(path, version, FORMAT_VERSION)
     return content

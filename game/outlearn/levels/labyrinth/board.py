@@ -14,7 +14,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from outlearn import paths
-from outlearn.errors import UserError, unknown
+from outlearn.errors import UserError, refuse_newer, unknown
 from outlearn.files import read_text, write_atomically
 from outlearn.levels.labyrinth.typed import look_alike, tidied
 from outlearn.sim import Array
@@ -156,9 +156,7 @@ def arc_segments(arc: tuple[float, ...]) -> Array:
 
 def parse_board(fields: Mapping[str, Any], source: str = "The board") -> Board:
     """A Board, or a UserError that names the entry at fault."""
-    version = fields.get("version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise UserError(f"{source} is in a newer format than version {FORMAT_VERSION}. Update Outlearn.")
+    refuse_newer(source, fields.get("version"), FORMAT_VERSION)
     for key in fields:
         if key not in _FORMS:
             raise UserError(f"{source}: {unknown('key', str(key)[:60], _FORMS)}")

@@ -6,24 +6,20 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from outlearn import paths
-from outlearn.errors import UserError, unknown
+from outlearn.errors import UserError, refuse_newer, unknown
 from outlearn.levels import Stage
+from outlearn.runs.config import sections
 from outlearn.runs.config.document import Document, merged, read_document, without_nulls
-from outlearn.runs.config.fields import Count, Label, Mistakes, Section, validated
+from outlearn.runs.config.fields import Label, Mistakes, Section, validated
 from outlearn.runs.config.resolved import TrainingConfig, methods_for, resolve
-from outlearn.runs.config.sections import FORMAT_VERSION, METHODS, NetworkSettings, PpoSettings, SacSettings
 
 MAX_BASES = 8
 _COMMAND_LINE_ONLY = ("run_id", "resume", "force", "load_model", "inference", "results_dir")
 # How version 1 treated continuous actions. It had no keys for this.
 _VERSION_1_SETTINGS = {"action_range": 1, "entropy_over_axes": "sum"}
-
-
-class _Versioned(BaseModel):
-    version: Count | None = None
 
 
 class _File(Section):
@@ -78,7 +74,7 @@ def load_config(
     parameters: Mapping[str, Any] | None = None,
 ) -> TrainingConfig:
     """`source` is a path or a recipe's name. The other arguments override it, where they are not None."""
-    if method not in (None, *METHODS):
+    if method not in (None, *sections.METHODS):
         raise unknown("method", method, methods_for(stage))
     variant = "demos" if demos and method in (None, "ppo") else method
     draft = _Draft(stage.level)
@@ -137,10 +133,8 @@ def _locate(source: str | Path, folder: Path = Path()) -> Path:
 
 def _read(path: Path, draft: _Draft, stage: Stage, bases_left: int) -> None:
     document = read_document(path)
-    block = document.get("outlearn")
-    version = validated(_Versioned, block, "outlearn").version if isinstance(block, dict) else None
-    if version and version > FORMAT_VERSION:
-        raise UserError(f"{path} has format version {version}. Update Outlearn to read it.")
+    version = _version(document)
+    refuse_newer(path, version, sections.FORMAT_VERSION)
     if any({"trainer", "batch_size", "use_recurrent"} & _keys(section) for section in document.values()):
         raise _flat_layout(path, document, stage)
     file = _sound_sections(document, draft.mistakes)
@@ -172,6 +166,12 @@ def _read(path: Path, draft: _Draft, stage: Stage, bases_left: int) -> None:
     ]
 
 
+def _version(document: Document) -> int:
+    block = document.get("outlearn")
+    stated = {"version": block.get("version")} if isinstance(block, dict) else {}
+    return validated(sections.OutlearnSettings, without_nulls(stated), "outlearn").version
+
+
 def _sound_sections(document: Document, mistakes: Mistakes) -> _File:
     """The file without its faulty sections, so that the others are still checked."""
     sound = {}
@@ -187,8 +187,8 @@ def _flat_layout(path: Path, document: Document, stage: Stage) -> UserError:
     """ML-Agents' own converter needs Python 3.10, so this says where the file's keys belong today."""
     keys = {key for section in document.values() for key in _keys(section)}
     homes = {
-        "hyperparameters": PpoSettings.model_fields | SacSettings.model_fields,
-        "network_settings": NetworkSettings.model_fields,
+        "hyperparameters": sections.PpoSettings.model_fields | sections.SacSettings.model_fields,
+        "network_settings": sections.NetworkSettings.model_fields,
     }
     moves = [
         f"{', '.join(sorted(keys & fields.keys()))} under `{home}:`"
