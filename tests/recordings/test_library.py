@@ -5,7 +5,7 @@ import zipfile
 
 from outlearn.recordings.archive import unpack
 from outlearn.recordings.library import course_names, delete_recording, demos_folder, list_recordings
-from tests.recorded import as_version_1, open_board, record
+from tests.recorded import as_version_1, change_json, open_board, record
 
 
 def paths(**filters):
@@ -38,6 +38,26 @@ def test_damaged_files_are_named_and_hide_no_other():
     assert [entry.path for entry in listing.entries] == [good]
     assert {path.name for path in listing.damaged} == set(bad)
     assert all(path.name in message for path, message in listing.damaged.items())
+
+
+def test_a_file_cut_anywhere_is_damaged_and_shows_its_summary_only_if_that_is_intact():
+    path, _ = record()
+    (entry,), content = list_recordings().entries, path.read_bytes()
+    summary_end = content.index(b"PK\x03\x04", 1)
+    for length in [*range(summary_end + 50), len(content) - 1]:
+        path.write_bytes(content[:length])
+        skipped = list_recordings().skipped[path]
+        assert skipped.status == "damaged"
+        assert skipped.summary == (entry.summary if length >= summary_end else None)
+    path.write_bytes(content.replace(b"sorter/", b"porter/")[:-30])
+    assert list_recordings().skipped[path].summary is None
+
+
+def test_a_newer_file_is_not_damaged_even_when_cut_short():
+    path, _ = record()
+    change_json(path, "summary.json", version=99)
+    path.write_bytes(path.read_bytes()[:-30])
+    assert list_recordings().skipped[path].status == "newer"
 
 
 def test_a_half_written_file_and_other_clutter_go_unmentioned():

@@ -13,6 +13,7 @@ from outlearn.files import read_bytes
 MAX_FILE_BYTES = 4_000_000
 MAX_UNPACKED_BYTES = 64_000_000
 MAX_MEMBERS = 256
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
 
 # Why a file cannot be used. Only a damaged one is of no use to anybody.
 Obstacle = Literal["damaged", "newer", "unplayable", "foreign", "unreadable"]
@@ -24,7 +25,7 @@ class RecordingError(UserError):
         self.status = status
 
 
-def damaged(path: Path, cause: object) -> RecordingError:
+def damaged(path: Path | str, cause: object) -> RecordingError:
     return RecordingError(
         f"{path} is damaged, or is not an Outlearn recording ({_one_line(cause)}). Delete or replace it."
     )
@@ -41,10 +42,9 @@ def pack(members: Mapping[str, bytes]) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for index, (name, member) in enumerate(members.items()):
+            compression = zipfile.ZIP_DEFLATED if index else zipfile.ZIP_STORED
             # A ZipInfo has a fixed date. The clock's may lie outside the years that a zip can hold.
-            archive.writestr(
-                zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED if index else zipfile.ZIP_STORED
-            )
+            archive.writestr(zipfile.ZipInfo(name), member, compression)
     return content.getvalue()
 
 
@@ -56,17 +56,17 @@ def unpack(path: Path) -> dict[str, bytes]:
         raise RecordingError(str(error), status) from error
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            members = archive.infolist()
-            _check_limits(path, members)
+            check_limits(path, archive)
             # A read with a size inflates no more than that, whatever the member really holds.
-            return {member.filename: archive.open(member).read(member.file_size) for member in members}
+            return {each.filename: archive.open(each).read(each.file_size) for each in archive.infolist()}
     except UserError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError) as error:
+    except ZIP_ERRORS as error:
         raise damaged(path, error) from error
 
 
-def _check_limits(path: Path, members: list[zipfile.ZipInfo]) -> None:
+def check_limits(path: Path | str, archive: zipfile.ZipFile) -> None:
+    members = archive.infolist()
     if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
         raise damaged(path, f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes")
     if len(members) > MAX_MEMBERS:

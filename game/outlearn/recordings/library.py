@@ -4,7 +4,7 @@ Nothing here imports NumPy or a level, so that a listing starts at once.
 """
 
 import os
-import struct
+import re
 import zipfile
 import zlib
 from collections import Counter
@@ -13,13 +13,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Final, Literal, NamedTuple
+from typing import Annotated, BinaryIO, Final, Literal, NamedTuple
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
-from outlearn.errors import UserError, first_problem
+from outlearn.damaged_files import json_version
+from outlearn.errors import NewerFormatError, UserError, first_problem, refuse_newer
 from outlearn.paths import home
-from outlearn.recordings.archive import Obstacle, RecordingError, damaged, unpack
+from outlearn.recordings import archive
+from outlearn.recordings.archive import Obstacle, RecordingError, damaged
 from outlearn.recordings.version_1 import added_fields
 
 FORMAT: Final = "outlearn-recording"
@@ -33,24 +35,20 @@ MAX_SETUP_BYTES = 2_000_000
 MAX_SETTINGS = 32
 
 _HEAD_BYTES = 4096
-_MEMBER = struct.Struct("<14xII4xHH")  # a zip member's checksum, size, name length and extra length
-_END_MARK, _END_BYTES = b"PK\x05\x06", 22
-_START_MARK = b"PK\x03\x04"
+_FIRST_NAME_BYTES = 64  # a zip names its first member within so many
+# The summary lies in the file as text, after its name. JSON holds none of a zip's control characters.
+_SUMMARY_TEXT = re.compile(rb"summary\.json(\{[^\x00-\x08]*\})")
 
 Label = Annotated[str, Field(max_length=MAX_LABEL_LENGTH, pattern=r"^\P{Cc}*$")]
 Course = tuple[str, str]  # a stage's id and its fingerprint
 
 
-class _Versioned(BaseModel):
+class Summary(BaseModel):
+    """All that a list of recordings shows."""
+
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     format: Literal["outlearn-recording"]
-    version: int = Field(ge=1)
-
-
-class Summary(_Versioned):
-    """All that a list of recordings shows."""
-
     version: int = Field(ge=1, le=VERSION)
     stage: Label
     seed: int = Field(ge=0, lt=2**64)
@@ -159,7 +157,7 @@ def list_recordings(
             listing.unopened.append(file)
             continue
         try:
-            summary = _peek(file) or open_recording(Path(file))[0]
+            summary = _quick_summary(file) or open_recording(Path(file))[0]
         except RecordingError as error:
             remains = _remaining_summary(file)
             if remains is None or passes(remains):
@@ -198,53 +196,88 @@ def delete_recording(path: Path) -> None:
 def open_recording(path: Path) -> tuple[Summary, dict[str, bytes]]:
     """A file's summary and all its members, or a RecordingError that says what kind of file it is."""
     try:
-        members = unpack(path)
+        members = archive.unpack(path)
     except RecordingError as error:
         if error.status == "damaged":
             _check_origin(path)
         raise
+    if _names_format(text := members.get(SUMMARY_MEMBER, b"")):
+        _check_version(path, text)
+    else:
+        _check_names(path, members)
     try:
-        if SUMMARY_MEMBER not in members:
-            _check_names(path, members)
-        _check_version(path, members[SUMMARY_MEMBER])
-        if not _names_format(members[SUMMARY_MEMBER]):
-            _check_names(path, members)
         summary = Summary.model_validate_json(members[SUMMARY_MEMBER])
         if len(members[SETUP_MEMBER]) > MAX_SETUP_BYTES:
             raise damaged(path, f"{SETUP_MEMBER} is over {MAX_SETUP_BYTES:,} bytes")
         if summary.version == 1:
-            summary = summary.model_copy(update=added_fields(summary.stage, members[SETUP_MEMBER]))
+            summary = _from_version_1(summary, members[SETUP_MEMBER])
+        return summary, members
     except KeyError as error:
         raise damaged(path, f"it has no {error}") from error
     except ValidationError as error:
         raise damaged(path, first_problem(error)) from error
-    return summary, members
+
+
+def _from_version_1(summary: Summary, setup_text: bytes) -> Summary:
+    return summary.model_copy(update=added_fields(summary.stage, setup_text))
+
+
+def _quick_summary(file: str) -> Summary | None:
+    """Of a whole file that begins with it, as ours do. Opening each zip would double a listing's time."""
+    with suppress(OSError, KeyError, *archive.ZIP_ERRORS), open(file, "rb", buffering=0) as stream:  # noqa: PTH123
+        summary = _leading_summary(stream)
+        if summary and summary.version == 1:
+            opened = zipfile.ZipFile(stream)
+            archive.check_limits(file, opened)
+            return _from_version_1(summary, opened.open(SETUP_MEMBER).read(MAX_SETUP_BYTES))
+        if zipfile.is_zipfile(stream):
+            return summary
+    return None
+
+
+def _remaining_summary(file: str) -> Summary | None:
+    with suppress(OSError, ValidationError), Path(file).open("rb") as stream:
+        return _leading_summary(stream)
+    return None
+
+
+def _leading_summary(stream: BinaryIO) -> Summary | None:
+    """If its checksum stands before it. This works for a file that is cut short, which zipfile refuses."""
+    head = stream.read(_HEAD_BYTES)
+    text = _summary_text(head)
+    is_intact = zlib.crc32(text).to_bytes(4, "little") in head[:_FIRST_NAME_BYTES]
+    return Summary.model_validate_json(text) if is_intact else None
+
+
+def _summary_text(head: bytes) -> bytes:
+    found = _SUMMARY_TEXT.search(head)
+    return found[1] if found else b""
 
 
 def _check_origin(path: Path) -> None:
     """A file that we cannot unpack is not damaged if it is a newer release's, or another program's."""
     with suppress(OSError), path.open("rb") as stream:
         head = stream.read(_HEAD_BYTES)
-        with suppress(struct.error):
-            _check_version(path, _member(head, 0)[0])
         if _names_format(head):
+            _check_version(path, _summary_text(head))
             return
         try:
             names = zipfile.ZipFile(stream).namelist()
-        except (zipfile.BadZipFile, OverflowError, RuntimeError, ValueError):
+        except archive.ZIP_ERRORS:
             # Cut short, so that only its first member's name is left to go by.
-            first_name = head[_MEMBER.size :]
-            if head.startswith(_START_MARK) and not SUMMARY_MEMBER.encode().startswith(first_name[:4]):
+            is_zip = head.startswith(b"PK") and len(head) >= _FIRST_NAME_BYTES
+            if is_zip and SUMMARY_MEMBER.encode() not in head[:_FIRST_NAME_BYTES]:
                 _check_names(path, [])
         else:
             _check_names(path, names)
 
 
 def _check_version(path: Path, summary_text: bytes) -> None:
-    with suppress(ValidationError):
-        if (version := _Versioned.model_validate_json(summary_text).version) > VERSION:
-            message = f"{path} is a version {version} recording, newer than this game. Upgrade Outlearn."
-            raise RecordingError(message, "newer")
+    try:
+        with suppress(ValidationError):
+            refuse_newer(path, json_version(summary_text), VERSION)
+    except NewerFormatError as error:
+        raise RecordingError(str(error), "newer") from error
 
 
 def _check_names(path: Path, names: Iterable[str]) -> None:
@@ -265,41 +298,3 @@ def _files(source: Path | None) -> list[str]:
         for name in names
         if not name.startswith(".")
     ]
-
-
-def _peek(file: str) -> Summary | None:
-    """The summary of a whole file that begins with it, as ours do. Ten times as quick as opening the zip."""
-    try:
-        with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
-            head = stream.read(_HEAD_BYTES)
-            stream.seek(-_END_BYTES, os.SEEK_END)
-            is_whole = stream.read(len(_END_MARK)) == _END_MARK
-        text, checksum, end = _member(head, 0)
-        if not is_whole or zlib.crc32(text) != checksum:
-            return None
-        summary = Summary.model_validate_json(text)
-        if summary.version > 1:
-            return summary
-        packed, checksum, _ = _member(head, end)
-        setup = zlib.decompressobj(-zlib.MAX_WBITS).decompress(packed, MAX_SETUP_BYTES)
-        if zlib.crc32(setup) != checksum:
-            return None
-        return summary.model_copy(update=added_fields(summary.stage, setup))
-    except (OSError, struct.error, zlib.error, ValidationError):
-        return None
-
-
-def _remaining_summary(file: str) -> Summary | None:
-    """What a damaged file's head still says, if its checksum vouches for it."""
-    with suppress(OSError, struct.error, ValidationError), Path(file).open("rb") as stream:
-        text, checksum, _ = _member(stream.read(_HEAD_BYTES), 0)
-        if zlib.crc32(text) == checksum:
-            return Summary.model_validate_json(text)
-    return None
-
-
-def _member(head: bytes, offset: int) -> tuple[bytes, int, int]:
-    """The bytes of the zip member at `offset` as they are stored, its checksum, and where it ends."""
-    checksum, size, name_length, extra_length = _MEMBER.unpack_from(head, offset)
-    start = offset + _MEMBER.size + name_length + extra_length
-    return head[start : start + size], checksum, start + size
