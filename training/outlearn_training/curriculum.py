@@ -85,9 +85,6 @@ class Curriculum:
             sequence = self._sequences[name]
             sequence.enter(min(lessons[name], len(sequence.lessons) - 1), self._episodes_begun)
 
-    def go_to_last(self) -> None:
-        self.go_to({name: len(sequence.lessons) for name, sequence in self._sequences.items()})
-
     def begin(self, rng: np.random.Generator, count: int, fresh: bool) -> tuple[Array, dict[str, Array]]:
         """Serial numbers and parameters for new episodes. Only a `fresh` world needs the constants."""
         self._episodes_begun += count

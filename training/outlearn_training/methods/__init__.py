@@ -1,28 +1,34 @@
 """The ways to learn."""
 
-from importlib import import_module
-
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
 from outlearn_training.export import load_weights
 from outlearn_training.methods.base import Method
 
-# By name: the module here that holds each, and its class. They import this package, so they load late.
-_METHODS = {
-    "ppo": ("ppo", "PPO"),
-    "ppo with demonstrations": ("guided_ppo", "GuidedPPO"),
-    "sac": ("sac", "SAC"),
-    "clone": ("clone", "Clone"),
-    "self-imitate": ("self_imitate", "SelfImitate"),
-}
-
 
 def method_class(config: TrainingConfig) -> type[Method]:
-    name: str = config.outlearn.method
-    module, class_name = _METHODS[
-        "ppo with demonstrations" if name == "ppo" and config.outlearn.demos else name
-    ]
-    return getattr(import_module(f"{__name__}.{module}"), class_name)
+    """Each is imported only when it is chosen, so that no run waits for another method's libraries."""
+    match config.outlearn.method:
+        case "ppo" if config.outlearn.demos:
+            from outlearn_training.methods.guided_ppo import GuidedPPO
+
+            return GuidedPPO
+        case "ppo":
+            from outlearn_training.methods.ppo import PPO
+
+            return PPO
+        case "sac":
+            from outlearn_training.methods.sac import SAC
+
+            return SAC
+        case "clone":
+            from outlearn_training.methods.clone import Clone
+
+            return Clone
+        case "self-imitate":
+            from outlearn_training.methods.self_imitate import SelfImitate
+
+            return SelfImitate
 
 
 def make_method(stage: Stage, config: TrainingConfig) -> Method:
