@@ -13,7 +13,7 @@ from outlearn.ui.settings import Settings
 POINTING = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 # Where a level has no tank controls, their keys are a second set of arrows.
 SECOND_ARROWS = {"forward": "up", "back": "down", "turn_left": "left", "turn_right": "right"}
-KEYS = (*POINTING, *get_args(TankKey))
+TANK = get_args(TankKey)
 
 
 class Inputs(Protocol):
@@ -53,7 +53,7 @@ class Steering:
 
     def tap(self, symbol: int) -> None:
         # The pad's stick sends arrows too, but is read as the analogue control that it is.
-        if symbol in self._window.held and symbol in map(self._window.binding, KEYS):
+        if symbol in self._window.held and symbol in map(self._window.binding, (*POINTING, *TANK)):
             self.tapped.add(symbol)
 
     def pointer_moved(self) -> None:
@@ -76,8 +76,8 @@ class Steering:
             return _tank_action(world.spec, driven)
         direction = None if pressed else self._analog_direction(world)
         if direction is None:
-            direction = sum((POINTING[name] for name in pressed & POINTING.keys()), np.zeros(2))
-            return world.steer(direction[None])[0]
+            arrows = [POINTING[name] for name in pressed & POINTING.keys()]
+            return world.steer(np.sum([(0.0, 0.0), *arrows], axis=0)[None])[0]
         direction = np.clip(direction * window.settings.sensitivity, -1, 1)
         return world.steer(direction[None], analog=True)[0]
 
@@ -94,7 +94,7 @@ class Steering:
         down = self._window.held | self.tapped
         if not down:
             return set()
-        names = {name for name in KEYS if self._window.binding(name) in down}
+        names = {name for name in (*POINTING, *TANK) if self._window.binding(name) in down}
         if self._controls.tank:
             return names
         return {SECOND_ARROWS.get(name, name) for name in names} & POINTING.keys()
@@ -105,4 +105,4 @@ def _tank_action(spec: Spec, wanted: set[str]) -> Array:
     choices = []
     for branch in np.split(np.isin(spec.action_names, list(wanted)), np.cumsum(spec.branches)[:-1]):
         choices.append(branch.argmax() if branch.sum() == 1 else 0)
-    return np.reshape(choices, spec.action_shape)
+    return np.array(choices).reshape(spec.action_shape)
