@@ -13,7 +13,7 @@ from outlearn.ui.settings import Settings
 POINTING = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 # Where a level has no tank controls, their keys are a second set of arrows.
 SECOND_ARROWS = {"forward": "up", "back": "down", "turn_left": "left", "turn_right": "right"}
-TANK = get_args(TankKey)
+STEERING_KEYS = (*POINTING, *get_args(TankKey))
 
 
 class Inputs(Protocol):
@@ -53,7 +53,7 @@ class Steering:
 
     def tap(self, symbol: int) -> None:
         # The pad's stick sends arrows too, but is read as the analogue control that it is.
-        if symbol in self._window.held and symbol in map(self._window.binding, (*POINTING, *TANK)):
+        if symbol in self._window.held and symbol in map(self._window.binding, STEERING_KEYS):
             self.tapped.add(symbol)
 
     def pointer_moved(self) -> None:
@@ -94,7 +94,7 @@ class Steering:
         down = self._window.held | self.tapped
         if not down:
             return set()
-        names = {name for name in (*POINTING, *TANK) if self._window.binding(name) in down}
+        names = {name for name in STEERING_KEYS if self._window.binding(name) in down}
         if self._controls.tank:
             return names
         return {SECOND_ARROWS.get(name, name) for name in names} & POINTING.keys()

@@ -9,7 +9,7 @@ from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.input.keys import key_name, stored_name
-from outlearn.ui.input.steering import POINTING, TANK
+from outlearn.ui.input.steering import STEERING_KEYS
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.settings import DEFAULT_KEYS
 from outlearn.ui.widgets import Button, Choice, Column, Label, Panel, ScrollList, Slider, Toggle
@@ -99,7 +99,7 @@ class SettingsScreen(Screen):
             if self.window.binding(other) == symbol
         }
         for changed, new_key in (outcome | {action: symbol}).items():
-            if new_key in self.window.MENU_KEYS and changed not in POINTING | TANK:
+            if new_key in self.window.MENU_KEYS and changed not in STEERING_KEYS:
                 raise UserError(
                     f"“{ACTION_NAMES[changed]}” would get an arrow, which menus need. Choose another key."
                 )
