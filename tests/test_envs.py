@@ -14,7 +14,7 @@ from stable_baselines3.common.env_checker import check_env as check_env_for_sb3
 
 from outlearn.envs import StageVectorEnv
 from outlearn.errors import UserError
-from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
+from outlearn.levels import all_stages, find_stage, level_names
 from outlearn.levels.env_ids import env_id, env_kwargs
 from outlearn.runs.models import load_player
 from outlearn.sim import journal
@@ -46,7 +46,7 @@ def test_both_checkers_pass_without_a_warning(stage):
     check_env_for_sb3(env)
 
 
-@pytest.mark.parametrize("level", LEVEL_NAMES)
+@pytest.mark.parametrize("level", level_names())
 def test_a_seed_gives_the_games_round_of_that_seed(level):
     stage = find_stage(level)
     attempt = stage.attempt(5)
@@ -160,7 +160,7 @@ def test_without_autoreset_a_mask_restarts_only_the_ended_arenas():
     assert (after[~ended] == before[~ended]).all() and (np.abs(after[ended]) <= 0.05).all()
 
 
-@pytest.mark.parametrize("level", LEVEL_NAMES)
+@pytest.mark.parametrize("level", level_names())
 def test_gymnasiums_vector_wrappers_work(level):
     envs = gymnasium.make_vec(env_id(find_stage(level)), 3)
     envs = gymnasium.wrappers.vector.NormalizeObservation(

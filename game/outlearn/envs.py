@@ -16,7 +16,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from outlearn.errors import UserError, unknown
-from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels import Level, find_stage, for_every_level
 from outlearn.levels.env_ids import registered_id
 from outlearn.sim import TICK_SECONDS, Array, World
 from outlearn.sim.actions import legal_actions
@@ -279,9 +279,8 @@ class StageVectorEnv(_Arenas, VectorEnv):
         results = [self._result(row) for row in np.flatnonzero(ended).tolist()]
         infos: Info = {}
         for key, first in results[0].items():
-            infos[key] = (
-                np.full(self.num_envs, None) if isinstance(first, str) else np.zeros_like(ended, type(first))
-            )
+            is_text = isinstance(first, str)
+            infos[key] = np.full(self.num_envs, None) if is_text else np.zeros_like(ended, type(first))
             infos[key][ended] = [result[key] for result in results]
             infos[f"_{key}"] = ended.copy()
         return infos
@@ -291,6 +290,15 @@ class StageVectorEnv(_Arenas, VectorEnv):
 
     def close_extras(self, **kwargs: Any) -> None:
         self._close_window()
+
+
+def _register(level: Level) -> None:
+    gymnasium.register(
+        registered_id(level),
+        entry_point=f"{__name__}:StageEnv",
+        vector_entry_point=f"{__name__}:StageVectorEnv",
+        kwargs={"level": level.name},
+    )
 
 
 def _let_text_through_array_wrappers() -> None:
@@ -314,10 +322,4 @@ def _let_text_through_array_wrappers() -> None:
 with suppress(ImportError, DependencyNotInstalled):  # Without array-api-compat, there are no such wrappers.
     _let_text_through_array_wrappers()
 
-for _level in LEVEL_NAMES:
-    gymnasium.register(
-        registered_id(_level),
-        entry_point=f"{__name__}:StageEnv",
-        vector_entry_point=f"{__name__}:StageVectorEnv",
-        kwargs={"level": _level},
-    )
+for_every_level(_register)

@@ -16,7 +16,7 @@ from pathlib import Path
 import gymnasium
 
 from outlearn.cli.output import print_table
-from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels import find_stage, level_names
 from outlearn.levels.env_ids import env_id, env_kwargs
 from outlearn.players import opponents
 
@@ -81,7 +81,7 @@ def steps_per_second(env, arenas):
 
 
 def time_gymnasium():
-    stages = [find_stage(GYMNASIUM_STAGES.get(level, level)) for level in LEVEL_NAMES]
+    stages = [find_stage(GYMNASIUM_STAGES.get(level, level)) for level in level_names()]
     subjects = [(s.id, env_id(s), env_kwargs(s)) for s in (find_stage("cartpole/classic"), *stages)]
     rows = []
     for label, name, keywords in [("Gymnasium's CartPole-v1", "CartPole-v1", {}), *subjects]:

@@ -13,7 +13,7 @@ from tests.ui.conftest import Driver  # starts the display, so it comes before A
 
 # isort: split
 from outlearn.cli.output import print_table
-from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels import find_stage, level_names
 from outlearn.ui.app import open_window
 from tests.ui.monkey import Monkey
 from tests.ui.tour import stand_in_trainer, tour
@@ -29,7 +29,7 @@ def main():
     with tempfile.TemporaryDirectory() as home, stand_in_trainer():
         os.environ["OUTLEARN_HOME"] = home
         monkey = Monkey(Driver(open_window()), options.seed)
-        for visit in cycle(tour(map(find_stage, LEVEL_NAMES)).values()):
+        for visit in cycle(tour(map(find_stage, level_names())).values()):
             left = options.inputs - monkey.inputs.total()
             if left <= 0:
                 break

@@ -13,7 +13,7 @@ from functools import partial
 
 import numpy as np
 
-from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels import find_stage, level_names
 from outlearn.recordings.format import load_recording, save_recording
 from outlearn.recordings.library import demos_folder, list_recordings
 from outlearn.recordings.playback import verify_recording
@@ -28,7 +28,7 @@ def fastest(work, repeat=3):
 
 
 def one_of_each_level():
-    for level in LEVEL_NAMES:
+    for level in level_names():
         stage = find_stage(level)
         attempt = stage.attempt(0)
         seconds = attempt.finish(load_player("keyboard-script", stage)).seconds

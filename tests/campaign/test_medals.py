@@ -5,7 +5,7 @@ import pytest
 from outlearn.campaign.medals import Medal, daily_challenge, medal_held, next_challenge, next_tier, score_key
 from outlearn.campaign.race import Race
 from outlearn.campaign.scores import Best, Record, Scores, Tally
-from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels import find_stage, level_names
 from outlearn.runs.models import load_player
 
 FINISHED, SLOWLY = Best(9, -9, slowed=False), Best(9, -9, slowed=True)
@@ -29,10 +29,10 @@ def test_medals(record, medal):
 
 def test_the_next_challenge_visits_each_level_before_any_second_stage():
     records, suggested = {}, []
-    for _ in LEVEL_NAMES:
+    for _ in level_names():
         suggested.append(next_challenge(records))
         records[suggested[-1].id] = Record(FINISHED)
-    assert [stage.id for stage in suggested] == [find_stage(name).id for name in LEVEL_NAMES]
+    assert [stage.id for stage in suggested] == [find_stage(name).id for name in level_names()]
 
 
 def test_the_usual_ghost_is_the_weakest_unbeaten_tier():
@@ -46,7 +46,7 @@ def test_the_daily_challenge_depends_on_the_date_alone():
     challenges = [(stage.id, seed) for stage, seed in map(daily_challenge, days)]
     assert challenges == [(stage.id, seed) for stage, seed in map(daily_challenge, days)]
     assert len(set(challenges)) == 20
-    assert {stage_id.split("/")[0] for stage_id, _ in challenges} == set(LEVEL_NAMES)
+    assert {stage_id.split("/")[0] for stage_id, _ in challenges} == set(level_names())
 
 
 def settled(race, player, scores):

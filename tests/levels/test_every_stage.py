@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from outlearn.errors import UserError
-from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
+from outlearn.levels import all_stages, find_stage, level_names
 from outlearn.players.baselines import RandomPlayer, ScriptedPlayer
 
 STAGES = {stage.id: stage for stage in all_stages()}
@@ -177,7 +177,7 @@ def test_a_shove_changes_the_run(stage):
     assert plain.states[-1] != shoved.states[-1]
 
 
-@pytest.mark.parametrize("level", LEVEL_NAMES)
+@pytest.mark.parametrize("level", level_names())
 def test_parameters_that_are_unknown_or_out_of_range_are_refused(level):
     stage = find_stage(level)
     with pytest.raises(UserError, match=r"Unknown environment parameter 'gravy'.*reward_"):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outlearn.errors import UserError
-from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels import find_stage, level_names
 from outlearn.players import onnx_file
 from outlearn.players.foreign import graph, ml_agents
 from outlearn.runs.models import load_player
@@ -166,7 +166,7 @@ def test_continuous_actions_are_clipped_and_the_size_tells_the_sensing(sensing, 
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("level", LEVEL_NAMES)
+@pytest.mark.parametrize("level", level_names())
 def test_stable_baselines3s_documented_export_acts_as_its_trainer_does(level, tmp_path):
     import torch
     from stable_baselines3.common.policies import ActorCriticPolicy

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outlearn.errors import UserError
-from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
+from outlearn.levels import all_stages, find_stage, level_names
 from outlearn.paths import MODELS
 from outlearn.players import TIERS, load_model, opponents
 from outlearn.players.baselines import KeyboardScript
@@ -38,7 +38,7 @@ def test_the_champion_succeeds_and_each_tier_beats_the_one_below(stage):
     assert share_won(stage, rival, rookie) > 0.5
 
 
-@pytest.mark.parametrize("level", LEVEL_NAMES)
+@pytest.mark.parametrize("level", level_names())
 def test_a_late_keyboard_script_beats_the_rookie_on_each_default_stage(level):
     stage = find_stage(level)
     late, rookie = (evaluate(p, SEEDS) for p in (KeyboardScript(stage, 0.25), load_player("rookie", stage)))

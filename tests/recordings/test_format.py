@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as array_strategies
 
 from outlearn.errors import UserError
-from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels import find_stage, level_names
 from outlearn.recordings.archive import MAX_FILE_BYTES, MAX_MEMBERS, MAX_UNPACKED_BYTES, unpack
 from outlearn.recordings.format import load_recording, save_recording
 from outlearn.recordings.library import VERSION, demos_folder, list_recordings
@@ -58,7 +58,7 @@ def test_a_players_name_is_cut_down_to_printable_text():
     assert load_recording(path).summary.player == ("[red]é[2J" + "x" * 500)[:120]
 
 
-@pytest.mark.parametrize("level", LEVEL_NAMES)
+@pytest.mark.parametrize("level", level_names())
 def test_a_minute_of_restless_play_takes_under_200_kb(level):
     stage = find_stage(level)
     attempt = stage.attempt(1)
@@ -151,7 +151,7 @@ def test_past_a_limit_a_file_is_refused_in_little_memory(spoil, cause):
         tracemalloc.stop()
 
 
-@pytest.fixture(params=LEVEL_NAMES)
+@pytest.fixture(params=level_names())
 def spoilt(request):
     """Puts a real recording's first ticks back in place, lets a function spoil them, and reads the result."""
     path, _ = record(find_stage(request.param).id)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from outlearn.cli import main
-from outlearn.levels import LEVEL_NAMES
+from outlearn.levels import level_names
 from outlearn.recordings.library import list_recordings
 from tests.recorded import record
 
@@ -22,7 +22,7 @@ def export(capsys, *arguments):
     return minari.load_dataset(json.loads(capsys.readouterr().out)["dataset_id"])
 
 
-@pytest.mark.parametrize("level", LEVEL_NAMES)
+@pytest.mark.parametrize("level", level_names())
 def test_the_recovered_environment_repeats_the_dataset(level, capsys):
     main(["record", level, "--player", "scripted", "--episodes", "2", "--seed", "4"])
     dataset = export(capsys, level)

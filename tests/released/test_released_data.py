@@ -101,7 +101,7 @@ def test_runs_are_listed(released_home, outlearn):
 def test_a_run_plays_and_resumes(released_home, outlearn, run_id):
     stage, steps = RUNS[run_id]
     run = find_run(run_id)
-    board = ("--board", run.board_path) if run.board_path.exists() else ()
+    board = ("--board", run.stage_file_path) if run.stage_file_path.exists() else ()
     for model in run.best_model, *(run.milestone_model(each.steps) for each in run.info().milestones):
         assert outlearn("evaluate", stage, *board, "--model", model, "--episodes", 1, "--json").json
 

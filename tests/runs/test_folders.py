@@ -65,7 +65,10 @@ def test_a_run_in_training_is_safe_from_other_trainers_and_from_changes():
 
 def test_two_trainers_that_start_together_get_different_ids():
     stage = find_stage("sorter/3")
-    with claimed(stage, None, False, False) as first, claimed(stage, None, False, False) as second:
+    with (
+        claimed(stage, None, resume=False, force=False) as first,
+        claimed(stage, None, resume=False, force=False) as second,
+    ):
         assert (first.id, second.id) == ("sorter-3-1", "sorter-3-2")
     assert unused_run(stage.id) == first
 

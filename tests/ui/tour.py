@@ -6,7 +6,7 @@ from unittest import mock
 from arcade import key
 
 from outlearn.lab.stories import STORIES
-from outlearn.levels import LEVEL_NAMES, find_level, find_stage
+from outlearn.levels import find_level, find_stage, level_names
 from outlearn.players import TIERS, opponents
 from outlearn.players.baselines import KeyboardScript
 from outlearn.recordings.format import save_recording
@@ -74,7 +74,7 @@ def busiest_stages():
     """Each level's stage with the most to draw."""
     chosen = {"cartpole": "storm", "labyrinth": "08"}
     return [
-        find_stage(f"{name}/{chosen.get(name, find_level(name).stage_names[-1])}") for name in LEVEL_NAMES
+        find_stage(f"{name}/{chosen.get(name, find_level(name).stage_names[-1])}") for name in level_names()
     ]
 
 
@@ -96,7 +96,7 @@ def watch(driver, stage, *keys):
 
 def tour(stages):
     """The name of each sight, and a function that opens it with a driver. Races are on `stages`."""
-    first = find_stage(LEVEL_NAMES[0])
+    first = find_stage(level_names()[0])
     sights = {
         "menu": lambda driver: show(driver, MenuScreen),
         "stages": lambda driver: show(driver, StagesScreen).show_level("labyrinth"),

@@ -2,15 +2,15 @@
 
 import secrets
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 from outlearn.campaign.score_keys import score_key as score_key
 from outlearn.campaign.scores import Record
 from outlearn.errors import UserError
-from outlearn.levels import LEVEL_NAMES, Stage, all_stages, find_level, find_stage
-from outlearn.players import TIERS, opponents
+from outlearn.levels import SHIPPED_LEVELS, Stage, all_stages, find_level, find_stage
+from outlearn.players import TIERS, opponents, strongest
 from outlearn.sim.seeds import PLAY_SEEDS
 
 MEDALS = ("bronze", "silver", "gold", "platinum")  # for finishing, then for beating each tier
@@ -30,8 +30,12 @@ class Medal:
 
 
 def medal_for(success: bool, beaten: Iterable[str]) -> str | None:
+    return _best_medal(beaten) if success else None
+
+
+def _best_medal(beaten: Iterable[str]) -> str:
     won = [MEDAL_FOR[tier] for tier in beaten if tier in MEDAL_FOR]
-    return max([MEDALS[0], *won], key=MEDALS.index) if success else None
+    return max([MEDALS[0], *won], key=MEDALS.index)
 
 
 def medal_held(record: Record) -> Medal | None:
@@ -39,9 +43,9 @@ def medal_held(record: Record) -> Medal | None:
     if record.best is None:
         return None
     tallies = record.against.items()
-    name = medal_for(True, (tier for tier, tally in tallies if tally.beaten)) or MEDALS[0]
-    at_full_speed = medal_for(not record.best.slowed, (tier for tier, t in tallies if t.beaten_at_full_speed))
-    return Medal(name, slowed=name != at_full_speed)
+    name = _best_medal(tier for tier, tally in tallies if tally.beaten)
+    at_full_speed = _best_medal(tier for tier, tally in tallies if tally.beaten_at_full_speed)
+    return Medal(name, slowed=bool(record.best.slowed) or name != at_full_speed)
 
 
 def worth(record: Record) -> int:
@@ -49,15 +53,28 @@ def worth(record: Record) -> int:
     return medal.worth if medal else 0
 
 
+def medals_offered(stage: Stage) -> tuple[str, ...]:
+    """A stage with no trained opponents has only bronze."""
+    return MEDALS[: Medal(_best_medal(opponents(stage))).worth]
+
+
+def medal_count(stages: Sequence[Stage], records: Mapping[str, Record]) -> tuple[int, int]:
+    """How many medals these stages have given, and how many they offer."""
+    won = sum(worth(records[stage.id]) for stage in stages)
+    return won, sum(len(medals_offered(stage)) for stage in stages)
+
+
 def next_tier(stage: Stage, record: Record) -> str:
     """The weakest opponent that still has a medal to give."""
-    shipped = [tier for tier in TIERS if tier in opponents(stage)] or ["scripted"]
-    return next((tier for tier in shipped if tier in TIERS[max(worth(record) - 1, 0) :]), shipped[-1])
+    shipped = opponents(stage)
+    unbeaten = TIERS[max(worth(record) - 1, 0) :]
+    return next((tier for tier in unbeaten if tier in shipped), strongest(stage))
 
 
-def next_medal_task(record: Record) -> str:
+def next_medal_task(stage: Stage, record: Record) -> str:
     tasks = ["Finish for bronze", *(f"Beat the {tier} for {medal}" for tier, medal in MEDAL_FOR.items())]
-    return [*tasks, "Beat your own best"][worth(record)]
+    held = worth(record)
+    return tasks[held] if held < len(medals_offered(stage)) else "Beat your own best"
 
 
 def next_challenge(records: Mapping[str, Record], after: Stage | None = None) -> Stage:
@@ -65,15 +82,19 @@ def next_challenge(records: Mapping[str, Record], after: Stage | None = None) ->
 
     def order(stage: Stage) -> tuple[bool, int, int]:
         place = find_level(stage.level).stage_names.index(stage.name)
-        return after is not None and stage.id == after.id, worth(records.get(stage.id, Record())), place
+        just_played = after is not None and stage.id == after.id
+        held = worth(records.get(stage.id, Record()))
+        if held and held >= len(medals_offered(stage)):
+            held = len(MEDALS)
+        return just_played, held, place
 
     return min(all_stages(), key=order)
 
 
 def daily_challenge(day: date | None = None) -> tuple[Stage, int]:
-    """The stage and seed that everyone gets on a UTC date."""
+    """The stage and seed that everyone gets on a UTC date, whatever levels they have added."""
     day = day or datetime.now(UTC).date()
-    level = find_level(LEVEL_NAMES[day.toordinal() % len(LEVEL_NAMES)])
+    level = find_level(SHIPPED_LEVELS[day.toordinal() % len(SHIPPED_LEVELS)])
     name = level.stage_names[zlib.crc32(day.isoformat().encode()) % len(level.stage_names)]
     return find_stage(f"{level.name}/{name}"), int(f"{day:%Y%m%d}")
 

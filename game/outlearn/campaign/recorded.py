@@ -7,6 +7,7 @@ from pathlib import Path
 from outlearn.campaign.medals import score_key
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
+from outlearn.levels.stage_files import file_noun
 from outlearn.players.names import PERSON
 from outlearn.recordings.format import load_recording
 from outlearn.recordings.library import SUFFIX
@@ -70,7 +71,8 @@ class RecordedRound:
                 f"Race it with `outlearn play {named} --vs FILE`."
             )
         if score_key(stage) != score_key(self.stage):
-            raise UserError(f"{self.path} was played on another board. Race it alone, with no --board.")
+            other = f"another {file_noun(stage)}"
+            raise UserError(f"{self.path} was played on {other}. Race it alone, with no --board.")
         if seed != self.seed:
             raise UserError(
                 f"{self.path} was played on seed {self.seed}, not {seed}. Race it alone, with no --seed."

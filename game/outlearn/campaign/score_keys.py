@@ -13,7 +13,8 @@ from typing import Any
 
 from outlearn import paths
 from outlearn.errors import UserError
-from outlearn.levels import Stage
+from outlearn.levels import Stage, find_level
+from outlearn.levels.stage_files import stage_from_file
 from outlearn.recordings.format import load_recording
 from outlearn.recordings.library import list_recordings
 from outlearn.recordings.version_1 import OWN_BOARDS
@@ -55,13 +56,13 @@ def _checksum(options: Mapping[str, Any]) -> str:
 
 def _stored_boards() -> Iterator[tuple[str, str]]:
     """Checksums with their fingerprints. Every finish left a ghost, and other boards may be elsewhere."""
-    from outlearn.levels.labyrinth.board import read_board, user_board_files
-
     yield from _recorded_boards(ghosts_folder())
-    for path in user_board_files():
+    kind = find_level(OWN_BOARDS.partition("/")[0]).stage_file
+    assert kind
+    for path in kind.own_files():
         with suppress(UserError):
-            board = read_board(path)
-            yield _checksum({"board": board.as_option()}), board.fingerprint
+            stage = stage_from_file(OWN_BOARDS, path)
+            yield _checksum(stage.options), stage.fingerprint
     yield from _recorded_boards(None)
 
 

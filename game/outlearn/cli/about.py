@@ -23,10 +23,12 @@ def list_stages(
 ) -> None:
     """List the stages and their opponents."""
     from outlearn.levels import all_stages
+    from outlearn.levels.stage_files import levels_by_suffix
     from outlearn.players import BASELINES, opponents
 
     if stage_id is None and board is not None:
-        stage_id = "labyrinth"
+        levels = levels_by_suffix()
+        stage_id = levels.get(board.suffix.lower(), next(iter(levels.values()))).name
     stages = all_stages() if stage_id is None else [chosen_stage(stage_id, board)]
     if as_json:
         print_json([_listing(stage) for stage in stages])

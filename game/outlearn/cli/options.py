@@ -47,8 +47,9 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON, one v
 def chosen_stage(stage_id: str, board: Path | None = None) -> "Stage":
     """The stage that STAGE and `--board` name."""
     from outlearn.levels import find_stage
+    from outlearn.levels.stage_files import stage_from_file
 
-    return find_stage(stage_id, board=None if board is None else str(board))
+    return find_stage(stage_id) if board is None else stage_from_file(stage_id, board)
 
 
 def chosen_parameters(stage: "Stage", assignments: list[str] | None) -> dict[str, float]:
@@ -86,4 +87,4 @@ def note_brought_physics(stage: "Stage", parameters: dict[str, float], chosen: d
 
     changed = stage.spec.changed_physics(parameters)
     if brought := {name: value for name, value in changed.items() if name not in chosen}:
-        note(f"Playing with {parameters_text(brought)}, which the AI or the recording brings with it.")
+        note(f"Playing with {parameters_text(brought)}, to match the model or the recording.")

@@ -64,9 +64,11 @@ def train(
     from outlearn.runs.starting import new_config
 
     chosen = chosen_stage(stage, board)
-    run = Run(run_id) if run_id is not None else latest_run(chosen) if resume else None
+    run = None if run_id is None else Run(run_id)
+    if resume and run is None:
+        run = latest_run(chosen)
     if run and (resume or not dry_run):
-        check_claim(run, resume, force)
+        check_claim(run, resume=resume, force=force)
     overrides: dict[str, Any] = {
         "method": method,
         "demos": demos or None,

@@ -15,9 +15,10 @@ from rich.table import Column
 
 from outlearn.cli.output import console, note, plain, print_json, say
 from outlearn.errors import UserError
+from outlearn.levels.stage_files import stage_arguments
 from outlearn.runs import training_extra
 from outlearn.runs.config import TrainingConfig
-from outlearn.runs.folders import ENDING_WORDS, Point, Run, stage_arguments
+from outlearn.runs.folders import ENDING_WORDS, Point, Run
 
 if TYPE_CHECKING:
     from outlearn_training.session import Result
@@ -42,8 +43,8 @@ def train_and_report(
             observer = _JsonLines() if as_json else _Bar(bar, config)
             result = train(config, run, resume=resume, force=force, observer=observer, stop=stop)
     if as_json:
-        figures = {name: getattr(result, name) for name in ("model", "steps", "train_seconds", "ending")}
-        _emit({"run_id": result.run.id, **figures, "best": result.best.model_dump()})
+        figures = {"steps": result.steps, "train_seconds": result.train_seconds, "ending": result.ending}
+        _emit({"run_id": result.run.id, "model": result.model, **figures, "best": result.best.model_dump()})
     else:
         _print_result(result, config)
 
@@ -117,7 +118,7 @@ def _print_result(result: "Result", config: TrainingConfig) -> None:
     info = result.run.info()
     score = stage.spec.score
     scored = "" if best.mean_score is None else f", scoring {score.format(best.mean_score)}"
-    where = shlex.join(stage_arguments(stage, result.run.board_path))
+    where = shlex.join(stage_arguments(stage, result.run.stage_file_path))
     say(
         f"{result.run.id} {ENDING_WORDS[result.ending]} after {result.steps:,} steps "
         f"and {result.train_seconds:.1f} s of training."

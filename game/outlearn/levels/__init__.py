@@ -1,24 +1,76 @@
-"""The registry of levels."""
+"""The registry of levels. The shipped ones load on first use, which keeps start-up quick."""
 
-from functools import cache
-from importlib import import_module
+import re
+from collections.abc import Callable
 from typing import Any
 
 from outlearn.errors import UserError, unknown
-from outlearn.levels.stage import Level, Stage
-
-__all__ = ["LEVEL_NAMES", "Level", "Stage", "all_stages", "find_level", "find_stage", "full_title"]
-
-# Each names a module here that defines LEVEL. They load on first use, which keeps start-up quick.
-LEVEL_NAMES = ("cartpole", "labyrinth", "sorter", "fetch")
+from outlearn.levels.stage import SENSING
+from outlearn.levels.stage import Level as Level
+from outlearn.levels.stage import Stage as Stage
 
 
-@cache
+def _cartpole() -> Level:
+    from outlearn.levels.cartpole import LEVEL
+
+    return LEVEL
+
+
+def _labyrinth() -> Level:
+    from outlearn.levels.labyrinth import LEVEL
+
+    return LEVEL
+
+
+def _sorter() -> Level:
+    from outlearn.levels.sorter import LEVEL
+
+    return LEVEL
+
+
+def _fetch() -> Level:
+    from outlearn.levels.fetch import LEVEL
+
+    return LEVEL
+
+
+_loaders = {"cartpole": _cartpole, "labyrinth": _labyrinth, "sorter": _sorter, "fetch": _fetch}
+_listeners: list[Callable[[Level], None]] = []
+SHIPPED_LEVELS = tuple(_loaders)
+
+
+def register(level: Level) -> None:
+    """Add a level to this process. The window also needs `ui.scenes.register_scene`."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", level.name):  # it goes into ids and file names
+        raise UserError(f"{level.name!r} cannot name a level. Use a-z, then any of a-z, 0-9 and _.")
+    if level.name in _loaders:
+        raise UserError(f"There is already a level {level.name}. Give yours another name.")
+    if not level.stage_names:
+        raise UserError(f"The level {level.name} has no stage. Name at least one in stage_names.")
+    _loaders[level.name] = lambda: level
+    for listener in _listeners:
+        listener(level)
+
+
+def for_every_level(listener: Callable[[Level], None]) -> None:
+    """Call `listener` with each level, including those that are registered later."""
+    for level in all_levels():
+        listener(level)
+    _listeners.append(listener)
+
+
+def level_names() -> list[str]:
+    return list(_loaders)
+
+
 def find_level(name: str) -> Level:
-    if name not in LEVEL_NAMES:
-        raise unknown("level", name, LEVEL_NAMES)
-    level: Level = import_module(f"{__name__}.{name}").LEVEL
-    return level
+    if name not in _loaders:
+        raise unknown("level", name, _loaders)
+    return _loaders[name]()
+
+
+def all_levels() -> list[Level]:
+    return [load() for load in _loaders.values()]
 
 
 def find_stage(stage_id: str, **options: Any) -> Stage:
@@ -29,14 +81,24 @@ def find_stage(stage_id: str, **options: Any) -> Stage:
     options = {option: value for option, value in options.items() if value is not None}
     for option in options.keys() - set(level.option_names):
         raise UserError(f"The level {level.name} takes no {option}. Leave it out, or choose another level.")
-    if name not in level.stage_names and "board" not in options:
+    from_file = level.stage_file is not None and level.stage_file.option in options
+    if name not in level.stage_names and not from_file:
         raise unknown("stage", stage_id, (f"{level.name}/{known}" for known in level.stage_names))
+    if SENSING in options and options[SENSING] not in level.sensings:
+        raise unknown(SENSING, options[SENSING], level.sensings)
     return level.stage(name, **options)
+
+
+def all_stages() -> list[Stage]:
+    return [level.stage(name) for level in all_levels() for name in level.stage_names]
+
+
+def with_sensing(stage: Stage, sensing: str | None) -> Stage:
+    """The same game, observed another way. None is the usual way, in which people play it."""
+    if stage.sensing == sensing:
+        return stage
+    return find_stage(stage.id, **{**stage.options, SENSING: sensing})
 
 
 def full_title(stage: Stage) -> str:
     return f"{find_level(stage.level).title} · {stage.title}"
-
-
-def all_stages() -> list[Stage]:
-    return [level.stage(name) for level in map(find_level, LEVEL_NAMES) for name in level.stage_names]

@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from outlearn.levels import Stage, find_level
+from outlearn.levels import Level, Stage, find_level
 
 
 def env_id(stage: Stage) -> str:
     """What `gymnasium.make` takes, with `env_kwargs`, for this stage."""
-    return f"outlearn.envs:{registered_id(stage.level)}"
+    return f"outlearn.envs:{registered_id(find_level(stage.level))}"
 
 
 def env_kwargs(stage: Stage) -> dict[str, Any]:
     return {"stage": stage.name, **stage.options}
 
 
-def registered_id(level: str) -> str:
-    return f"outlearn/{find_level(level).env_name}-v0"
+def registered_id(level: Level) -> str:
+    return f"outlearn/{level.env_name}-v0"

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from outlearn.sim import Array, Attempt, Spec, State, World
+
+SENSING = "sensing"  # the option that chooses among `Level.sensings`
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +31,26 @@ class Stage:
     def id(self) -> str:
         return f"{self.level}/{self.name}"
 
+    @property
+    def sensing(self) -> str | None:
+        """None for the level's usual one."""
+        return self.options.get(SENSING)
+
     def attempt(self, seed: int, parameters: Mapping[str, float] | None = None) -> Attempt:
         return Attempt(self.world(1), seed, parameters)
+
+
+@dataclass(frozen=True)
+class StageFile:
+    """A kind of file in which a person brings a stage of their own."""
+
+    # The option that takes the file's path. `Stage.options` holds its content there, and never the path.
+    option: str
+    noun: str  # what messages call one
+    suffix: str
+    stage_name: str  # of every stage made from one
+    write: Callable[[Any, Path], None]  # takes the option's value
+    own_files: Callable[[], list[Path]]  # those in the person's data folder
 
 
 @dataclass(frozen=True)
@@ -39,12 +60,17 @@ class Level:
     blurb: str
     env_name: str  # its Gymnasium id is outlearn/<env_name>-v0
     stage_names: tuple[str, ...]  # in rising difficulty; the first is the default
-    # Takes a stage's name and, by keyword, any of `option_names`.
-    stage: Callable[..., Stage]
+    stage: Callable[..., Stage]  # takes a stage's name and, by keyword, any of `option_names`
     # The scripted baseline: the actions for a world's present state.
     script: Callable[[Any], Array]
     # A stand-in for a person: the [arena, 2] arrow keys (-1, 0 or 1) to hold, given the world, the
     # stale state that it can see, and the [tick, arena, 2] keys that it has held since then.
     keyboard_script: Callable[[Any, State, Array], Array]
-    option_names: tuple[str, ...] = ()
     tip: str = ""  # advice that is shown once, in a first round
+    stage_file: StageFile | None = None
+    sensings: tuple[str, ...] = ()  # the ways in which a model may observe it, the usual one first
+
+    @property
+    def option_names(self) -> list[str]:
+        names = [self.stage_file.option] if self.stage_file else []
+        return [*names, SENSING] if self.sensings else names

@@ -6,7 +6,8 @@ import numpy as np
 import onnxruntime
 
 from outlearn.errors import UserError
-from outlearn.levels import Stage, find_level, find_stage
+from outlearn.levels import Stage, find_level, with_sensing
+from outlearn.levels.stage import SENSING
 from outlearn.players.base import Player
 from outlearn.players.card import CARD_KEY, Contract, ModelCard
 from outlearn.players.onnx_file import checked_actions, run_session
@@ -24,8 +25,8 @@ class PolicyPlayer(Player):
         if origin and card.version == 1:
             card = card.model_copy(update=origin.origin_fields())
         self.card = card
-        if "sensing" in find_level(stage.level).option_names and card.contract.level == stage.level:
-            stage = sensing_as(stage, card.options.get("sensing"))
+        if find_level(stage.level).sensings and card.contract.level == stage.level:
+            stage = with_sensing(stage, card.options.get(SENSING))
         if card.contract != Contract.of(stage):
             raise UserError(
                 f"The model {name} was trained for {card.stage}, and does not fit what {stage.id} observes "
@@ -63,9 +64,3 @@ def _description(card: ModelCard, stage: Stage) -> str:
     if card.rules_version != stage.spec.rules_version:
         own_training += ", under other rules"
     return "; ".join([own_training, *card.lineage.phrases()])
-
-
-def sensing_as(stage: Stage, sensing: str | None) -> Stage:
-    if stage.options.get("sensing") == sensing:
-        return stage
-    return find_stage(stage.id, **{**stage.options, "sensing": sensing})

@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage
+from outlearn.levels.stage_files import file_noun, stage_arguments
 from outlearn.players.base import Player
 from outlearn.recordings.format import load_recording, save_recording
 from outlearn.recordings.library import SUFFIX, list_recordings
@@ -86,8 +87,8 @@ def find_demonstrations(
     if source and skipped and not source.is_dir():
         raise UserError(skipped[0])
     place = f" in {source}" if source else ""
-    named = f"the board {stage.title!r}" if stage.fingerprint else stage.id
-    command = f"outlearn record {f'{stage.level} --board FILE' if stage.fingerprint else stage.id}"
+    named = f"the {file_noun(stage)} {stage.title!r}" if stage.fingerprint else stage.id
+    command = " ".join(["outlearn record", *stage_arguments(stage, "FILE")])
     if refused:
         steady = [played[0] for played in refused if len(played) == 1]
         remedy = f"Record some with `{command}`, and change nothing midway."

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from outlearn.errors import UserError
-from outlearn.levels import Stage, find_stage
+from outlearn.levels import Stage, find_level, find_stage, level_names
 from outlearn.recordings.archive import Obstacle, RecordingError, damaged, unplayable
 from outlearn.recordings.format import Recording, as_stored, load_recording
 from outlearn.sim import OUT_OF_TIME, Array, Attempt, Intervention, Outcome, State
@@ -172,8 +172,10 @@ class Playback:
 
 
 def recorded_stage(recording: Recording, options: dict[str, Any]) -> Stage:
-    if isinstance(options.get("board"), str):
-        raise damaged(recording.path, "it names a file instead of holding its board")
+    level = recording.summary.stage.partition("/")[0]
+    kind = find_level(level).stage_file if level in level_names() else None
+    if kind and isinstance(options.get(kind.option), str):
+        raise damaged(recording.path, f"it names a file instead of holding its {kind.noun}")
     try:
         return find_stage(recording.summary.stage, **options)
     except (UserError, TypeError) as error:  # such as a newer release's stage or option

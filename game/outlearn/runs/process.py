@@ -13,8 +13,9 @@ from threading import Thread
 from typing import IO, Any
 
 from outlearn.errors import UserError
+from outlearn.levels.stage_files import save_stage_file, stage_arguments
 from outlearn.runs.config import TrainingConfig
-from outlearn.runs.folders import Ending, Measured, Point, Run, save_board, stage_arguments
+from outlearn.runs.folders import Ending, Measured, Point, Run
 
 EXIT_WAIT_SECONDS = 8.0
 NICENESS = 5  # the window's frames come first
@@ -71,7 +72,7 @@ class Child:
 class Trainer:
     """`outlearn train` as a child. It stops and saves when its input closes, as it does if the game dies."""
 
-    def __init__(self, config: TrainingConfig, run: Run, resume: bool) -> None:
+    def __init__(self, config: TrainingConfig, run: Run, *, resume: bool) -> None:
         self.points = run.history() if resume else []
         self.seconds_left: float | None = None
         self.note = ""
@@ -84,25 +85,16 @@ class Trainer:
     def start(self) -> None:
         config = self._config
         self._scratch = tempfile.TemporaryDirectory(prefix="outlearn-")
-        config_path, board_path = (
-            Path(self._scratch.name, n) for n in (f"{config.recipe}.yaml", "board.toml")
-        )
+        config_path = Path(self._scratch.name, f"{config.recipe}.yaml")
         config_path.write_bytes(config.to_yaml().encode())
-        save_board(config.stage, board_path)
-        self.child = Child(
-            [
-                *(
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "outlearn",
-                    "train",
-                    *stage_arguments(config.stage, board_path),
-                ),
-                *(f"--config={config_path}", f"--run-id={self._run.id}", "--json", "--while-input-open"),
-                *["--resume"] * self._resume,
-            ]
-        )
+        stage_path = Path(self._scratch.name, self._run.stage_file_path.name)
+        save_stage_file(config.stage, stage_path)
+        command = [sys.executable, "-P", "-m", "outlearn", "train"]
+        command += stage_arguments(config.stage, stage_path)
+        command += [f"--config={config_path}", f"--run-id={self._run.id}", "--json", "--while-input-open"]
+        if self._resume:
+            command.append("--resume")
+        self.child = Child(command)
 
     @property
     def lessons(self) -> dict[str, int]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage
+from outlearn.levels.stage_files import file_noun
 from outlearn.runs.config import Goal, TrainingConfig, load_config
 from outlearn.runs.folders import Run, list_runs, reserved_id, unused_run
 
@@ -23,7 +24,7 @@ _MAY_CHANGE_ON_RESUME = {
 }
 
 
-def check_claim(run: Run, resume: bool, force: bool) -> None:
+def check_claim(run: Run, *, resume: bool, force: bool) -> None:
     if resume and force:
         raise UserError("--resume goes on with a run, and --force replaces it. Choose one.")
     if resume and not run.exists():
@@ -43,7 +44,7 @@ def check_claim(run: Run, resume: bool, force: bool) -> None:
 
 
 @contextmanager
-def claimed(stage: Stage, run: Run | None, resume: bool, force: bool) -> Iterator[Run]:
+def claimed(stage: Stage, run: Run | None, *, resume: bool, force: bool) -> Iterator[Run]:
     """`run`, or a new one named after the stage, locked against every other trainer."""
     with ExitStack() as stack:
         chosen = run or unused_run(stage.id)
@@ -52,8 +53,9 @@ def claimed(stage: Stage, run: Run | None, resume: bool, force: bool) -> Iterato
         except UserError:
             if run or not chosen.is_training():
                 raise
-            chosen = stack.enter_context(claimed(stage, None, resume, force))  # another trainer was quicker
-        check_claim(chosen, resume, force)
+            # Another trainer was quicker.
+            chosen = stack.enter_context(claimed(stage, None, resume=resume, force=force))
+        check_claim(chosen, resume=resume, force=force)
         yield chosen
 
 
@@ -72,9 +74,8 @@ def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **over
     if asked_for.id != stage.id and not (stage.fingerprint and asked_for.level == stage.level):
         raise UserError(f"The run {run.id!r} trains on {stage.id}, not {asked_for.id}. Resume it there.")
     if asked_for.fingerprint not in ("", stage.fingerprint):
-        raise UserError(
-            f"The run {run.id!r} trains on another board. Leave out --board to resume on its own."
-        )
+        other = f"another {file_noun(stage)}"
+        raise UserError(f"The run {run.id!r} trains on {other}. Leave out --board to resume on its own.")
     stored = run.config()
     if overrides.get("seed") is None:
         overrides["seed"] = info.seed
@@ -84,12 +85,11 @@ def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **over
     if overrides.get("max_steps") and not (overrides.get("max_seconds") or source):
         config = config.with_outlearn(max_seconds=None)  # a new limit replaces the old ones
     for key in _differing([stored, config]):
-        if _MAY_CHANGE_ON_RESUME & set(key.split(".")):
-            continue
-        raise UserError(
-            f"The run {run.id!r} has another {key}, and resumes only with its own settings. "
-            f"To build on it with new ones, start a run with --init {run.id!r}."
-        )
+        if _MAY_CHANGE_ON_RESUME.isdisjoint(key.split(".")):
+            raise UserError(
+                f"The run {run.id!r} has another {key}, and resumes only with its own settings. "
+                f"To build on it with new ones, start a run with --init {run.id!r}."
+            )
     config = replace(config, environment_parameters=stored.environment_parameters)
     finished = f"The run {run.id!r} has finished"
     if info.ending == "finished":

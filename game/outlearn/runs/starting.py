@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from outlearn.errors import UserError
-from outlearn.levels import Stage, find_stage
+from outlearn.levels import Stage, with_sensing
 from outlearn.players import opponents, shipped_fingerprints
 from outlearn.players.card import Network
 from outlearn.players.names import is_reserved
@@ -77,11 +77,10 @@ def starting_lineage(config: TrainingConfig) -> Lineage:
 
 
 def _with_sensing_of(parent: "PolicyPlayer", config: TrainingConfig) -> TrainingConfig:
-    sensing = parent.stage.options.get("sensing")
-    if sensing == config.stage.options.get("sensing"):
+    sensing = parent.stage.sensing
+    if sensing == config.stage.sensing:
         return config
-    stage = find_stage(config.stage.id, **parent.stage.options)
-    config = replace(config, stage=stage).with_outlearn(sensing=sensing)
+    config = replace(config, stage=with_sensing(config.stage, sensing)).with_outlearn(sensing=sensing)
     return config.with_note(f"Using the sensing of {parent.name}.")
 
 

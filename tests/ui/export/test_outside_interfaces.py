@@ -30,10 +30,10 @@ def rendered(tmp_path_factory):
 import copy, json, sys, gymnasium, moviepy
 from gymnasium.utils.env_checker import check_env
 from outlearn.levels.env_ids import env_id
-from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels import level_names, find_stage
 
 report = {}
-for level in LEVEL_NAMES:
+for level in level_names():
     env = gymnasium.make(env_id(find_stage(level)), render_mode="rgb_array")
     env.reset(seed=0)
     env.action_space.seed(0)
@@ -83,9 +83,9 @@ print(json.dumps(report))
 
 
 def test_every_level_renders_its_present_state(rendered):
-    from outlearn.levels import LEVEL_NAMES
+    from outlearn.levels import level_names
 
-    assert all(rendered[level] == {"shape": [360, 640, 3], "moved": True} for level in LEVEL_NAMES)
+    assert all(rendered[level] == {"shape": [360, 640, 3], "moved": True} for level in level_names())
 
 
 def test_record_video_writes_a_frame_for_each_step(rendered):

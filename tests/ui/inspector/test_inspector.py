@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
+from outlearn.levels import all_stages, find_stage, level_names
 from outlearn.runs.models import load_player
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
@@ -38,7 +38,7 @@ def test_every_observation_is_in_exactly_one_row(stage):
     assert [column for row in rows_of(stage.spec) for column in columns[row.columns]] == list(columns)
 
 
-@pytest.mark.parametrize("level", LEVEL_NAMES)
+@pytest.mark.parametrize("level", level_names())
 def test_the_outputs_shown_are_those_behind_the_action_taken(level):
     stage = find_stage(level)
     player, run = load_player("champion", stage), played(stage, 60, "champion")
@@ -71,7 +71,7 @@ def test_the_panel_shows_the_models_own_numbers(window, words):
     assert {"position", "spin", "points", "coast", "What it would do"} <= set(words)
 
 
-@pytest.mark.parametrize("level", LEVEL_NAMES)
+@pytest.mark.parametrize("level", level_names())
 @pytest.mark.parametrize("model", ["scripted", None])
 def test_a_player_that_is_no_model_is_shown_without_made_up_outputs(window, words, level, model):
     stage = find_stage(level)

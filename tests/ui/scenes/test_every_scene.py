@@ -4,7 +4,7 @@ import arcade
 import numpy as np
 import pytest
 
-from outlearn.levels import LEVEL_NAMES, all_stages, find_stage
+from outlearn.levels import all_stages, find_stage, level_names
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER
 from outlearn.ui.graphics import painting
@@ -14,7 +14,7 @@ from outlearn.ui.scenes.cards import CARD_SIZE, card_picture
 from tests.ui.scenes.pictures import changed, near, painted, picture, played
 
 pytestmark = pytest.mark.usefixtures("window")
-every_level = pytest.mark.parametrize("level", LEVEL_NAMES)
+every_level = pytest.mark.parametrize("level", level_names())
 MAGENTA = (255, 0, 255)
 
 

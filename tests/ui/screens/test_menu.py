@@ -8,8 +8,9 @@ from pyglet.math import Vec2
 
 from outlearn.campaign.medals import daily_challenge
 from outlearn.levels import find_level, find_stage
+from outlearn.ui.screens.menu import destinations
 from outlearn.ui.screens.menu.briefing import BriefingScreen
-from outlearn.ui.screens.menu.screen import MAIN_CHOICES, OTHER_CHOICES, MenuScreen
+from outlearn.ui.screens.menu.screen import MenuScreen
 from outlearn.ui.screens.menu.stages import StagesScreen
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.settings import SettingsFile
@@ -21,7 +22,7 @@ def menu(driver):
     return show(driver, MenuScreen)
 
 
-@pytest.mark.parametrize("words", [*MAIN_CHOICES, *OTHER_CHOICES])
+@pytest.mark.parametrize("words", [*destinations.MAIN, *destinations.OTHERS])
 def test_each_choice_opens_a_screen_that_escape_closes(driver, menu, words):
     driver.choose(words)
     driver.frames()

@@ -9,7 +9,7 @@ from outlearn import players
 from outlearn.campaign.medals import score_key
 from outlearn.campaign.race import YOUR_BEST
 from outlearn.errors import UserError
-from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels import find_stage, level_names
 from outlearn.levels.sorter.world import SLOT_DIRECTIONS, TILE_FACE_RADIUS
 from outlearn.recordings.format import load_recording
 from outlearn.recordings.library import list_recordings
@@ -33,7 +33,7 @@ def action_for(play, right, up, analog=False):
     return play.stage.attempt(play.race.seed).world.steer(np.array([[right, up]], float), analog)[0]
 
 
-@pytest.mark.parametrize("level", LEVEL_NAMES)
+@pytest.mark.parametrize("level", level_names())
 def test_real_keys_steer_restart_and_pause_every_level(real_keys, level):
     play = show(real_keys, PlayScreen, find_stage(level), ["scripted"])
     real_keys.xdotool("key", "Return")

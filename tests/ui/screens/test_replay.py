@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from arcade import key
 
-from outlearn.levels import LEVEL_NAMES, find_stage
+from outlearn.levels import find_stage, level_names
 from outlearn.ui.screens.recordings.replay import JUMP_TICKS, ReplayScreen
 from tests.recorded import record
 
@@ -53,7 +53,7 @@ def test_a_take_over_shows_who_is_in_control(window):
     assert labels == ["rookie", "you"]
 
 
-@pytest.mark.parametrize("level", LEVEL_NAMES)
+@pytest.mark.parametrize("level", level_names())
 def test_every_level_replays_with_its_inspector(level, window, driver):
     open_replay(window, record(find_stage(level).id)[0])
     pictures = []

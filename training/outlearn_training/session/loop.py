@@ -86,12 +86,12 @@ def train(
         config = _with_parent(config, config.behavior.init_path, observer)
     check_model_size(config)
     check_memory(config)
-    with claimed(config.stage, run, resume, force) as run:
-        sitting = TrainingSession(config, run, observer, resume)
+    with claimed(config.stage, run, resume=resume, force=force) as run:
+        session = TrainingSession(config, run, observer, resume)
         if run.is_taken() and not resume:  # only now that nothing can refuse the new run
             observer.noted(f"The earlier {run.id} is now called {run.move_aside().id}.")
         try:
-            return sitting.train(stop or Event())
+            return session.train(stop or Event())
         except OSError as error:
             raise UserError(
                 f"Cannot write in {run.folder}: {error.strerror}. Make room, then use --resume."
@@ -305,9 +305,7 @@ class TrainingSession:
         self._record(None)
 
     def _record(self, ending: Ending | None) -> None:
-        self.info.steps, self.info.train_seconds, self.info.ending = (
-            self.method.steps,
-            self.train_seconds,
-            ending,
-        )
+        self.info.steps = self.method.steps
+        self.info.train_seconds = self.train_seconds
+        self.info.ending = ending
         self.run.save_info(self.info)

@@ -7,14 +7,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from outlearn.errors import UserError, unknown
-from outlearn.levels.labyrinth.board import Board, parse_board, read_board
+from outlearn.errors import UserError
+from outlearn.levels.labyrinth.board import Board, parse_board, read_board, user_board_files, write_board
 from outlearn.levels.labyrinth.generator import is_random_board
 from outlearn.levels.labyrinth.route import Course, course_of
 from outlearn.levels.labyrinth.rules import BLIND, GUIDED, SENSINGS, labyrinth_spec
 from outlearn.levels.labyrinth.scripted import Follower, keyboard_script
 from outlearn.levels.labyrinth.world import LabyrinthWorld
-from outlearn.levels.stage import Level, Stage
+from outlearn.levels.stage import Level, Stage, StageFile
 from outlearn.paths import ASSETS
 
 BOARD_NAMES = ("01", "02", "03", "04", "05", "06", "07", "08")
@@ -33,8 +33,6 @@ def shipped_board(name: str) -> Board:
 
 def labyrinth_stage(name: str, board: BoardOption | None = None, sensing: str = GUIDED) -> Stage:
     """With a `board` the stage is `custom`, unless that only pins the board that `name` has anyway."""
-    if sensing not in SENSINGS:
-        raise unknown("sensing", sensing, SENSINGS)
     options: dict[str, Any] = {} if sensing == GUIDED else {"sensing": sensing}
     course = None
     if board is not None:
@@ -97,5 +95,13 @@ LEVEL = Level(
     stage=labyrinth_stage,
     script=Follower(),
     keyboard_script=keyboard_script,
-    option_names=("board", "sensing"),
+    stage_file=StageFile(
+        option="board",
+        noun="board",
+        suffix=".toml",
+        stage_name=CUSTOM,
+        write=lambda fields, path: write_board(parse_board(fields), path),
+        own_files=user_board_files,
+    ),
+    sensings=SENSINGS,
 )

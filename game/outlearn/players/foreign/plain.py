@@ -1,10 +1,9 @@
 """Plain exports: one input, taken to be the observation of the stage's Gymnasium environment."""
 
 from outlearn.errors import UserError
-from outlearn.levels import Stage, all_stages
+from outlearn.levels import Stage, all_stages, with_sensing
 from outlearn.players.foreign.graph import Graph
 from outlearn.players.foreign.player import ForeignPlayer
-from outlearn.players.policy import sensing_as
 
 CARTPOLE_V1_STAGE = "cartpole/classic"
 
@@ -40,7 +39,7 @@ def _width(stage: Stage) -> int:
 
 def _sensings(stage: Stage) -> list[Stage]:
     try:
-        return [stage, sensing_as(stage, "blind")]
+        return [stage, with_sensing(stage, "blind")]
     except UserError:  # This stage cannot be played blind.
         return [stage]
 
@@ -49,7 +48,7 @@ def _contract(stage: Stage) -> str:
     if stage.id == CARTPOLE_V1_STAGE:
         return "a plain export for Gymnasium's CartPole-v1"
     contract = f"a plain export for the Gymnasium environment of {stage.id}"
-    if stage.options.get("sensing") == "blind":
+    if stage.sensing == "blind":
         return f"{contract}, with blind sensing"
     if stage.level == "cartpole" and _width(stage) == 4:  # The size alone cannot tell the two apart.
         return f"{contract} (one made for CartPole-v1 belongs on {CARTPOLE_V1_STAGE})"

@@ -8,7 +8,7 @@ import numpy as np
 import yaml
 
 from outlearn.errors import UserError, unknown_names
-from outlearn.levels import Stage, find_stage
+from outlearn.levels import Stage, with_sensing
 from outlearn.players.card import Network
 from outlearn.players.origin import Lineage, Origin
 from outlearn.runs.config.document import Document, merged, without_nulls
@@ -235,7 +235,7 @@ def resolve(
             outlearn = outlearn.model_copy(update={"demos": True})
         _check_method(stage, trainer_type, outlearn, mistakes)
         if outlearn.sensing:
-            stage = find_stage(stage.id, **{**stage.options, "sensing": outlearn.sensing})
+            stage = with_sensing(stage, outlearn.sensing)
     lessons = _read_parameters(stage, parts["environment_parameters"], mistakes)
     mistakes.raise_any()
     return _with_checked_rollout(

@@ -1,23 +1,48 @@
 """The registry of scenes: how each level looks and sounds."""
 
-from importlib import import_module
-
+from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.ui.scenes.base import Scene, SceneOptions, Senses
 from outlearn.ui.scenes.figure import Figure
 
-__all__ = ["Figure", "Scene", "SceneOptions", "Senses", "make_scene"]
+__all__ = ["Figure", "Scene", "SceneOptions", "Senses", "make_scene", "register_scene"]
 
-# A level's name, and the class in the module of that name here. Each loads on first use.
-SCENES = {
-    "cartpole": "CartPoleScene",
-    "labyrinth": "LabyrinthScene",
-    "sorter": "SorterScene",
-    "fetch": "FetchScene",
-}
+
+def _cartpole() -> type[Scene]:
+    from outlearn.ui.scenes.cartpole import CartPoleScene
+
+    return CartPoleScene
+
+
+def _labyrinth() -> type[Scene]:
+    from outlearn.ui.scenes.labyrinth import LabyrinthScene
+
+    return LabyrinthScene
+
+
+def _sorter() -> type[Scene]:
+    from outlearn.ui.scenes.sorter import SorterScene
+
+    return SorterScene
+
+
+def _fetch() -> type[Scene]:
+    from outlearn.ui.scenes.fetch import FetchScene
+
+    return FetchScene
+
+
+# By level. Each loads on first use.
+_loaders = {"cartpole": _cartpole, "labyrinth": _labyrinth, "sorter": _sorter, "fetch": _fetch}
+
+
+def register_scene(level: str, scene_class: type[Scene]) -> None:
+    _loaders[level] = lambda: scene_class
 
 
 def make_scene(stage: Stage, options: SceneOptions | None = None) -> Scene:
     """Needs an open window. A scene is cheap, as its pictures are shared: make one for each arena on show."""
-    scene_class: type[Scene] = getattr(import_module(f"{__name__}.{stage.level}"), SCENES[stage.level])
+    if stage.level not in _loaders:
+        raise UserError(f"The level {stage.level} has no scene to draw it. Add one with register_scene.")
+    scene_class = _loaders[stage.level]()
     return scene_class(stage, options or SceneOptions())

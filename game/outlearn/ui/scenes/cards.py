@@ -5,6 +5,7 @@ from functools import lru_cache
 from PIL import Image
 
 from outlearn.levels import Stage
+from outlearn.levels.stage_files import holds_file
 from outlearn.paths import ASSETS
 from outlearn.ui.graphics.offscreen import snapshot
 from outlearn.ui.scenes import Figure, make_scene
@@ -16,7 +17,7 @@ CARD_SIZE = 480, 270
 def card_picture(stage: Stage) -> Image.Image:
     """Shipped stages have one from `outlearn render`, which is quicker. Any other is drawn at its start."""
     path = ASSETS / "cards" / f"{stage.level}-{stage.name}.jpg"
-    if "board" not in stage.options and path.exists():
+    if not holds_file(stage) and path.exists():
         with Image.open(path) as picture:
             return picture.convert("RGB")
     scene, start = make_scene(stage), Figure(stage.attempt(0).states)

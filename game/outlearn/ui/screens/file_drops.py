@@ -1,11 +1,12 @@
-"""A file dropped on the window: a model or a recording to race or watch, or a board to play."""
+"""A file dropped on the window: a model or a recording to race or watch, or a stage to play."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from outlearn.campaign.recorded import RecordedRound
 from outlearn.errors import UserError
-from outlearn.levels import LEVEL_NAMES, Stage, all_stages, find_level, find_stage, full_title
+from outlearn.levels import Stage, all_stages, full_title
+from outlearn.levels.stage_files import levels_by_suffix, stage_from_file
 from outlearn.players import Player
 from outlearn.recordings.library import SUFFIX
 from outlearn.runs.models import load_player
@@ -22,9 +23,8 @@ def open_file(window: GameWindow, path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix == SUFFIX:
         _offer_recording(window, path.absolute())
-    elif suffix == ".toml":
-        level = next(name for name in LEVEL_NAMES if "board" in find_level(name).option_names)
-        window.push(PlayScreen(window, find_stage(level, board=path)))
+    elif level := levels_by_suffix().get(suffix):
+        window.push(PlayScreen(window, stage_from_file(level.name, path)))
     else:
         _offer_model(window, path.absolute())
 
@@ -69,9 +69,9 @@ def _offer_model(window: GameWindow, path: Path) -> None:
     shown = getattr(top, "stage", None)
     likely = shown if isinstance(shown, Stage) else None
     fits = _fitting_stages(path, likely)
-    card = getattr(next(iter(fits.values())), "card", None)
-    own = (stage for stage in fits if card and stage.id == card.stage)
-    first = likely if likely and likely in fits else next(own, next(iter(fits)))
+    first = next(iter(fits))
+    if first is not likely and (card := getattr(fits[first], "card", None)):
+        first = next((stage for stage in fits if stage.id == card.stage), first)
 
     top.on_interrupt()
     row, rest = top.open_dialog("Your model", 640, 310).split_top(theme.ROW_HEIGHT)

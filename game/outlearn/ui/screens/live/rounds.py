@@ -1,16 +1,11 @@
 """Opening a run's best model in the other screens, under the physics that it trained with."""
 
 from outlearn.errors import UserError
-from outlearn.levels import Stage, find_stage
+from outlearn.levels import with_sensing
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import Run
 from outlearn.ui.screens import starting
 from outlearn.ui.window import GameWindow
-
-
-def as_played(stage: Stage) -> Stage:
-    """The stage without a model's way of sensing it."""
-    return find_stage(stage.id, **{**stage.options, "sensing": None})
 
 
 def changed_physics(config: TrainingConfig) -> dict[str, float]:
@@ -19,12 +14,12 @@ def changed_physics(config: TrainingConfig) -> dict[str, float]:
 
 def race(window: GameWindow, run: Run) -> None:
     models = [_best_model(run)]
-    starting.race(window, as_played(run.stage()), models)
+    starting.race(window, with_sensing(run.stage(), None), models)
 
 
 def watch(window: GameWindow, run: Run) -> None:
     models = [_best_model(run)]
-    starting.watch(window, as_played(run.stage()), models)
+    starting.watch(window, with_sensing(run.stage(), None), models)
 
 
 def _best_model(run: Run) -> str:

@@ -8,7 +8,7 @@ from arcade import key
 
 from outlearn.campaign.medals import CAMPAIGN_SEED, score_key
 from outlearn.errors import UserError
-from outlearn.levels import full_title
+from outlearn.levels import full_title, with_sensing
 from outlearn.players import load_model
 from outlearn.players.origin import Lineage
 from outlearn.runs.config import TrainingConfig
@@ -45,7 +45,7 @@ class LiveScreen(Screen):
         self._has_news = True
         self._is_over = False
         self._marks: dict[str, tuple[float, theme.Color]] = {}
-        self.trainer = Trainer(config, run, resume)
+        self.trainer = Trainer(config, run, resume=resume)
         self._build()
         self.trainer.start()
         self._first = self.trainer.points[-1] if self.trainer.points else None
@@ -190,7 +190,7 @@ class LiveScreen(Screen):
 
     def on_show(self) -> None:
         if not self.config.origin(Lineage()).physics_text:  # bests are set under the stage's own
-            best = self.window.record(score_key(rounds.as_played(self.config.stage)), CAMPAIGN_SEED).best
+            best = self.window.record(score_key(with_sensing(self.config.stage, None)), CAMPAIGN_SEED).best
             self._mark(f"you on seed {CAMPAIGN_SEED}:", best.score if best else None, theme.YOU)
 
     def _mark(self, name: str, score: float | None, color: theme.Color) -> None:
@@ -236,7 +236,7 @@ class LiveScreen(Screen):
 def _champion_score(config: TrainingConfig) -> float | None:
     """Under this run's physics."""
     try:
-        champion = load_player("champion", rounds.as_played(config.stage))
+        champion = load_player("champion", with_sensing(config.stage, None))
     except UserError:
         return None
     parameters = config.draw_evaluation_parameters(np.random.default_rng(0), len(CHAMPION_SEEDS))

@@ -8,11 +8,12 @@ from typing import Literal, TypeAlias
 
 from arcade import key
 
-from outlearn.campaign.medals import CAMPAIGN_SEED, MEDAL_FOR, MEDALS, medal_held, parse_seed, score_key
+from outlearn.campaign.medals import CAMPAIGN_SEED, MEDAL_FOR, MEDALS, medal_held, medals_offered, parse_seed
 from outlearn.campaign.race import USUAL_GHOSTS
+from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Best, Tally
 from outlearn.errors import UserError
-from outlearn.levels import Stage, find_level
+from outlearn.levels import SHIPPED_LEVELS, Stage, find_level
 from outlearn.players import BASELINES, opponents, strongest
 from outlearn.players.names import MAX_GHOSTS
 from outlearn.runs.folders import runs_for
@@ -60,12 +61,11 @@ class BriefingScreen(Screen):
         }
         chosen = [*usual[mode], *[NOBODY] * MAX_GHOSTS]
         noun = "Model" if mode == "watch" else "Ghost"
-        self.ghosts = [
-            self.add(
-                Choice(row, f"{noun} {index + 1}", [NOBODY], chosen[index], self._remember, self._describe)
-            )
-            for index, row in enumerate(ghost_rows)
-        ]
+        self.ghosts: list[Choice[str]] = []
+        for index, row in enumerate(ghost_rows):
+            label = f"{noun} {index + 1}"
+            choice = Choice(row, label, [NOBODY], chosen[index], self._remember, self._describe)
+            self.ghosts.append(self.add(choice))
         blank = f"{CAMPAIGN_SEED}, the campaign's" if mode == "play" else "a new one each round"
         self.seed = self.add(
             TextField(seed_row, "Seed", placeholder=blank, allowed=string.digits, max_length=10)
@@ -75,8 +75,9 @@ class BriefingScreen(Screen):
         self.note = self.add(Label(note._replace(height=60).inset(4, 0), "", theme.SMALL, wrap=True))
 
         actions = {VERBS[other]: partial(self._start, other) for other in VERBS if other != mode}
-        actions["Train"] = partial(self._train, "clone" if mode == "record" else None)
-        for place, (text, action) in zip(others.columns(3, 2), actions.items(), strict=True):
+        if stage.level in SHIPPED_LEVELS:  # the trainer's process knows no others
+            actions["Train"] = partial(self._train, "clone" if mode == "record" else None)
+        for place, (text, action) in zip(others.columns(len(actions), 2), actions.items(), strict=True):
             self.add(Button(place, text, action))
         arrows = key.UP, key.DOWN, key.LEFT, key.RIGHT
         self.set_hints((arrows, "Move and change"), (key.ENTER, "Choose"), (key.ESCAPE, "Back"))
@@ -158,7 +159,8 @@ class BriefingScreen(Screen):
 
     def _paint_ladder(self, painter: Painter) -> None:
         held, tiers = medal_held(self.record), {medal: tier for tier, medal in MEDAL_FOR.items()}
-        for index, (medal, place) in enumerate(zip(MEDALS, LADDER.inset(12, 14).columns(4, 8), strict=True)):
+        places = LADDER.inset(12, 14).columns(len(MEDALS), 8)
+        for index, (medal, place) in enumerate(zip(medals_offered(self.stage), places, strict=False)):
             won = held is not None and index < held.worth
             badge, words = place.split_top(48, 6)
             paint_medal(painter, *badge.center, 23, medal if won else None)

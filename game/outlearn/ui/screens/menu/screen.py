@@ -6,16 +6,10 @@ from itertools import cycle
 
 from arcade import key
 
-from outlearn.campaign.medals import (
-    MEDALS,
-    daily_challenge,
-    next_challenge,
-    next_medal_task,
-    score_key,
-    worth,
-)
+from outlearn.campaign.medals import daily_challenge, medal_count, next_challenge, next_medal_task, worth
+from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Record
-from outlearn.levels import LEVEL_NAMES, Stage, find_level, full_title
+from outlearn.levels import SHIPPED_LEVELS, Stage, all_stages, find_level, full_title
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL, Rect
@@ -45,12 +39,8 @@ class ChallengeCard(Button):
 
     def paint(self, painter: Painter) -> None:
         painter.box(self.rect, theme.INK, theme.RADIUS)
-        painter.box(
-            self.rect,
-            theme.ACCENT if self.focused else theme.LINE,
-            theme.RADIUS,
-            outline=3 if self.focused else 1,
-        )
+        edge, thickness = (theme.ACCENT, 3) if self.focused else (theme.LINE, 1)
+        painter.box(self.rect, edge, theme.RADIUS, outline=thickness)
         caption, heading, task = self.rect.inset(18, 10).rows(3, 0)
         painter.text(caption, self.text, theme.CAPTION, theme.ACCENT)
         paint_medal_row(painter, caption.right - 72, caption.center[1], 8, self.worth)
@@ -61,7 +51,7 @@ class ChallengeCard(Button):
 class MenuScreen(Screen):
     def __init__(self, window: GameWindow) -> None:
         super().__init__(window)
-        self.backdrop = Backdrop(window, STAGE_VIEW, map(_showpiece, cycle(LEVEL_NAMES)))
+        self.backdrop = Backdrop(window, STAGE_VIEW, map(_showpiece, cycle(SHIPPED_LEVELS)))
         self.add(Drawing(FULL, _paint_title))
         upper, lower = COLUMN.split_top(4 * 60 - 8, 20)
         for place, (text, make) in zip(upper.rows(4), destinations.MAIN.items(), strict=True):
@@ -113,12 +103,13 @@ class MenuScreen(Screen):
         records = self.window.records()
         stage = next_challenge(records)
         record = records.get(stage.id, Record())
-        self.next_card.show(stage, record, next_medal_task(record))
+        self.next_card.show(stage, record, next_medal_task(stage, record))
         stage, seed = daily_challenge()
         today = self.window.record(score_key(stage), seed)
         best = f"Your best today: {best_text(stage.spec.score, today.best)}"
         self.daily_card.show(stage, today, best if today.best else f"Seed {seed}, the same for everyone")
-        self.progress.text = f"{sum(map(worth, records.values()))} of {len(MEDALS) * len(records)} medals won"
+        won, offered = medal_count(all_stages(), records)
+        self.progress.text = f"{won} of {offered} medals won"
 
     def _paint_credit(self, painter: Painter) -> None:
         if self._credit:
@@ -143,6 +134,5 @@ def _paint_title(painter: Painter) -> None:
     word = Rect(theme.MARGIN, 50, 440, 100)
     used = painter.text(word, "Out", theme.HERO, theme.YOU)
     painter.text(word.moved(used, 0), "learn", theme.HERO)
-    painter.text(
-        Rect(theme.MARGIN + 2, 156, 420, 28), "Race an AI. Look inside it. Train your own.", color=theme.MUTED
-    )
+    motto = Rect(theme.MARGIN + 2, 156, 420, 28)
+    painter.text(motto, "Race an AI. Look inside it. Train your own.", color=theme.MUTED)

@@ -8,15 +8,15 @@ from arcade import key
 
 from outlearn.campaign.medals import (
     CAMPAIGN_SEED,
-    MEDALS,
+    medal_count,
     medal_held,
     next_challenge,
     next_medal_task,
-    score_key,
     worth,
 )
+from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Best, Record
-from outlearn.levels import LEVEL_NAMES, Stage, find_level
+from outlearn.levels import Stage, all_levels, find_level, level_names
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
@@ -47,19 +47,19 @@ class Tabs(Widget):
         super().__init__(TABS)
         self.level, self._on_change = level, on_change
         self.tallies: dict[str, str] = {}
-        self._places = dict(zip(LEVEL_NAMES, TABS.columns(len(LEVEL_NAMES), 8), strict=True))
+        self._names = names = level_names()
+        self._places = dict(zip(names, TABS.columns(len(names), 8), strict=True))
 
     def paint(self, painter: Painter) -> None:
+        highlight = theme.ACCENT if self.focused else theme.TEXT
         for name, place in self._places.items():
-            chosen = name == self.level
-            fill = (theme.ACCENT if self.focused else theme.TEXT) if chosen else theme.PANEL
+            fill, ink = (highlight, theme.INK) if name == self.level else (theme.PANEL, theme.MUTED)
             paint_plate(painter, place.inset(3, 0), fill)
-            ink = theme.INK if chosen else theme.MUTED
             painter.text(place.inset(22, 0), find_level(name).title, theme.HEADING, ink)
             painter.text(place.inset(22, 0), self.tallies.get(name, ""), theme.SMALL, ink, "right")
 
     def turn(self, way: int) -> None:
-        self._on_change(LEVEL_NAMES[(LEVEL_NAMES.index(self.level) + way) % len(LEVEL_NAMES)])
+        self._on_change(self._names[(self._names.index(self.level) + way) % len(self._names)])
 
     def on_key(self, symbol: int) -> bool:
         if symbol in (key.LEFT, key.RIGHT):
@@ -74,17 +74,12 @@ class Tabs(Widget):
 
 class StageCard(Button):
     def __init__(
-        self,
-        rect: Rect,
-        stage: Stage,
-        record: Record,
-        best: Best | None,
-        is_next: bool,
-        on_press: Callable[[], object],
+        self, rect: Rect, stage: Stage, record: Record, best: Best | None, on_press: Callable[[], object]
     ) -> None:
         """`record` is over all seeds, and `best` is on the campaign's."""
         super().__init__(rect, stage.title, on_press)
-        self.stage, self.record, self.best, self.is_next = stage, record, best, is_next
+        self.stage, self.record, self.best = stage, record, best
+        self.is_next = False
 
     @property
     def summary(self) -> str:
@@ -92,7 +87,8 @@ class StageCard(Button):
         if not medal:
             return "not finished"
         words = best_text(self.stage.spec.score, best) if best else f"no best on seed {CAMPAIGN_SEED}"
-        return f"{words} · slowed medal" if medal.slowed and not (best and best.slowed) else words
+        already_marked = best is not None and best.slowed
+        return f"{words} · slowed medal" if medal.slowed and not already_marked else words
 
     def paint(self, painter: Painter) -> None:
         painter.box(self.rect, theme.RAISED if self.focused else theme.PANEL, theme.RADIUS)
@@ -107,9 +103,8 @@ class StageCard(Button):
         goal, facts = rest.split_top(-26, 0)
         if goal.height > CAPTION_HEIGHT:
             painter.paragraph(goal.inset(0, 6), self.stage.goal, color=theme.MUTED)
-        painter.text(
-            title.moved(0, 2), self.text, theme.HEADING, theme.ACCENT if self.focused else theme.TEXT
-        )
+        title_color = theme.ACCENT if self.focused else theme.TEXT
+        painter.text(title.moved(0, 2), self.text, theme.HEADING, title_color)
         paint_medal_row(painter, facts.x, facts.center[1], 8, worth(self.record))
         ink = theme.TEXT if self.best else theme.FAINT
         painter.text(facts.split_left(74, 4)[1], self.summary, theme.SMALL, ink, "right")
@@ -132,11 +127,9 @@ class StagesScreen(Screen):
     def on_show(self) -> None:
         self._awaits_results = bool(self.window.tasks)  # the last round's duels may still be running
         self.records = self.window.records()
-        for name in LEVEL_NAMES:
-            won = [
-                worth(record) for stage_id, record in self.records.items() if stage_id.startswith(f"{name}/")
-            ]
-            self.tabs.tallies[name] = f"{sum(won)} / {len(MEDALS) * len(won)}"
+        for level in all_levels():
+            won, offered = medal_count([level.stage(name) for name in level.stage_names], self.records)
+            self.tabs.tallies[level.name] = f"{won} / {offered}"
         self.tabs.refresh()
         self.show_level(self.stage.level)
         self.ui.focus = next(card for card in self.cards if card.stage.id == self.stage.id)
@@ -147,16 +140,13 @@ class StagesScreen(Screen):
         self.ui.remove(*self.cards)
         count = len(level.stage_names)
         across = count if count <= MOST_IN_ONE_ROW else math.ceil(count / 2)
-        places = [
-            place for row in GRID.rows(math.ceil(count / across), 14) for place in row.columns(across, 14)
-        ]
+        rows = GRID.rows(math.ceil(count / across), 14)
+        places = [place for row in rows for place in row.columns(across, 14)]
         self.cards = []
         for stage, place in zip(map(level.stage, level.stage_names), places, strict=False):
-            is_next = stage.id == suggested.id and self.mode == "play"
             best = self.window.record(score_key(stage), CAMPAIGN_SEED).best
-            card = StageCard(
-                place, stage, self.records[stage.id], best, is_next, partial(self._choose, stage)
-            )
+            card = StageCard(place, stage, self.records[stage.id], best, partial(self._choose, stage))
+            card.is_next = stage.id == suggested.id and self.mode == "play"
             self.cards.append(self.add(card))
 
     def update(self, seconds: float) -> None:
@@ -165,7 +155,7 @@ class StagesScreen(Screen):
         focus = self.ui.focus
         if isinstance(focus, StageCard):
             self.stage = focus.stage
-            task = f"  {next_medal_task(focus.record)}." if self.mode == "play" else ""
+            task = f"  {next_medal_task(focus.stage, focus.record)}." if self.mode == "play" else ""
             self.goal.text = focus.stage.goal + task
         else:
             self.stage, self.goal.text = self.cards[0].stage, find_level(self.tabs.level).blurb

@@ -148,7 +148,7 @@ class ResultScreen(Screen):
         cause, advice = rest.split_top(-18, 2)
         painter.paragraph(cause, outcome.sentence(self.stage.spec))
         task = (
-            f"Next: {next_medal_task(self.record).lower()}."
+            f"Next: {next_medal_task(self.stage, self.record).lower()}."
             if self.race.counts
             else "Changed physics earns no medal."
         )

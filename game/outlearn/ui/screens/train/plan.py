@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from outlearn.levels import LEVEL_NAMES, find_level
+from outlearn.levels import SHIPPED_LEVELS, find_level
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import MAX_ID_LENGTH, unused_run
 from outlearn.ui.graphics.layout import Rect
@@ -36,7 +36,7 @@ class PlanPanel:
         if screen.first_stage.level == level.name:
             ids[screen.first_stage.id] = None
         self._choice(
-            "Level", LEVEL_NAMES, level.name, screen.choose_stage, lambda _: level.title, level.blurb
+            "Level", SHIPPED_LEVELS, level.name, screen.choose_stage, lambda _: level.title, level.blurb
         )
         self._choice("Stage", ids, stage.id, screen.choose_stage, lambda _: stage.title, stage.goal)
 

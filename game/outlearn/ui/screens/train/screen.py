@@ -13,7 +13,7 @@ from outlearn import paths
 from outlearn.campaign.medals import fresh_seed
 from outlearn.errors import UserError
 from outlearn.files import write_atomically
-from outlearn.levels import LEVEL_NAMES, Stage, find_stage
+from outlearn.levels import Stage, find_stage, level_names
 from outlearn.players import strongest
 from outlearn.runs.config import TrainingConfig, load_config
 from outlearn.runs.models import load_player
@@ -47,7 +47,7 @@ _EXPLANATION, _START = _BOTTOM.split_left(-_WORLD.width, 12)
 class TrainScreen(Screen):
     def __init__(self, window: GameWindow, stage: Stage | None = None, method: str | None = None) -> None:
         super().__init__(window, "Train", "an agent of your own")
-        stage = stage or find_stage(LEVEL_NAMES[0])
+        stage = stage or find_stage(level_names()[0])
         self.form = Form(stage, method or "ppo")
         self.first_stage = stage  # it may be a custom board, which no level lists
         self._explanations: dict[Widget, str] = {}
