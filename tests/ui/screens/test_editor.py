@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 from arcade import MOUSE_BUTTON_RIGHT, key
 
 from outlearn.levels.labyrinth import shipped_board
 from outlearn.levels.labyrinth.board import MAX_HOLES, Board, read_board, user_board_files, write_board
+from outlearn.ui.scenes.labyrinth.woodwork import MAPLE, PIT, WALNUT
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.editor.draft import BLANK, Draft
 from outlearn.ui.screens.editor.screen import EditorScreen
@@ -25,7 +27,7 @@ class Editing:
         return self.screen.draft.board
 
     def at(self, x, y):
-        return self.screen.plan.on_screen(complex(x, y)).tolist()
+        return self.screen.plan.on_screen(complex(x, y))
 
     def use(self, tool, first, last=None):
         self.driver.choose(tool)
@@ -64,13 +66,13 @@ def test_draw_a_board_with_the_real_mouse_save_it_and_watch_the_champion_finish(
     assert len(saved.holes) == 3
 
     choose("Watch the champion try")
-    (runner,) = window.top.runners
-    assert runner.player.name == "champion"
+    (watched,) = window.top.models
+    assert watched.player.name == "champion"
     for _ in range(200):
-        if not runner.attempt.outcome:
+        if not watched.attempt.outcome:
             real_keys.send("on_update", 0.1)
-    assert runner.attempt.outcome.success
-    assert runner.attempt.world.course(runner.attempt.states[0]).board == saved
+    assert watched.attempt.outcome.success
+    assert watched.attempt.world.course(watched.attempt.states[0]).board == saved
 
 
 def test_each_tool_changes_the_board_and_undo_takes_it_all_back(editing, driver):
@@ -258,6 +260,38 @@ def test_the_place_that_is_too_narrow_is_marked_until_it_is_cleared(editing, dri
     editing.screen.canvas.point_at(200 + 100j)
     driver.press(key.BACKSPACE)
     assert (editing.screen.plan.marks, len(editing.board.walls)) == ((), 1)
+
+
+def test_a_drag_shows_each_step_without_baking_it_even_with_no_way_through(editing, driver, window):
+    def shown_at(*point):
+        pixel = driver.screenshot().getpixel(tuple(map(round, editing.at(*point))))
+        return min((MAPLE, PIT, WALNUT), key=lambda color: np.abs(np.subtract(color, pixel)).sum())
+
+    editing.use("Wall", (0, 100), (276, 100))
+    editing.use("Hole", (50, 50))
+    driver.choose("Move")
+    assert not editing.screen.plan.course
+    assert (shown_at(200, 100), shown_at(46, 50)) == (WALNUT, PIT)
+    driver.send("on_mouse_press", *driver.at(*editing.at(50, 50)), 1, 0)
+    textures_made = set()
+    for x in range(70, 200, 20):
+        driver.send("on_mouse_drag", *driver.at(*editing.at(x, 50)), 0, 0, 1, 0)
+        assert (shown_at(x - 24, 50), shown_at(x - 4, 50)) == (MAPLE, PIT)
+        textures_made.add(window.ctx.stats.texture[0])
+    assert len(textures_made) == 1
+    driver.press(key.ESCAPE)
+    assert (shown_at(46, 50), shown_at(186, 50)) == (PIT, MAPLE)
+
+
+def test_old_pictures_of_the_board_are_freed(editing, driver, window):
+    def textures_after_drilling(y):
+        for x in range(40, 250, 6):
+            editing.use("Hole", (x, y))
+            driver.frames()
+        made, freed = window.ctx.stats.texture
+        return made - freed
+
+    assert textures_after_drilling(50) >= textures_after_drilling(70)
 
 
 def test_a_failed_save_keeps_the_editor_open(editing, driver, window, home):

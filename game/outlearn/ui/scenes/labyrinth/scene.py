@@ -9,7 +9,6 @@ import numpy as np
 
 from outlearn.levels import Stage
 from outlearn.levels.labyrinth.board import BALL_RADIUS, HOLE_RADIUS
-from outlearn.levels.labyrinth.route import Course
 from outlearn.levels.labyrinth.world import MAX_TILT_DEGREES, LabyrinthWorld
 from outlearn.sim import Array
 from outlearn.ui import theme
@@ -43,20 +42,20 @@ TAG_CLEARANCE = 24.0  # mm
 TAG_TICKS = 40
 KNOB_TURN = 3.0  # ridges that pass in a full tilt
 LEVEL = np.zeros(2)
+DIM_LIGHT = 0.42, 0.0, 0.0
 
 TABLE, LAMPLIGHT = (14, 20, 40), (62, 84, 138)
 BRASS = (226, 186, 104)
 SENSED_ROUTE, SENSED_HOLE, SENSED_WALL = (0, 128, 214), (255, 64, 96), (120, 70, 220)
 
-DROP = Sound(
-    lambda: together(
-        (0, 0.6 * sounds.KNOCK.make()),
-        *(
-            (start, loudness * sounds.THUD.make())
-            for start, loudness in ((0.2, 1), (0.38, 0.5), (0.49, 0.25))
-        ),
-    )
-)
+
+def _drop() -> Array:
+    """A knock on the hole's edge, and three bounces inside the case."""
+    thud = sounds.THUD.make()
+    return together((0, 0.6 * sounds.KNOCK.make()), (0.2, thud), (0.38, 0.5 * thud), (0.49, 0.25 * thud))
+
+
+DROP = Sound(_drop)
 
 
 class LabyrinthScene(Scene):
@@ -117,9 +116,8 @@ class LabyrinthScene(Scene):
         if figure is not main:
             opacity = GHOST_OPACITY * (1 - 0.5 * sunk)
             painter.disc(x, y, radius, faded(color, opacity))
-            painter.disc(
-                x, y, radius, faded(mixed(color, theme.INK, 0.45), 1.4 * opacity), outline=0.17 * radius
-            )
+            edge = faded(mixed(color, theme.INK, 0.45), 1.4 * opacity)
+            painter.disc(x, y, radius, edge, outline=0.17 * radius)
             painter.disc(x - 0.33 * radius, y - 0.36 * radius, 0.2 * radius, faded(CHALK, opacity))
         else:
             _paint_steel(painter, x, y, radius, color)
@@ -160,23 +158,18 @@ class LabyrinthScene(Scene):
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
         course = self._world.course(figures[0].record)
         view = View.from_above(painter.rect, course.board.size)
-        paint_from_above(painter, course, view, brightness=0.42)
+
+        def paint_dim_board(baker: Painter) -> None:
+            baker.fill(theme.PANEL)
+            tray_for(baker, course, view).draw(baker, view, DIM_LIGHT)
+
+        paint_backdrop(painter, (course, "from above"), paint_dim_board)
         for figure in reversed(figures):
             path = view.project(thinned(figure.past)["position"])
             painter.path(path, color_of(figure), max(1.5 * view.scale, 2))
             painter.discs(path[-1], 4 * view.scale, color_of(figure))
             if figure.record["hole"]:
                 painter.label(*view.point(figure.record["position"]), "×", 9 * view.scale, theme.INK)
-
-
-def paint_from_above(painter: Painter, course: Course, view: View, brightness: float = 1.0) -> None:
-    """The board alone, on a panel. It is painted once for each course and size."""
-
-    def paint(baker: Painter) -> None:
-        baker.fill(theme.PANEL)
-        tray_for(baker, course, view).draw(baker, view, (brightness, 0.0, 0.0))
-
-    paint_backdrop(painter, (course, "from above", brightness), paint)
 
 
 def _light(size: tuple[float, float], tilt: Array) -> Light:
@@ -203,12 +196,8 @@ def _paint_table(painter: Painter, size: tuple[float, float], view: View) -> Non
     painter.fill(TABLE)
     painter.disc(-0.1 * reach, 0.1 * reach, 0.72 * reach, LAMPLIGHT, blur=1.3 * reach)
     shade(painter, "wood", MULTIPLY, strength=0.16)
-    painter.box(
-        Rect.around(10, -22, size[0] + 2 * CASE_MARGIN, size[1] + CASE_MARGIN),
-        (2, 3, 10, 170),
-        radius=30,
-        blur=50,
-    )
+    shadow = Rect.around(10, -22, size[0] + 2 * CASE_MARGIN, size[1] + CASE_MARGIN)
+    painter.box(shadow, (2, 3, 10, 170), radius=30, blur=50)
     painter.reset_camera()
     paint_case(painter, size, view)
 
@@ -228,9 +217,8 @@ def _paint_knobs(painter: Painter, size: tuple[float, float], view: View, tilt: 
 
 def _paint_tilt_gauge(painter: Painter, size: tuple[float, float], view: View, tilt: Array) -> None:
     """Stands in for the tilting of the board, where that is not shown."""
-    painter.set_camera(
-        *view.point(np.array([size[0] + CASE_MARGIN - 4, size[1] / 2 - 45]), CASE_TOP), view.scale
-    )
+    place = np.array([size[0] + CASE_MARGIN - 4, size[1] / 2 - 45])
+    painter.set_camera(*view.point(place, CASE_TOP), view.scale)
     painter.disc(0, 0, 16, BRASS)
     painter.disc(0, 0, 14.5, theme.INK)
     painter.boxes([(0, 0), (0, 0)], [27, 0.5], [0.5, 27], theme.LINE)

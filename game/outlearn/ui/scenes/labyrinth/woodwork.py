@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 from arcade.gl import BufferDescription, Framebuffer
 
-from outlearn.levels.labyrinth.board import FINISH_RADIUS, HOLE_RADIUS, WALL_RADIUS
+from outlearn.levels.labyrinth.board import FINISH_RADIUS, HOLE_RADIUS, WALL_RADIUS, Board
 from outlearn.levels.labyrinth.route import Course
 from outlearn.sim import Array
 from outlearn.ui.graphics import Painter
@@ -36,15 +36,18 @@ ARROW_EVERY = 30  # route points
 OVERSAMPLING = 1.2
 CACHE_PIXELS = 6_000_000
 SIDE_SHADES = (0.42, 0.68)  # at the foot of a wall, and at its top
+FLOOR_GRAIN, WALL_GRAIN = 0.2, 0.26
 
 MAPLE, WALNUT, CASE_WOOD = (250, 218, 164), (186, 116, 62), (132, 78, 48)
 INK, ROUTE_RED, START_GREEN, PIT = (62, 36, 24), (198, 58, 44), (44, 140, 96), (14, 9, 10)
 CHALK = (255, 250, 238)
 
 Light = tuple[float, float, float]  # the brightness at the origin, and its change along x and y
+Walls = list[tuple[Array, float]]  # [n, 4] centre lines, and their radius
 
 _TRIANGLES = [0, 1, 2, 0, 2, 3]
 _END_ANGLES = np.linspace(-np.pi / 2, np.pi / 2, 5)
+_FINISH_SQUARES = np.array([(-2, 0), (-1, -1), (-1, 1), (0, -2), (0, 0), (0, 2), (1, -1), (1, 1), (2, 0)])
 
 
 class PlanPicture:
@@ -134,60 +137,79 @@ def _frame(size: tuple[float, float], offset: float) -> Array:
     return np.hstack([corners, np.roll(corners, -1, axis=0)])
 
 
-def _paint_tops(painter: Painter, walls: list[tuple[Array, float]], wood: Color) -> None:
+def walls_and_rim(board: Board) -> Walls:
+    return [(board.segments, WALL_RADIUS), (_frame(board.size, RIM_RADIUS), RIM_RADIUS)]
+
+
+# The parts of a board from above, under a camera in millimetres. The editor paints with them too.
+
+
+def paint_grain(painter: Painter, strength: float) -> None:
+    shade(painter, "wood", MULTIPLY, strength=strength)
+
+
+def paint_wall_tops(painter: Painter, walls: Walls, wood: Color = WALNUT) -> None:
     passes = ((0.0, 0.0, mixed(wood, INK, 0.3)), (0.25, 0.25, mixed(wood, CHALK, 0.45)), (BEVEL, -0.08, wood))
     for inset, towards_light, color in passes:
         for segments, radius in walls:
             shifted = segments + np.array([-1, 1, -1, 1]) * towards_light
             painter.lines(shifted[:, :2], shifted[:, 2:], color, 2 * (radius - inset))
-    shade(painter, "wood", MULTIPLY, strength=0.26)
 
 
-def _paint_floor(painter: Painter, course: Course, walls: list[tuple[Array, float]]) -> None:
-    board, route = course.board, course.route
+def paint_route(painter: Painter, route: Array) -> None:
     painter.path(route[np.append(np.arange(0, len(route) - 1, 2), -1)], ROUTE_RED, 1.3)
     for index in range(ARROW_EVERY // 2, len(route) - ARROW_EVERY // 3, ARROW_EVERY):
         step = route[index + 2] - route[index - 2]
         x, y = route[index]
         painter.box(Rect.around(x, y, 4.6, 4.4), ROUTE_RED, angle=np.arctan2(step[1], step[0]), taper=1)
+
+
+def paint_ends(painter: Painter, board: Board) -> None:
     painter.disc(*board.start, FINISH_RADIUS, mixed(MAPLE, START_GREEN, 0.3))
     painter.disc(*board.start, FINISH_RADIUS, START_GREEN, outline=1.2)
     painter.label(*board.start, "GO", 7.5, START_GREEN)
     painter.disc(*board.finish, FINISH_RADIUS + 1, CHALK)
-    squares = np.array(
-        [(x, y) for x in range(-2, 3) for y in range(-2, 3) if (x + y) % 2 == 0 and abs(x * y) < 4]
-    )
-    painter.boxes(3.5 * squares + board.finish, 3.5, 3.5, PIT)
+    painter.boxes(3.5 * _FINISH_SQUARES + board.finish, 3.5, 3.5, PIT)
     painter.disc(*board.finish, FINISH_RADIUS + 1.2, ROUTE_RED, outline=2.2)
-    shade(painter, "wood", MULTIPLY, strength=0.2)
 
-    holes = course.holes
+
+def paint_holes(painter: Painter, holes: Array) -> None:
     painter.discs(holes + np.array([0.3, -0.4]), HOLE_RADIUS + 0.5, faded(CHALK, 0.6))
     painter.discs(holes, HOLE_RADIUS + 0.25, mixed(MAPLE, INK, 0.6))
     painter.discs(holes + np.array([0.0, -0.75]), HOLE_RADIUS - 0.65, PIT)
+
+
+def paint_hole_numbers(painter: Painter, holes: Array) -> None:
     for number, (x, y) in enumerate(holes.tolist(), 1):
         painter.label(x, y - 0.7, str(number), 6.4, mixed(MAPLE, PIT, 0.25))
+
+
+def paint_wall_feet(painter: Painter, walls: Walls) -> None:
     for segments, radius in walls:
         cast = segments + np.tile(SHADOW, 2) * 0.6
         painter.lines(cast[:, :2], cast[:, 2:], faded(INK, 0.3), 2 * radius + 2.2, blur=4.5)
+    foot = mixed(PIT, WALNUT, 0.85 * SIDE_SHADES[0])
     for segments, radius in walls:
-        painter.lines(
-            segments[:, :2], segments[:, 2:], mixed(PIT, WALNUT, 0.85 * SIDE_SHADES[0]), 2 * radius + 0.4
-        )
+        painter.lines(segments[:, :2], segments[:, 2:], foot, 2 * radius + 0.4)
 
 
 class Tray:
     """The part that tilts."""
 
     def __init__(self, course: Course, resolution: float) -> None:
-        size, segments = course.board.size, course.board.segments
+        size, walls = course.board.size, walls_and_rim(course.board)
         rim = _frame(size, RIM_RADIUS)
-        walls = [(segments, WALL_RADIUS), (rim, RIM_RADIUS)]
         plan = PlanPicture(size, 2 * RIM_RADIUS + 2, resolution)
         with plan.painted(MAPLE) as (painter, floor):
-            _paint_floor(painter, course, walls)
+            paint_route(painter, course.route)
+            paint_ends(painter, course.board)
+            paint_grain(painter, FLOOR_GRAIN)
+            paint_holes(painter, course.holes)
+            paint_hole_numbers(painter, course.holes)
+            paint_wall_feet(painter, walls)
         with plan.painted(faded(mixed(WALNUT, INK, 0.3), 0)) as (painter, tops):
-            _paint_tops(painter, walls, WALNUT)
+            paint_wall_tops(painter, walls)
+            paint_grain(painter, WALL_GRAIN)
         skirt, _ = _wall_quads(rim, RIM_RADIUS, UNDERSIDE, 0, (0.12, SIDE_SHADES[0]))
         inner, outer = (_wall_quads(*wall, 0, WALL_HEIGHT, SIDE_SHADES) for wall in walls)
         self._skirt = Solid(tops, plan, skirt)
@@ -225,7 +247,8 @@ def paint_case(painter: Painter, size: tuple[float, float], view: View) -> None:
     frame = _frame(size, CASE_MARGIN - CASE_RADIUS)
     plan = PlanPicture(size, CASE_MARGIN + 2, OVERSAMPLING * view.scale * painter.scale)
     with plan.painted(faded(mixed(CASE_WOOD, INK, 0.3), 0)) as (baker, tops):
-        _paint_tops(baker, [(frame, CASE_RADIUS)], CASE_WOOD)
+        paint_wall_tops(baker, [(frame, CASE_RADIUS)], CASE_WOOD)
+        paint_grain(baker, WALL_GRAIN)
         baker.discs(frame[:, :2], 2.6, (70, 46, 24))
         baker.discs(frame[:, :2], 2.1, (226, 186, 104))
         baker.boxes(frame[:, :2], 3.4, 0.6, (110, 76, 36), angle=np.arange(4) + 0.4)

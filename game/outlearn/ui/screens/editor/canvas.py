@@ -7,102 +7,95 @@ import numpy as np
 from arcade import key
 
 from outlearn.errors import UserError
-from outlearn.levels.labyrinth.board import BALL_RADIUS, FINISH_RADIUS, HOLE_RADIUS, WALL_RADIUS, Board
-from outlearn.levels.labyrinth.grid import as_complex, as_pairs
+from outlearn.levels.labyrinth.board import WALL_RADIUS, Board
 from outlearn.levels.labyrinth.route import Course
-from outlearn.sim import Array
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.baking import paint_backdrop
 from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.scenes.labyrinth.woodwork import CHALK, INK, MAPLE, PIT, ROUTE_RED, START_GREEN, WALNUT
+from outlearn.ui.scenes.labyrinth import woodwork
+from outlearn.ui.scenes.labyrinth.view import View
 from outlearn.ui.screens.editor.draft import Draft
 from outlearn.ui.screens.editor.tools import TOOLS, Stroke, Tool, snapped
 from outlearn.ui.widgets import Widget
 
-RIM = 7.0  # mm, as drawn
 RULING = 20  # mm between the faint lines
-SHADOW = 0.9 - 1.1j  # mm
 MARK_RADIUS = 14.0  # mm
 KEY_STEP = 5.0  # mm; the least that an arrow moves the cursor
 MOST_NUMBERED_HOLES = 99
 ARROWS = {key.LEFT: -1, key.RIGHT: 1, key.UP: 1j, key.DOWN: -1j}
-STEEL = (206, 212, 222)
+CARVED = "walls", "arcs", "holes"
 
 
 class Plan(Widget):
-    """A board, and its route or else a ring round each place that is in the way."""
+    """A board as the level's scene paints it, with its route or else a ring round each place in the way.
+
+    The walls and holes that a stroke leaves alone are baked, so a drag paints only what it changes.
+    """
 
     def __init__(self, rect: Rect, board: Board) -> None:
         super().__init__(rect)
-        self.board = board
         self.course: Course | None = None
         self.marks: tuple[complex, ...] = ()
+        self.show(board, before=board)
 
-    @property
-    def scale(self) -> float:
-        width, height = self.board.size
-        return min(self.rect.width / (width + 2 * RIM), self.rect.height / (height + 2 * RIM))
+    def show(self, board: Board, before: Board) -> None:
+        """Show `board`, which a stroke is making out of `before`."""
+        self.board, self._view = board, View.from_above(self.rect, board.size)
+        kept, added = {}, {}
+        for field in CARVED:
+            old, new = set(getattr(before, field)), getattr(board, field)
+            kept[field] = tuple(entry for entry in new if entry in old)
+            added[field] = tuple(entry for entry in new if entry not in old)
+        self._kept, self._added = board.model_copy(update=kept), board.model_copy(update=added)
+        self._picture_key = board.size, *kept.values()
 
-    def on_screen(self, points: Array | complex) -> Array:
-        """[..., 2] places in the layout, for points on the board."""
-        from_centre = np.asarray(points) - complex(*self.board.size) / 2
-        return as_pairs(complex(*self.rect.center) + self.scale * from_centre.conj()).reshape(
-            *from_centre.shape, 2
-        )
+    def on_screen(self, point: complex) -> tuple[float, float]:
+        return self._view.point(np.array([point.real, point.imag]))
 
     def on_board(self, x: float, y: float) -> complex:
-        from_centre = (complex(x, y) - complex(*self.rect.center)).conjugate() / self.scale
-        return from_centre + complex(*self.board.size) / 2
+        return (complex(x, y) - complex(*self.on_screen(0))).conjugate() / self._view.scale
+
+    def draw(self, painter: Painter) -> None:
+        with painter.inside(self._floor(margin=2 * woodwork.RIM_RADIUS)) as inside:
+            paint_backdrop(inside, self._picture_key, self._paint_kept)
+        super().draw(painter)
 
     def paint(self, painter: Painter) -> None:
-        board, scale = self.board, self.scale
-        width, height = board.size
-        floor = self.rect.centered(width * scale, height * scale)
-        painter.box(floor.inset(-2), MAPLE, fade_to=theme.mixed(MAPLE, WALNUT, 0.15))
-        columns, rows = np.arange(RULING, width, RULING) + 0j, 1j * np.arange(RULING, height, RULING)
-        starts, ends = np.r_[columns, rows], np.r_[columns + 1j * height, rows + width]
-        painter.lines(self.on_screen(starts), self.on_screen(ends), theme.faded(WALNUT, 0.22), 1)
+        painter.set_camera(*self.on_screen(0), self._view.scale)
         if self.course:
-            painter.path(self.on_screen(as_complex(self.course.route)), ROUTE_RED, 1.2 * scale)
-        self._paint_holes(painter)
-        self._paint_ends(painter)
-        first, last = as_complex(board.segments.reshape(-1, 2, 2)).T
-        for shift, color, thickness in (
-            (SHADOW, theme.mixed(MAPLE, INK, 0.35), 2 * WALL_RADIUS),
-            (0, theme.mixed(WALNUT, INK, 0.45), 2 * WALL_RADIUS),
-            (0, WALNUT, 1.4 * WALL_RADIUS),
-        ):
-            painter.lines(
-                self.on_screen(first + shift), self.on_screen(last + shift), color, thickness * scale
-            )
-        painter.box(
-            floor.inset(-RIM * scale),
-            WALNUT,
-            theme.RADIUS,
-            outline=RIM * scale,
-            fade_to=theme.mixed(WALNUT, INK, 0.3),
-        )
-        for mark in self.marks:
-            x, y = self.on_screen(mark)
-            painter.disc(x, y, MARK_RADIUS * scale + 2, CHALK, outline=8)
-            painter.disc(x, y, MARK_RADIUS * scale, ROUTE_RED, outline=4)
+            woodwork.paint_route(painter, self.course.route)
+        _paint_carving(painter, self._added, [(self._added.segments, WALL_RADIUS)])
+        woodwork.paint_ends(painter, self.board)
+        if self.course and self.course.board == self.board and len(self.board.holes) <= MOST_NUMBERED_HOLES:
+            woodwork.paint_hole_numbers(painter, self.course.holes)
+        painter.reset_camera()
+        radius = MARK_RADIUS * self._view.scale
+        for x, y in map(self.on_screen, self.marks):
+            painter.disc(x, y, radius + 2, woodwork.CHALK, outline=8)
+            painter.disc(x, y, radius, woodwork.ROUTE_RED, outline=4)
 
-    def _paint_holes(self, painter: Painter) -> None:
-        centres = self.on_screen(as_complex(np.reshape(self.board.holes, (-1, 2))))
-        painter.lines(centres, centres, PIT, 2 * HOLE_RADIUS * self.scale)
-        if self.course and self.course.board == self.board and len(centres) <= MOST_NUMBERED_HOLES:
-            for number, (x, y) in enumerate(self.on_screen(as_complex(self.course.holes)).tolist(), 1):
-                painter.text(Rect(x - 15, y - 8, 30, 16), str(number), theme.CAPTION, MAPLE, "center")
+    def _floor(self, margin: float) -> Rect:
+        """Where the board lies in the layout, with `margin` millimetres round it."""
+        return self.rect.centered(*(self._view.scale * (side + 2 * margin) for side in self.board.size))
 
-    def _paint_ends(self, painter: Painter) -> None:
-        scale = self.scale
-        x, y = self.on_screen(complex(*self.board.finish))
-        for share, color in (1.0, ROUTE_RED), (0.7, CHALK), (0.4, ROUTE_RED):
-            painter.disc(x, y, share * FINISH_RADIUS * scale, color)
-        x, y = self.on_screen(complex(*self.board.start))
-        painter.disc(x, y, (BALL_RADIUS + 2) * scale, START_GREEN)
-        painter.disc(x, y, BALL_RADIUS * scale, STEEL)
-        painter.disc(x - 2 * scale, y - 2 * scale, 1.8 * scale, theme.WHITE)
+    def _paint_kept(self, baker: Painter) -> None:
+        baker.fill(theme.BACKGROUND)
+        baker.box(self._floor(margin=woodwork.RIM_RADIUS), woodwork.MAPLE)
+        baker.set_camera(*self.on_screen(0), self._view.scale)
+        (width, height), faint = self.board.size, theme.faded(woodwork.WALNUT, 0.22)
+        for x in range(RULING, int(width), RULING):
+            baker.line(x, 0, x, height, faint, 1 / self._view.scale)
+        for y in range(RULING, int(height), RULING):
+            baker.line(0, y, width, y, faint, 1 / self._view.scale)
+        _paint_carving(baker, self._kept, woodwork.walls_and_rim(self._kept))
+        woodwork.paint_grain(baker, woodwork.FLOOR_GRAIN)
+
+
+def _paint_carving(painter: Painter, board: Board, walls: woodwork.Walls) -> None:
+    woodwork.paint_holes(painter, np.reshape(board.holes, (-1, 2)))
+    woodwork.paint_wall_feet(painter, walls)
+    woodwork.paint_wall_tops(painter, walls)
 
 
 class Canvas(Widget):
@@ -123,7 +116,7 @@ class Canvas(Widget):
         if not self.focused:
             return
         x, y = self._plan.on_screen(self.cursor)
-        for color, thickness in (CHALK, 5), (INK, 2):
+        for color, thickness in (woodwork.CHALK, 5), (woodwork.INK, 2):
             painter.lines([(x - 9, y), (x, y - 9)], [(x + 9, y), (x, y + 9)], color, thickness)
         words = f"{self.cursor.real:g}, {self.cursor.imag:g}"
         if self.stroke and self.stroke.first != self.stroke.last:
@@ -176,7 +169,7 @@ class Canvas(Widget):
     def cancel(self) -> None:
         """Drop any drag, and show the draft as it stands."""
         self.stroke = None
-        self._plan.board = self._draft.board
+        self._plan.show(self._draft.board, before=self._draft.board)
         self.point_at(self.pointer)  # the board may have shrunk
         self._on_change()
 
@@ -187,7 +180,7 @@ class Canvas(Widget):
     def _preview(self, stroke: Stroke) -> None:
         self.stroke = stroke
         with suppress(UserError):  # it is reported if the drag ends like this
-            self._plan.board = self.tool.apply(self._draft.board, stroke)
+            self._plan.show(self.tool.apply(self._draft.board, stroke), before=self._draft.board)
         self._on_change()
 
     def _end(self) -> None:
