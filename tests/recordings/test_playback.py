@@ -25,8 +25,11 @@ def test_playback_repeats_the_attempt_and_pairs_each_action_with_what_was_seen(s
         events.append(attempt.follow(player))
     playback = play(save_recording(stage, attempt))
     assert playback.outcome is None
-    assert [playback.advance() for _ in events] == [pytest.approx(tick, rel=1e-6) for tick in events]
-    assert playback.outcome == attempt.outcome and playback.advance() == {}
+    for happened in events:
+        playback.advance()
+        assert playback.events_at(playback.ticks) == pytest.approx(happened, rel=1e-6)
+    playback.advance()
+    assert playback.outcome == attempt.outcome and playback.ticks == attempt.ticks
     assert np.array_equal(playback.actions, attempt.actions)
     assert np.allclose(playback.observations()[:-1], seen, atol=1e-4)
     assert np.allclose(playback.reward_terms, attempt.reward_terms, atol=1e-5)

@@ -23,7 +23,7 @@ from outlearn.recordings.format import load_recording, save_recording
 from outlearn.recordings.playback import Playback
 from outlearn.runs.folders import is_run
 from outlearn.runs.models import load_players
-from outlearn.sim import Attempt, Outcome, State
+from outlearn.sim import Array, Attempt, Episode, Outcome, State
 
 USUAL_GHOSTS = (NEXT_TO_BEAT, YOUR_BEST)
 YOU = "you"  # the person's own label
@@ -32,10 +32,12 @@ YOU = "you"  # the person's own label
 class Ghost:
     """An opponent's run on the race's seed. It is simulated once, and only as far as is asked."""
 
-    def __init__(self, model: str, name: str, run: Attempt | Playback, player: Player | None = None) -> None:
+    def __init__(self, model: str, name: str, run: Episode, player: Player | None = None) -> None:
         self.model, self.name, self.run, self.player = model, name, run, player
         self.identity = _identity(model)  # what results against it are kept under
         self.failure = ""
+        if isinstance(run, Attempt):
+            run.driver = self._decide
 
     @property
     def states(self) -> State:
@@ -45,20 +47,21 @@ class Ghost:
     def outcome(self) -> Outcome | None:
         return self.run.outcome
 
-    def run_to(self, tick: int) -> None:
-        while self.player and isinstance(self.run, Attempt) and not self.outcome and self.run.ticks < tick:
-            try:
-                self.run.follow(self.player)
-            except UserError as error:
-                self.failure = f"{self.name} has left the race. {error}"
-                # Its run must still end, for whatever waits on it.
-                self.player = RandomPlayer(self.player.stage)
-
     def simulate(self) -> Iterator[None]:
         """Run to the end, a tick for each step."""
         while not self.outcome:
-            self.run_to(self.run.ticks + 1)
+            self.run.advance()
             yield
+
+    def _decide(self, attempt: Attempt) -> Array:
+        assert self.player
+        try:
+            return attempt.decision(self.player)
+        except UserError as error:
+            self.failure = f"{self.name} has left the race. {error}"
+            # Its run must still end, for whatever waits on it.
+            self.player = RandomPlayer(self.player.stage)
+            return attempt.decision(self.player)
 
 
 @dataclass
@@ -108,7 +111,8 @@ class Race:
         playing = [model for model in new if not is_recording(model)]
         for model, player in zip(playing, load_players(playing, self.stage), strict=True):
             attempt = player.stage.attempt(self.seed, self.parameters)
-            name = model if player.name == model != YOU else self._free_name(player.name, new)
+            keeps_name = player.name == model and model != YOU
+            name = model if keeps_name else self._free_name(player.name, new)
             self._ghosts[model] = Ghost(model, name, attempt, player)
         for model in filter(is_recording, new):
             recorded = RecordedRound(Path(model))
@@ -179,7 +183,8 @@ class Race:
         success, merit = outcome.rank(self.stage.spec.score)
         round_id = scores.add_round(key, self.seed, outcome, merit, verdict.game_speed)
         standing = verdict.game_speed >= 1, merit
-        verdict.is_new_best = success and (best is None or standing > (not best.slowed, best.merit))
+        beats_best = best is None or standing > (not best.slowed, best.merit)
+        verdict.is_new_best = success and beats_best
         if verdict.is_new_best:
             path = best_run_path(self.stage, self.seed)
             self._best_run = save_recording(

@@ -39,7 +39,7 @@ class LearnerSettings:
     planning_updates: int = 10  # remembered moves that Dyna-Q replays after each real one
 
 
-class Episode(NamedTuple):
+class EpisodeResult(NamedTuple):
     total: float  # the undiscounted return
     moves: int
     end: End
@@ -84,7 +84,7 @@ class Learner:
         self.action_values = [[0.0] * len(ACTIONS) for _ in grid.tiles]
         self.visits = [0] * len(grid.tiles)
         self.episodes = 0
-        self.recent: deque[Episode] = deque(maxlen=EPISODES_KEPT)
+        self.recent: deque[EpisodeResult] = deque(maxlen=EPISODES_KEPT)
         self.returns, self.lengths = Curve(), Curve()
         self._random = Random(seed).random
         # Dyna-Q's model: what each move that it has tried did last time.
@@ -124,7 +124,7 @@ class Learner:
             self.episodes += 1
             self.returns.add(walk.total)
             self.lengths.add(walk.moves)
-            self.recent.append(Episode(walk.total, walk.moves, walk.end, walk.cell))
+            self.recent.append(EpisodeResult(walk.total, walk.moves, walk.end, walk.cell))
         return Update(cell, action, explored, reward, ahead, old, new)
 
     def run(self, episodes: int) -> None:

@@ -13,7 +13,7 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level, find_stage, level_names
 from outlearn.recordings.archive import Obstacle, RecordingError, damaged, unplayable
 from outlearn.recordings.format import Recording, as_stored, load_recording
-from outlearn.sim import OUT_OF_TIME, Array, Attempt, Intervention, Outcome, State
+from outlearn.sim import OUT_OF_TIME, Array, Attempt, Episode, Intervention, State
 from outlearn.sim.actions import legal_actions
 
 # Relative to a number's size, or to 1 if it is smaller. Another computer may round the last bits otherwise.
@@ -34,8 +34,8 @@ class Verification:
     message: str
 
 
-class Playback:
-    """Reads like an `Attempt`, but runs no physics: `world.state` is the stored state after `ticks` ticks.
+class Playback(Episode):
+    """An episode that runs no physics: `world.state` is the stored state after `ticks` ticks.
 
     `options` replace the recorded stage's own, for example to sense the same episode in another way.
     """
@@ -59,37 +59,13 @@ class Playback:
         self.all_reward_terms = self.world.reward_terms(self.all_events.T).T
         self.seek(0)
 
-    @property
-    def states(self) -> State:
-        return self.all_states[: self.ticks + 1]
-
-    @property
-    def actions(self) -> Array:
-        return self.all_actions[: self.ticks]
-
-    @property
-    def events(self) -> Array:
-        return self.all_events[: self.ticks]
-
-    @property
-    def reward_terms(self) -> Array:
-        return self.all_reward_terms[: self.ticks]
-
-    @property
-    def outcome(self) -> Outcome | None:
-        return self.recording.outcome if self.ticks == self.length else None
-
     def seek(self, tick: int) -> None:
         self.ticks = min(max(tick, 0), self.length)
         self.world.state[0] = self.all_states[self.ticks]
+        self.outcome = self.recording.outcome if self.ticks == self.length else None
 
-    def advance(self) -> dict[str, float]:
-        """Go on by one tick. Returns the events that happened, with their amounts."""
-        if self.outcome:
-            return {}
-        amounts = zip(self.spec.events, self.all_events[self.ticks].tolist(), strict=True)
+    def advance(self) -> None:
         self.seek(self.ticks + 1)
-        return {event.name: amount for event, amount in amounts if amount}
 
     def observations(self) -> Array:
         """What today's policies would have seen, in every state."""

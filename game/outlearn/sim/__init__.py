@@ -1,6 +1,7 @@
 """The simulation's vocabulary: a batched World, its Spec, and one seeded Attempt."""
 
 from outlearn.sim.attempt import Attempt, Intervention
+from outlearn.sim.episode import Episode
 from outlearn.sim.outcome import Outcome
 from outlearn.sim.spec import (
     OUT_OF_TIME,
@@ -28,6 +29,7 @@ __all__ = [
     "Attempt",
     "Controls",
     "Ending",
+    "Episode",
     "Event",
     "Intervention",
     "ItemSet",

@@ -60,7 +60,7 @@ def test_a_ghost_and_a_trace_show_in_their_own_color(level):
 @every_level
 def test_a_stored_moment_looks_like_the_live_one(level):
     stage = find_stage(level)
-    live, stored = Figure.of(played(stage, 60), 0.5), Figure(played(stage, 120).states, 59.5)
+    live, stored = Figure(played(stage, 60).states, 59.5), Figure(played(stage, 120).states, 59.5)
     assert np.array_equal(picture(make_scene(stage), live), picture(make_scene(stage), stored))
 
 

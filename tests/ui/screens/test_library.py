@@ -11,8 +11,8 @@ def open_library(window):
 
 
 def show_only(library, result):
-    while library.filters[2].value != result:
-        library.filters[2].turn(1)
+    while library.result_filter.value != result:
+        library.result_filter.turn(1)
 
 
 def shown_words(library):
@@ -105,7 +105,7 @@ def test_the_damaged_are_those_that_verify_names_and_the_filters_apply(window, d
     for _ in library._rows:
         driver.frames()
     assert {row.path for row in library.table.items} == {*flipped, elsewhere}
-    library.filters[0].turn(1)
+    library.course_filter.turn(1)
     driver.press(key.DELETE)
     driver.choose("Delete all 2 shown")
     assert set(demos_folder().iterdir()) == {good, elsewhere, *others}
@@ -131,6 +131,6 @@ def test_a_board_is_one_filter_under_its_newest_name(window):
     record("labyrinth", board=open_board("Loop", finish=(30, 90)))
     library, shown = open_library(window), []
     for _ in range(2):
-        library.filters[0].turn(1)
+        library.course_filter.turn(1)
         shown.append([row[0] for row in shown_words(library)])
     assert sorted(shown) == [["Hook", "Hook"], ["Loop"]]

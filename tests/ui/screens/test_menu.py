@@ -34,7 +34,7 @@ def test_each_choice_opens_a_screen_that_escape_closes(driver, menu, words):
 def test_the_ai_plays_behind_the_menu(driver, menu):
     driver.frames()
     driver.frames(30)
-    assert menu.backdrop.playing[1].ticks > 20
+    assert menu.backdrop.runner.ticks > 20
 
 
 def test_a_pad_alone_gets_into_a_race(driver, menu):

@@ -238,8 +238,8 @@ def test_the_results_map_shows_the_persons_round_whoever_the_ghosts_are(driver):
     assert play.verdict is None and play.clock.text == "0.00 s"
     play.steering.action = to_the_highest_tile
     assert play_to_the_result(driver).verdict.outcome.cause == "wrong_tile"
-    area, picture = driver.window.area(TRACE), np.asarray(driver.screenshot(), int)[::-1]
-    trace = picture[int(area.bottom) : int(area.top), int(area.left) : int(area.right)]
+    (left, bottom), (right, top) = driver.at(TRACE.x, TRACE.bottom), driver.at(TRACE.right, TRACE.y)
+    trace = np.asarray(driver.screenshot(), int)[::-1][bottom:top, left:right]
     wrong, ticked = ((np.abs(trace - color).max(axis=2) < 12).sum() for color in (WRONG, VISITED))
     assert wrong > 200 and ticked == 0
 

@@ -49,7 +49,7 @@ def test_a_take_over_shows_who_is_in_control(window):
     labels = []
     for tick in (30, 31):
         screen.shown.seek(tick)
-        labels.append(screen.shown.figure().label)
+        labels.append(screen.shown.figures()[0].label)
     assert labels == ["rookie", "you"]
 
 

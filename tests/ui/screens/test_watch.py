@@ -24,16 +24,16 @@ def test_speed_runs_from_a_quarter_to_eight_times(driver, watch, keys, ticks):
 def test_a_step_is_one_tick_for_every_model(driver, watch):
     driver.press(key.PERIOD, key.PERIOD)
     driver.frames(10)
-    assert [runner.attempt.ticks for runner in watch.runners] == [2, 2]
+    assert [watched.attempt.ticks for watched in watch.models] == [2, 2]
 
 
 def test_a_shove_and_a_slider_reach_every_model(driver, watch):
     driver.press(key.SPACE, key.ENTER)
     slider = driver.find("Pole length")
     driver.drag(slider.track.center, (0, 0))
-    for runner in watch.runners:
-        assert runner.attempt.interventions[0].shove == (1, 0)
-        assert runner.attempt.world.parameters["pole_length"][0] == slider.low
+    for watched in watch.models:
+        assert watched.attempt.interventions[0].shove == (1, 0)
+        assert watched.attempt.world.parameters["pole_length"][0] == slider.low
     driver.choose("Restart")
     assert watch.followed.attempt.world.parameters["pole_length"][0] == slider.low
     driver.choose("Reset the physics")
@@ -44,7 +44,7 @@ def test_a_round_whose_physics_changed_part_way_is_not_counted(driver, watch):
     watch.set_parameter(watch.stage.spec.parameters["pole_length"], 4.0)
     for counted in (0, 1):
         while not watch.followed.attempt.outcome:
-            watch.step()
+            watch.runner.step()
         assert watch.followed.rounds == counted
         watch.restart()
     driver.frames()

@@ -1,7 +1,9 @@
 """Finished runs as frames, and frames as a clip."""
 
 import io
+import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -15,8 +17,9 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.graphics.offscreen import snapshot
 from outlearn.ui.inspector import Inspector
-from outlearn.ui.scenes import Figure, SceneOptions, make_scene
+from outlearn.ui.scenes import SceneOptions
 from outlearn.ui.scenes.base import TAG_HEIGHT, TAG_STYLE, TAG_WIDTH, paint_tag
+from outlearn.ui.scenes.runner import Participant, SceneRunner
 
 MAX_CLIP_PIXELS = 180_000_000  # over all frames, which are held until the file is written
 TICKS_PER_FRAME = 2
@@ -45,11 +48,14 @@ class RunFrames:
             run.finish(player)
         self.middle = self._runs[0].ticks // 2
         self.last = max(run.ticks for run in self._runs) + ENDING_TICKS
-        options = SceneOptions(flat_view=flat)
-        self._scene = make_scene(players[0].stage, options)
-        self._inspector = Inspector(self._scene, players[0]) if inspect else None
+        self._runner = SceneRunner(
+            players[0].stage, partial(SceneOptions, flat_view=flat), self._note_endings
+        )
+        self._inspector = Inspector(self._runner.scene, players[0]) if inspect else None
         self._tick = 0
         self._names = [player.name for player in players] if len(players) > 1 else [""]
+        self._label(self._names)
+        self._runner.jump(0)
 
     def tick_at(self, seconds: float) -> int:
         if seconds > self.last * TICK_SECONDS:
@@ -59,39 +65,35 @@ class RunFrames:
 
     def frame(self, tick: int) -> Image.Image:
         while self._tick < tick:
-            self._advance()
+            self._tick += 1
+            self._runner.update(TICK_SECONDS)
         return snapshot(self.size, self._draw)
 
     def _draw(self, painter: Painter) -> None:
         rect, tags, legend = painter.rect, self._names, self._names
-        if any(
-            painter.measure(name, TAG_STYLE) > TAG_WIDTH for name in self._names
-        ):  # a tag would cut it short
+        if any(painter.measure(name, TAG_STYLE) > TAG_WIDTH for name in self._names):
+            # A tag would cut the name short.
             tags = [str(number) for number in range(1, len(tags) + 1)]
             legend = [f"{tag}: {name}" for tag, name in zip(tags, self._names, strict=True)]
-        main, *ghosts = self._figures(tags)
+        self._label(tags)
         if self._inspector:
-            self._inspector.draw(painter, rect, self._runs[0], main, ghosts)
+            self._runner.draw(painter, rect, self._inspector.draw)
             rect = self._inspector.scene_area(rect)
         else:
-            self._scene.draw(painter, rect, main, ghosts)
-        if ghosts:
+            self._runner.draw(painter, rect)
+        if len(legend) > 1:
             _paint_legend(painter, rect.inset(7, 9), legend)
 
-    def _advance(self) -> None:
-        run, scene = self._runs[0], self._scene
-        self._tick += 1
-        if self._tick <= run.ticks:
-            scene.react(run.spec.named_events(run.events[self._tick - 1]), run.states[self._tick])
-        if self._tick == run.ticks and run.states[-1]["success"]:
-            scene.celebrate()
-        for figure in self._figures(self._names):
-            scene.since_end(figure)
-        scene.update(TICK_SECONDS)
+    def _label(self, tags: list[str]) -> None:
+        self._runner.participants = list(map(Participant, self._runs, tags, cycle(COLORS)))
 
-    def _figures(self, tags: list[str]) -> list[Figure]:
-        cast = zip(self._runs, tags, cycle(COLORS))
-        return [Figure(run.states, self._tick, tag, color) for run, tag, color in cast]
+    def _note_endings(self) -> None:
+        """Not every tick is drawn, so an ending is started here, on its very tick."""
+        run, runner = self._runs[0], self._runner
+        if runner.ticks == run.ticks and run.states[-1]["success"]:
+            runner.scene.celebrate()
+        for figure in runner.figures():
+            runner.scene.since_end(figure)
 
 
 def _paint_legend(painter: Painter, rect: Rect, labels: list[str]) -> None:
@@ -99,14 +101,14 @@ def _paint_legend(painter: Painter, rect: Rect, labels: list[str]) -> None:
     y = rect.y
     for label, color in zip(labels, cycle(COLORS)):
         for line in painter.wrap(label, rect.width - 14, TAG_STYLE):
-            paint_tag(
-                painter, Rect(rect.x, y, painter.measure(line, TAG_STYLE) + 14, TAG_HEIGHT), line, color
-            )
+            plate = Rect(rect.x, y, painter.measure(line, TAG_STYLE) + 14, TAG_HEIGHT)
+            paint_tag(painter, plate, line, color)
             y += TAG_HEIGHT + 2
 
 
 def save_clip(run_frames: RunFrames, first: int, seconds: float, file: io.BytesIO) -> None:
-    shown = range(first, round(min(first + seconds / TICK_SECONDS, run_frames.last)) + 1, TICKS_PER_FRAME)
+    last = round(min(first + seconds / TICK_SECONDS, run_frames.last))
+    shown = range(first, last + 1, TICKS_PER_FRAME)
     width, height = run_frames.size
     if len(shown) * width * height > MAX_CLIP_PIXELS:
         longest = MAX_CLIP_PIXELS // (width * height) * TICKS_PER_FRAME * TICK_SECONDS
@@ -114,7 +116,7 @@ def save_clip(run_frames: RunFrames, first: int, seconds: float, file: io.BytesI
     grain = np.tile(DITHER, (height // 4 + 1, width // 4 + 1))[:height, :width, None]
     frames = [np.clip(np.asarray(run_frames.frame(tick)) + grain, 0, 255).astype(np.uint8) for tick in shown]
     # With one palette and one pattern of dither, what stands still is stored once.
-    samples = frames[:: -(-len(frames) // PALETTE_FRAMES)]
+    samples = frames[:: math.ceil(len(frames) / PALETTE_FRAMES)]
     palette = Image.fromarray(np.concatenate(samples)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
     opening, *rest = (
         Image.fromarray(frame).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames

@@ -63,9 +63,8 @@ def render(
         if kind == "GIF":
             save_clip(run_frames, run_frames.tick_at(start or 0), seconds, content)
         else:
-            run_frames.frame(run_frames.middle if start is None else run_frames.tick_at(start)).save(
-                content, kind, quality=88
-            )
+            tick = run_frames.middle if start is None else run_frames.tick_at(start)
+            run_frames.frame(tick).save(content, kind, quality=88)
     write_atomically(out, content.getvalue())
 
 
@@ -154,11 +153,9 @@ def _open_window(visible_size: Size | None = None) -> "Window":
         # Without an OpenGL library, even the import fails, in a way that varies by system.
         from outlearn.ui.graphics import offscreen
 
-        return (
-            offscreen.open_plain_window(visible_size, visible=True)
-            if visible_size
-            else offscreen.hidden_window()
-        )
+        if visible_size:
+            return offscreen.open_plain_window(visible_size, visible=True)
+        return offscreen.hidden_window()
     except Exception as error:
         cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
         raise UserError(

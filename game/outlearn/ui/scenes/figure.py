@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from outlearn.sim import Attempt, State
+from outlearn.sim import State
 from outlearn.ui.theme import Color
 
 
@@ -19,14 +19,6 @@ class Figure:
     time: float = math.inf  # an index into `states`, with a fraction between ticks; held within them
     label: str = ""  # shown above the figure, unless empty
     color: Color | None = None  # None is the person's own colour
-
-    @classmethod
-    def of(
-        cls, attempt: Attempt, between: float = 1.0, label: str = "", color: Color | None = None
-    ) -> "Figure":
-        """`between` of the way from the attempt's previous tick to its newest one."""
-        time = math.inf if attempt.outcome else attempt.ticks - 1 + between
-        return cls(attempt.states, time, label, color)
 
     @cached_property
     def index(self) -> int:

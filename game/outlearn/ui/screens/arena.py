@@ -1,14 +1,13 @@
-"""What playing and watching share: a scene that fills the window, a ticker, and steering."""
+"""What playing and watching share: a scene that fills the window, its runner, and steering."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from outlearn.levels import Stage
 from outlearn.sim import Array, World
-from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL
 from outlearn.ui.input.steering import Steering
-from outlearn.ui.scenes import make_scene
-from outlearn.ui.scenes.ticker import Ticker
+from outlearn.ui.scenes.runner import SceneRunner
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.window import GameWindow
 
@@ -20,11 +19,14 @@ class ArenaScreen(Screen):
         super().__init__(window)
         self.stage = stage
         self.view = FULL
-        self.scene = make_scene(stage, window.scene_options(audible=True))
+        self.runner = SceneRunner(stage, partial(window.scene_options, audible=True), self.after_tick)
+        self.scene = self.runner.scene
         self.steering = Steering(window, world, self._pointing)
-        self.ticker = Ticker()
         self.hint_bar.backed = True
         self.hint_bar.rect = self.hint_bar.rect.inset(-14, 0)
+
+    def after_tick(self) -> None:
+        """Every episode has gone on by one tick."""
 
     def shortcut(self, symbol: int, actions: Mapping[str, Callable[[], object]]) -> bool:
         """Run the action that the key is bound to. Any other key may be a tap of the steering."""
@@ -34,10 +36,6 @@ class ArenaScreen(Screen):
                 return True
         self.steering.tap(symbol)
         return False
-
-    def draw(self, painter: Painter) -> None:
-        self.scene.options = self.window.scene_options(audible=True)
-        super().draw(painter)
 
     def on_show(self) -> None:
         self.steering.release()

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import count
 
 import numpy as np
 
 from outlearn.levels import Stage
 from outlearn.players import Player
-from outlearn.sim import TICK_SECONDS, Array, Outcome
-from outlearn.sim.spec import Score
+from outlearn.sim import TICK_SECONDS, Array, Outcome, Score
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes import Figure, make_scene
-from outlearn.ui.scenes.ticker import Ticker
+from outlearn.ui.scenes.runner import Ticker
 from outlearn.ui.widgets import Widget
 from outlearn.ui.window import GameWindow
 
@@ -34,12 +34,14 @@ def paint_corners(painter: Painter, cell: Rect) -> None:
     painter.box(cell.inset(-CELL_GAP / 2), theme.BACKGROUND, CELL_RADIUS + CELL_GAP / 2, outline=CELL_GAP / 2)
 
 
-def verdict(outcome: Outcome, score: Score) -> str:
-    return score.format(outcome.score) if outcome.success else outcome.cause.replace("_", " ")
+def verdict(outcome: Outcome, score: Score) -> tuple[str, theme.Color]:
+    if outcome.success:
+        return score.format(outcome.score), theme.GOOD
+    return outcome.cause.replace("_", " "), theme.BAD
 
 
-def paint_verdict(painter: Painter, cell: Rect, text: str, success: bool) -> None:
-    color = theme.GOOD if success else theme.BAD
+def paint_verdict(painter: Painter, cell: Rect, outcome: Outcome, score: Score) -> None:
+    text, color = verdict(outcome, score)
     painter.box(cell, color, CELL_RADIUS, outline=2)
     width = min(painter.measure(text, VERDICT_STYLE) + 16, cell.width)
     badge = Rect(cell.x, cell.bottom - 22, width, 22)
@@ -80,8 +82,7 @@ class ArenaGrid(Widget):
             scene.update(seconds)
         if self.player:
             self._lingered += seconds * self.world.ended
-            for _ in range(self._ticker.due(seconds * self.speed)):
-                self._tick(self.player)
+            self._ticker.run_ticks(seconds * self.speed, partial(self._tick, self.player))
 
     def restart(self, rows: Array | None = None) -> None:
         world = self.world
@@ -104,14 +105,14 @@ class ArenaGrid(Widget):
         for cell in self._cells:
             paint_corners(painter, cell)
         for row in np.flatnonzero(self.world.ended).tolist():
-            outcome = self.world.outcome(row)
-            paint_verdict(painter, self._cells[row], verdict(outcome, self.world.spec.score), outcome.success)
+            paint_verdict(painter, self._cells[row], self.world.outcome(row), self.world.spec.score)
 
     def _tick(self, player: Player) -> None:
         world = self.world
         if self._actions is None or self._ticks % player.period == 0:
-            is_stuck = world.state["tick"] * TICK_SECONDS > LONGEST_ROUND_SECONDS
-            due = (self._lingered > LINGER_SECONDS) | (is_stuck & (world.state["progress"] < 0.5))
+            is_long = world.state["tick"] * TICK_SECONDS > LONGEST_ROUND_SECONDS
+            is_stuck = is_long & (world.state["progress"] < 0.5)
+            due = is_stuck | (self._lingered > LINGER_SECONDS)
             if due.any():
                 self.restart(np.flatnonzero(due))
             self._actions = player.act(world)

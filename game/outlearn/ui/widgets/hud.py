@@ -15,7 +15,6 @@ from outlearn.ui.widgets.medals import lead_color, lead_text
 EDGE = 24
 STANDING_HEIGHT = 32
 NARROWEST_NOTE, NOTE_TAB = 400, 54
-OUT = "out"
 
 
 def paint_plate(painter: Painter, rect: Rect, color: theme.Color = theme.GLASS) -> None:
@@ -64,19 +63,15 @@ class Clock(Widget):
         self.text = self.gap = ""
         self.gap_color = theme.MUTED
 
-    def show_gap(self, rival: "Standing | None") -> None:
-        self.gap = ""
-        if rival and rival.text_color != theme.MUTED:
-            word = "ahead" if rival.text_color == theme.GOOD else "behind"
-            self.gap, self.gap_color = word if rival.text == OUT else f"{rival.text} {word}", rival.text_color
+    def show_gap(self, words: str, color: theme.Color = theme.MUTED) -> None:
+        self.gap, self.gap_color = words, color
 
     def paint(self, painter: Painter) -> None:
         paint_plate(painter, self.rect)
         painter.text(self.rect.inset(12, 0), self.text, theme.NUMBER, align="center")
         if self.gap:
-            pill = Rect(
-                self.rect.right + 6, self.rect.y + 10, painter.measure(self.gap, theme.FIGURE) + 24, 32
-            )
+            width = painter.measure(self.gap, theme.FIGURE) + 24
+            pill = Rect(self.rect.right + 6, self.rect.y + 10, width, 32)
             paint_plate(painter, pill, self.gap_color)
             painter.text(pill, self.gap, theme.FIGURE, theme.INK, "center")
 
@@ -87,14 +82,17 @@ class Standing(NamedTuple):
     progress: float
     text: str = ""
     text_color: theme.Color = theme.TEXT
+    gap: str = ""  # the person's, in words, unless they are level
 
 
 def ghost_standing(score: Score, mine: State, ghost: Ghost, color: theme.Color) -> Standing:
     """Where a ghost is at the last moment of `mine`, with the person's gap to it."""
     theirs, ahead = ghost.states[: len(mine)][-1], lead(score, mine, ghost.states)
     if ahead is None or (theirs["ending"] and not theirs["success"]):
-        return Standing(ghost.name, color, theirs["progress"], OUT, theme.GOOD)
-    return Standing(ghost.name, color, theirs["progress"], lead_text(score, ahead), lead_color(score, ahead))
+        return Standing(ghost.name, color, theirs["progress"], "out", theme.GOOD, "ahead")
+    text, side = lead_text(score, ahead), "ahead" if ahead > 0 else "behind"
+    gap = "" if text == lead_text(score, 0) else f"{text} {side}"
+    return Standing(ghost.name, color, theirs["progress"], text, lead_color(score, ahead), gap)
 
 
 class Standings(Widget):

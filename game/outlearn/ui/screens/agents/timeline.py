@@ -1,5 +1,8 @@
 """One run's milestones race each other on one seed, from flailing to fluent."""
 
+import math
+from functools import partial
+
 from arcade import key
 
 from outlearn.campaign.medals import fresh_seed
@@ -9,22 +12,16 @@ from outlearn.runs.folders import Run
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
-from outlearn.ui.scenes import Figure, make_scene
-from outlearn.ui.scenes.ticker import Ticker
+from outlearn.ui.scenes.runner import Participant, SceneRunner
 from outlearn.ui.screens.arena_grid import VERDICT_STYLE, cells, paint_corners, paint_verdict, verdict
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
 from outlearn.ui.widgets import Drawing
 from outlearn.ui.window import GameWindow
 
-COLORS = (
-    theme.BAD,
-    theme.PINK,
-    theme.VIOLET,
-    theme.TEXT,
-    theme.GOOD,
-    theme.AI,
-)  # the best model has the last
+# The best model has the last.
+COLORS = (theme.BAD, theme.PINK, theme.VIOLET, theme.TEXT, theme.GOOD, theme.AI)
+REFRESH_TICKS = 4  # between updates of the cards
 FAST_SPEED = 3.0
 _ARENA, _STRIP = CONTENT.split_top(-116, 10)
 
@@ -42,8 +39,12 @@ class TimelineScreen(Screen):
         ]
         count = len(self.players)
         self._colors = COLORS[-count:]
-        self._scenes = [make_scene(config.stage, window.scene_options()) for _ in self.players]
-        self._cells = cells(_ARENA, min(count, 3), -(-count // 3))[:count]
+        # Each has a runner of its own, since each can have a scene of its own.
+        self._runners = [
+            SceneRunner(config.stage, window.scene_options, partial(self._after_tick, index))
+            for index in range(count)
+        ]
+        self._cells = cells(_ARENA, min(count, 3), math.ceil(count / 3))[:count]
         self._cards = _STRIP.columns(count, 8)
         self.chosen, self.together, self.speed = count - 1, True, 1.0
         self.overlay = self.add(Drawing(CONTENT, self._paint))
@@ -51,26 +52,18 @@ class TimelineScreen(Screen):
         self._show_hints()
 
     def update(self, seconds: float) -> None:
-        for _ in range(self._ticker.due(seconds * self.speed)):
-            for attempt, player, scene in zip(self.attempts, self.players, self._scenes, strict=True):
-                if not attempt.outcome:
-                    scene.react(attempt.follow(player), attempt.states[-1])
-                    if attempt.outcome or attempt.ticks % 4 == 0:
-                        self.overlay.refresh()
-        for scene in self._scenes:
-            scene.update(seconds)
+        for runner in self._runners:
+            runner.speed = self.speed
+            runner.update(seconds)
 
     def draw_under(self, painter: Painter) -> None:
-        figures = [
-            Figure.of(attempt, self._ticker.between, self._age(index), self._colors[index])
-            for index, attempt in enumerate(self.attempts)
-        ]
         if self.together:
+            figures = [figure for runner in self._runners for figure in runner.figures()]
             main = figures.pop(self.chosen)
-            self._scenes[self.chosen].draw(painter, _ARENA, main, figures)
+            self._runners[self.chosen].scene.draw(painter, _ARENA, main, figures)
         else:
-            for scene, cell, figure in zip(self._scenes, self._cells, figures, strict=True):
-                scene.draw(painter, cell, figure)
+            for runner, cell in zip(self._runners, self._cells, strict=True):
+                runner.draw(painter, cell)
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         if symbol in (key.LEFT, key.RIGHT):
@@ -88,17 +81,23 @@ class TimelineScreen(Screen):
         return True
 
     def on_click(self, x: float, y: float, button: int) -> None:
-        self.chosen = next(
-            (index for index, card in enumerate(self._cards) if card.contains(x, y)), self.chosen
-        )
+        for index, card in enumerate(self._cards):
+            if card.contains(x, y):
+                self.chosen = index
         self.overlay.refresh()
 
     def _restart(self) -> None:
         seed = fresh_seed()
-        self.attempts = [self._stage.attempt(seed, self._physics) for _ in self.players]
-        self._ticker = Ticker()
-        for scene in self._scenes:
-            scene.reset()
+        self.attempts = [self._stage.attempt(seed, self._physics).driven_by(each) for each in self.players]
+        for index, runner in enumerate(self._runners):
+            runner.participants = [Participant(self.attempts[index], self._age(index), self._colors[index])]
+            runner.paused = False
+            runner.restart()
+
+    def _after_tick(self, index: int) -> None:
+        attempt = self.attempts[index]
+        if attempt.outcome or attempt.ticks % REFRESH_TICKS == 0:
+            self.overlay.refresh()
 
     def _show_hints(self) -> None:
         self.set_hints(
@@ -113,10 +112,6 @@ class TimelineScreen(Screen):
         milestone = self.milestones[index]
         return curves.duration(milestone.train_seconds) if milestone.steps else "start"
 
-    def _verdict(self, index: int) -> str:
-        outcome = self.attempts[index].outcome
-        return verdict(outcome, self._stage.spec.score) if outcome else ""
-
     def _paint(self, painter: Painter) -> None:
         for cell in [_ARENA] if self.together else self._cells:
             paint_corners(painter, cell)
@@ -126,7 +121,7 @@ class TimelineScreen(Screen):
             painter.disc(card.x + 22, line_y, 7, self._colors[index])
             self._paint_card(painter, card.split_top(16, 6)[1], index)
             if attempt.outcome and not self.together:
-                paint_verdict(painter, self._cells[index], self._verdict(index), attempt.outcome.success)
+                paint_verdict(painter, self._cells[index], attempt.outcome, attempt.spec.score)
 
     def _paint_card(self, painter: Painter, card: Rect, index: int) -> None:
         milestone, attempt, color = self.milestones[index], self.attempts[index], self._colors[index]
@@ -135,20 +130,13 @@ class TimelineScreen(Screen):
             painter.box(card, color, theme.RADIUS, outline=2)
         heading, rest = card.inset(14, 10).split_top(28, 0)
         words, result = rest.split_top(20, 4)
-        painter.text(
-            heading, f"After {self._age(index)}" if milestone.steps else "At the start", theme.STRONG, color
-        )
+        age = f"After {self._age(index)}" if milestone.steps else "At the start"
+        painter.text(heading, age, theme.STRONG, color)
         painter.text(words, f"{milestone.success_rate:.0%} success in tests", theme.SMALL, theme.MUTED)
         if attempt.outcome:
-            painter.text(
-                result,
-                self._verdict(index),
-                VERDICT_STYLE,
-                theme.GOOD if attempt.outcome.success else theme.BAD,
-            )
+            text, tint = verdict(attempt.outcome, attempt.spec.score)
+            painter.text(result, text, VERDICT_STYLE, tint)
         else:
-            track = result.centered(result.width, 6)
+            track, progress = result.centered(result.width, 6), float(attempt.states[-1]["progress"])
             painter.box(track, theme.INK, theme.RADIUS)
-            painter.box(
-                track._replace(width=track.width * float(attempt.states[-1]["progress"])), color, theme.RADIUS
-            )
+            painter.box(track._replace(width=track.width * progress), color, theme.RADIUS)

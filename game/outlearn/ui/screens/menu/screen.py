@@ -76,8 +76,7 @@ class MenuScreen(Screen):
         if self._is_stale and self.backdrop.has_drawn and not self.window.tasks:
             self._read_records()
         self.backdrop.update(seconds)
-        if self.backdrop.playing:
-            player = self.backdrop.playing[0]
+        if player := self.backdrop.player:
             if (credit := f"{player.name}: {player.description}") != self._credit:
                 self._credit = credit
                 self.credit.refresh()

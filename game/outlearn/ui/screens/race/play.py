@@ -9,34 +9,24 @@ from pathlib import Path
 from arcade import key
 
 from outlearn.campaign.medals import CAMPAIGN_SEED, fresh_seed, next_challenge, score_key
-from outlearn.campaign.race import USUAL_GHOSTS, YOUR_BEST, Ghost, Race, Verdict
+from outlearn.campaign.race import USUAL_GHOSTS, YOUR_BEST, Race, Verdict
 from outlearn.campaign.recorded import changed_settings, is_recording
 from outlearn.errors import UserError
+from outlearn.files import delete_file
 from outlearn.levels import Stage, full_title
 from outlearn.players.names import MAX_GHOSTS
 from outlearn.recordings.format import save_recording
-from outlearn.recordings.library import delete_recording
-from outlearn.sim import parameters_text
+from outlearn.sim import Outcome, parameters_text
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.input.keys import key_name
-from outlearn.ui.scenes import Figure
+from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.screens.race.result import ResultScreen, WaysOn
 from outlearn.ui.screens.settings import SettingsScreen
 from outlearn.ui.screens.tips import Tips
-from outlearn.ui.widgets import Button, Hint
-from outlearn.ui.widgets.hud import (
-    Banner,
-    Clock,
-    Notes,
-    Plate,
-    SavedCounter,
-    Standing,
-    Standings,
-    ghost_standing,
-)
+from outlearn.ui.widgets import Button, Hint, hud
 from outlearn.ui.window import GameWindow
 from outlearn.ui.window.frame_tasks import FrameTasks
 
@@ -80,21 +70,19 @@ class PlayScreen(ArenaScreen):
         self.record = record
         self.saved: list[Path] = []
         self.verdict: Verdict | None = None
-        self.plate = self.add(Plate(full_title(stage)))
-        self.clock, self.standings, self.banner = self.add(Clock()), self.add(Standings()), self.add(Banner())
+        self.plate = self.add(hud.Plate(full_title(stage)))
+        self.clock = self.add(hud.Clock())
+        self.standings = self.add(hud.Standings())
+        self.banner = self.add(hud.Banner())
         self.plate.physics = parameters_text(changed_settings(stage, self.race.parameters))
-        self.counter = self.add(SavedCounter(self.saved, row=1 if self.plate.physics else 0))
+        self.counter = self.add(hud.SavedCounter(self.saved, row=1 if self.plate.physics else 0))
         self.counter.visible = record
-        self.notes = self.add(Notes(self.hint_bar))
+        self.notes = self.add(hud.Notes(self.hint_bar))
         self.tips = Tips(window, self.notes)
         self.tips.introduce(stage.level)
         self._lookahead = FrameTasks()
         self._begin(Phase.COUNTDOWN)
         self._name_other_physics()
-
-    @property
-    def speed(self) -> float:
-        return self.stage.human_speed * self.window.settings.game_speed
 
     def restart(self) -> None:
         self.race.restart()
@@ -114,7 +102,7 @@ class PlayScreen(ArenaScreen):
     def drop_last(self) -> None:
         if not self.saved:
             raise UserError("Nothing has been saved here yet. Older recordings are in the library.")
-        delete_recording(self.saved.pop())
+        delete_file(self.saved.pop())
         self.counter.refresh()
         self.window.toast("Dropped the last episode.")
 
@@ -138,7 +126,8 @@ class PlayScreen(ArenaScreen):
         super().on_show()
         binding = self.window.binding
         hints: list[Hint] = [(binding("restart"), "Restart"), (binding("new_round"), "New seed")]
-        hints += [(binding("drop_last"), "Drop last")] * self.record
+        if self.record:
+            hints.append((binding("drop_last"), "Drop last"))
         self.set_hints(*self.steering.hints, *hints, (key.ESCAPE, "Pause"))
         self._describe()
 
@@ -156,7 +145,9 @@ class PlayScreen(ArenaScreen):
         if symbol == key.ENTER and self.phase is not Phase.RUNNING:
             self._move_on()
         shortcuts = {"restart": self.restart, "new_round": self.new_round, "pause": self.pause}
-        return self.shortcut(symbol, shortcuts | ({"drop_last": self.drop_last} if self.record else {}))
+        if self.record:
+            shortcuts["drop_last"] = self.drop_last
+        return self.shortcut(symbol, shortcuts)
 
     def press(self, symbol: int, modifiers: int = 0) -> None:
         # The pause menu lets the race's own shortcuts through.
@@ -174,27 +165,23 @@ class PlayScreen(ArenaScreen):
         self._seconds += seconds
         if not self.notes.goal:
             self.tips.update(seconds)
-        if self.phase is Phase.COUNTDOWN:
-            self._count_down()
-        elif self.phase is Phase.READY:
-            self._await_input()
-        elif self.phase is Phase.RUNNING:
+        if self.phase is Phase.RUNNING:
             self._run(seconds)
-        elif self._seconds > ENDING_SECONDS:
-            self._move_on()
-        self.scene.update(seconds * (self.speed if self.phase is Phase.RUNNING else 1))
+        else:
+            self._wait()
+            self.runner.idle(seconds)
         self._show_score()
 
-    def draw_under(self, painter: Painter) -> None:
+    def after_tick(self) -> None:
         attempt = self.race.attempt
-        now = attempt.ticks if attempt.outcome else attempt.ticks - 1 + self.ticker.between
-        ghosts = [Figure(ghost.states, now, ghost.name, color) for ghost, color in self._colored_ghosts]
-        with self.race.distrusted():
-            self.scene.draw(painter, self.view, Figure.of(attempt, self.ticker.between), ghosts)
+        if attempt.outcome:
+            self._finish(attempt.outcome)
+        elif attempt.ticks % GAP_TICKS == 0:
+            self._compare()
 
-    @property
-    def _colored_ghosts(self) -> list[tuple[Ghost, theme.Color]]:
-        return list(zip(self.race.shown, theme.GHOSTS, strict=False))
+    def draw_under(self, painter: Painter) -> None:
+        with self.race.distrusted():
+            self.runner.draw(painter, self.view)
 
     def _begin(self, phase: Phase) -> None:
         record = self.window.record(score_key(self.stage))
@@ -208,24 +195,23 @@ class PlayScreen(ArenaScreen):
                 self.window.toast(f"Racing without {model}. {error}", theme.BAD)
         self._lookahead.clear()
         self._lookahead.add(self.race.simulate())
-        self._slowest, self.verdict, self.ticker.between = 1.0, None, 0.0
-        self.scene.reset()
+        self._slowest, self.verdict = 1.0, None
+        self.race.attempt.driver = lambda attempt: self.steering.action(attempt.world)
+        self.runner.paused = False
+        self.runner.restart()
         self._show_score()
         self.steering.forget_taps()
-        self._compare()
         self._enter(phase)
         self._describe()
 
     def _enter(self, phase: Phase) -> None:
         self.phase, self._seconds = phase, 0.0
-        attempt = self.race.attempt
         self.notes.goal = self.stage.goal if phase is Phase.COUNTDOWN else ""
         self.banner.show("")
+        self._compare()
         if phase is Phase.READY:
-            self.clock.gap = "Steer to carry on" if attempt.ticks else "Steer to start"
-            self.clock.gap_color = theme.ACCENT
-        else:
-            self._compare()
+            words = "Steer to carry on" if self.race.attempt.ticks else "Steer to start"
+            self.clock.show_gap(words, theme.ACCENT)
 
     def _show_score(self) -> None:
         self.clock.text = self.stage.spec.score.format(self.race.attempt.states["score"][-1])
@@ -245,6 +231,15 @@ class PlayScreen(ArenaScreen):
             notes.append("changed physics, no medals")
         self.plate.detail = " · ".join(notes)
 
+    def _wait(self) -> None:
+        if self.phase is Phase.COUNTDOWN:
+            self._count_down()
+        elif self.phase is Phase.READY:
+            if self.steering.tapped or (self.steering.active and self._seconds > READY_SECONDS):
+                self._move_on()
+        elif self._seconds > ENDING_SECONDS:
+            self._move_on()
+
     def _count_down(self) -> None:
         number = COUNT_FROM - math.floor(self._seconds / COUNT_SECONDS)
         if number <= 0:
@@ -252,10 +247,6 @@ class PlayScreen(ArenaScreen):
         elif str(number) != self.banner.word:
             self.banner.show(str(number))
             SPEAKER.play(sounds.COUNTDOWN)
-
-    def _await_input(self) -> None:
-        if self.steering.tapped or (self.steering.active and self._seconds > READY_SECONDS):
-            self._move_on()
 
     def _move_on(self) -> None:
         phase = self.phase
@@ -274,50 +265,49 @@ class PlayScreen(ArenaScreen):
             SPEAKER.play(sounds.GO)
 
     def _run(self, seconds: float) -> None:
-        attempt = self.race.attempt
-        self._slowest = min(self._slowest, self.window.settings.game_speed)
+        game_speed = self.window.settings.game_speed
+        self._slowest = min(self._slowest, game_speed)
         if self._seconds > GO_SECONDS:
             self.banner.show("")
-        for _ in range(self.ticker.due(seconds * self.speed)):
-            events = attempt.tick(self.steering.action(attempt.world))
-            self.scene.react(events, attempt.states[-1])
-            for ghost in self.race.shown:
-                ghost.run_to(attempt.ticks)
-            if attempt.ticks % GAP_TICKS == 0 or attempt.outcome:
-                self._compare()
-            if attempt.outcome:
-                self._finish()
-                break
+        self.runner.speed = self.stage.human_speed * game_speed
+        self.runner.update(seconds)
 
     def _compare(self) -> None:
+        """Show the ghosts that are still in the race, and how the person stands against them."""
         for ghost in [ghost for ghost in self.race.shown if ghost.failure]:
             self.window.toast(ghost.failure, theme.BAD)
             self.race.shown.remove(ghost)
-        score, mine = self.stage.spec.score, self.race.attempt.states
-        rows = [ghost_standing(score, mine, ghost, color) for ghost, color in self._colored_ghosts]
-        self.standings.rows = [Standing("you", theme.YOU, mine["progress"][-1]), *rows] if rows else []
-        self.clock.show_gap(rows[0] if rows else None)
+        attempt, rows = self.race.attempt, []
+        participants = [Participant(attempt)]
+        for ghost, color in zip(self.race.shown, theme.GHOSTS, strict=False):
+            participants.append(Participant(ghost.run, ghost.name, color))
+            rows.append(hud.ghost_standing(attempt.spec.score, attempt.states, ghost, color))
+        self.runner.participants = participants
+        if rows:
+            self.standings.rows = [hud.Standing("you", theme.YOU, attempt.states["progress"][-1]), *rows]
+            self.clock.show_gap(rows[0].gap, rows[0].text_color)
+        else:
+            self.standings.rows = []
+            self.clock.show_gap("")
 
-    def _finish(self) -> None:
+    def _finish(self, outcome: Outcome) -> None:
+        self.runner.hold()  # The ghosts stop where they are.
         self._enter(Phase.ENDED)
-        attempt = self.race.attempt
-        assert attempt.outcome
-        success = attempt.outcome.success
-        word, color = ("Finished", theme.GOOD) if success else ("Out", theme.BAD)
-        self.banner.show(word + "!", attempt.outcome.sentence(self.stage.spec), color)
-        SPEAKER.play(sounds.VICTORY if success else sounds.LOSS)
-        if success:
+        sentence = outcome.sentence(self.stage.spec)
+        if outcome.success:
+            self.banner.show("Finished!", sentence, theme.GOOD)
+            SPEAKER.play(sounds.VICTORY)
             self.scene.celebrate()
         else:
-            restart = key_name(self.window.binding("restart"))
-            self.tips.offer(
-                "restart", f"{restart} restarts at once, at any moment. Settings can slow the game."
-            )
+            self.banner.show("Out!", sentence, theme.BAD)
+            SPEAKER.play(sounds.LOSS)
+            name = key_name(self.window.binding("restart"))
+            self.tips.offer("restart", f"{name} restarts at once, at any moment. Settings can slow the game.")
         self.verdict = self.race.verdict(self._slowest)
         settling = self.race.settle(self.verdict, self.window.scores)
         self.window.tasks.add(settling)
         if self.record:
-            self.saved.append(save_recording(self.stage, attempt, game_speed=self._slowest))
+            self.saved.append(save_recording(self.stage, self.race.attempt, game_speed=self._slowest))
             self.counter.refresh()
         next(settling, None)
 

@@ -24,6 +24,7 @@ LEFT, RIGHT = CONTENT.split_left(470)
 SUMMARY, _REST = LEFT.split_top(150)
 TABLE, BUTTONS = _REST.split_top(-104)
 TRACE, SPLITS = RIGHT.split_top(-196)
+TIER_FOR = {medal: tier for tier, medal in MEDAL_FOR.items()}
 EXTRA_TASK_SECONDS = 0.002  # nothing is being played, so the ghosts may hurry
 
 
@@ -78,12 +79,11 @@ class ResultScreen(Screen):
             self._refresh()
 
     def draw_over(self, painter: Painter) -> None:
-        figures = [
-            Figure(ghost.states, label=ghost.name, color=color) for ghost, color in self.colors.items()
-        ]
-        mine = Figure(self.verdict.attempt.states, label="you", color=theme.YOU)
+        figures = [Figure(self.verdict.attempt.states, label="you", color=theme.YOU)]
+        for ghost, color in self.colors.items():
+            figures.append(Figure(ghost.states, label=ghost.name, color=color))
         with self.race.distrusted():
-            self._scene.draw_trace(painter, TRACE.inset(8), [mine, *figures])
+            self._scene.draw_trace(painter, TRACE.inset(8), figures)
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         for name, action in (("restart", self._ways_on.restart), ("new_round", self._ways_on.new_round)):
@@ -103,9 +103,10 @@ class ResultScreen(Screen):
         if self.rival is None or result is None:
             return "Finished"
         name = self.rival.name
-        if name in MEDAL_FOR:  # A win is named after the strongest tier that it beat.
-            tiers = {medal: tier for tier, medal in MEDAL_FOR.items()} if result == 1 else {}
-            name = f"the {tiers.get(self.verdict.medal or '', name)}"
+        if name in MEDAL_FOR:
+            if result == 1:  # A win is named after the strongest tier that it beat.
+                name = TIER_FOR.get(self.verdict.medal or "", name)
+            name = f"the {name}"
         return {1: f"You beat {name}", 0: f"A draw with {name}", -1: f"{name} wins"}[result]
 
     def _then(self, action: Callable[[], object]) -> Callable[[], object]:
@@ -143,48 +144,51 @@ class ResultScreen(Screen):
         figure, rest = words.split_top(42, 4)
         color = theme.YOU if outcome.success else theme.BAD
         used = painter.text(figure, outcome_text(self.score, outcome), theme.NUMBER, color)
-        marks = ["new best"] * verdict.is_new_best + ["slowed"] * (verdict.game_speed < 1)
+        marks = ["new best"] if verdict.is_new_best else []
+        if verdict.game_speed < 1:
+            marks.append("slowed")
         painter.text(figure.split_left(used, 12)[1].moved(0, 6), " · ".join(marks), theme.CAPTION, theme.GOOD)
         cause, advice = rest.split_top(-18, 2)
         painter.paragraph(cause, outcome.sentence(self.stage.spec))
-        task = (
-            f"Next: {next_medal_task(self.stage, self.record).lower()}."
-            if self.race.counts
-            else "Changed physics earns no medal."
-        )
+        task = "Changed physics earns no medal."
+        if self.race.counts:
+            task = f"Next: {next_medal_task(self.stage, self.record).lower()}."
         painter.text(advice, task, theme.SMALL, theme.MUTED)
 
     def _paint_table(self, painter: Painter) -> None:
         verdict = self.verdict
-        entries: list[Ghost | None] = [None, *verdict.rivals]
+        entries: list[Ghost | None] = [None, *verdict.rivals]  # None is the person
         if verdict.settled:
-            outcomes = {entry: entry.outcome if entry else verdict.outcome for entry in entries}
-            entries.sort(
-                key=lambda entry: (outcomes[entry] or verdict.outcome).rank(self.score), reverse=True
-            )
+            entries.sort(key=self._rank, reverse=True)
         heading, body = TABLE.inset(10).split_top(26, 0)
         body, footer = body.split_top(-24, 0)
         height = min(body.height / len(entries), 42)
-        self._paint_line(
-            painter, heading, ("Standings", self.score.name, "Record"), theme.CAPTION, theme.MUTED
-        )
+        titles = "Standings", self.score.name, "Record"
+        self._paint_line(painter, heading, titles, theme.CAPTION, theme.MUTED)
         for entry, row in zip(entries, body.rows(len(entries), 0, height), strict=True):
-            if entry is None:
-                painter.box(row, theme.RAISED, 7)
-                cells, color = ("you", outcome_text(self.score, verdict.outcome), ""), theme.YOU
+            if entry:
+                self._paint_rival(painter, row, entry)
             else:
-                tally = self.record.against.get(entry.identity) if self.race.counts else None
-                history = f"{tally.wins} – {tally.losses}" if tally else ""
-                cells = entry.name, outcome_text(self.score, entry.outcome), history
-                color = self.colors.get(entry, theme.TEXT)
-                if entry.name in MEDAL_FOR:
-                    won = verdict.outcome.success and verdict.results.get(entry) == 1
-                    paint_medal(
-                        painter, row.x + 160, row.center[1], 10, MEDAL_FOR[entry.name] if won else None
-                    )
-            self._paint_line(painter, row, cells, theme.STRONG, color)
-        best = f"Your best on seed {verdict.attempt.seed}: {best_text(self.score, self.best)}"
-        painter.text(footer.inset(10, 0), best if self.best else "", theme.SMALL, theme.MUTED)
+                painter.box(row, theme.RAISED, 7)
+                cells = "you", outcome_text(self.score, verdict.outcome), ""
+                self._paint_line(painter, row, cells, theme.STRONG, theme.YOU)
+        if self.best:
+            best = f"Your best on seed {verdict.attempt.seed}: {best_text(self.score, self.best)}"
+            painter.text(footer.inset(10, 0), best, theme.SMALL, theme.MUTED)
+
+    def _rank(self, entry: Ghost | None) -> tuple[bool, float]:
+        outcome = entry.outcome if entry else self.verdict.outcome
+        assert outcome
+        return outcome.rank(self.score)
+
+    def _paint_rival(self, painter: Painter, row: Rect, ghost: Ghost) -> None:
+        if medal := MEDAL_FOR.get(ghost.name):
+            won = self.verdict.outcome.success and self.verdict.results.get(ghost) == 1
+            paint_medal(painter, row.x + 160, row.center[1], 10, medal if won else None)
+        tally = self.record.against.get(ghost.identity) if self.race.counts else None
+        history = f"{tally.wins} – {tally.losses}" if tally else ""
+        cells = ghost.name, outcome_text(self.score, ghost.outcome), history
+        self._paint_line(painter, row, cells, theme.STRONG, self.colors.get(ghost, theme.TEXT))
 
     def _paint_line(
         self, painter: Painter, row: Rect, cells: tuple[str, str, str], style: theme.Style, color: theme.Color
@@ -208,27 +212,21 @@ class ResultScreen(Screen):
         for row, label, style, color in zip(names.rows(4, 0), labels, styles, colors, strict=True):
             painter.text(row, label, style, color)
         worst = costliest(self.splits)
-        for index, (split, column) in enumerate(
-            zip(self.splits, marks.columns(len(self.splits), 4), strict=True)
-        ):
+        for index, column in enumerate(marks.columns(len(self.splits), 4)):
             if index == worst:
                 painter.box(column, theme.faded(theme.BAD, 0.14), 8)
-            rows = column.rows(4, 0)
-            painter.text(rows[0], split.name, theme.SMALL, theme.MUTED, "center")
-            for row, value in zip(rows[1:3], (split.mine, split.theirs), strict=True):
-                text = (
-                    "–" if value is None else self.score.format(value).removesuffix(self.score.unit).strip()
-                )
-                painter.text(row, text, theme.FIGURE, align="center")
-            if split.gained is not None:
-                painter.text(
-                    rows[3],
-                    lead_text(self.score, split.gained),
-                    theme.FIGURE,
-                    lead_color(self.score, split.gained),
-                    "center",
-                )
+            self._paint_split(painter, column, self.splits[index])
         painter.text(footer, self.where_lost)
+
+    def _paint_split(self, painter: Painter, column: Rect, split: Split) -> None:
+        name, mine, theirs, change = column.rows(4, 0)
+        painter.text(name, split.name, theme.SMALL, theme.MUTED, "center")
+        for row, value in ((mine, split.mine), (theirs, split.theirs)):
+            text = "–" if value is None else self.score.format(value).removesuffix(self.score.unit)
+            painter.text(row, text.strip(), theme.FIGURE, align="center")
+        if split.gained is not None:
+            color = lead_color(self.score, split.gained)
+            painter.text(change, lead_text(self.score, split.gained), theme.FIGURE, color, "center")
 
     @property
     def where_lost(self) -> str:

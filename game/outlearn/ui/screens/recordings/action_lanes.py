@@ -22,7 +22,7 @@ class ActionLanes(Widget):
 
     def __init__(self, rect: Rect, shown: ShownRecording) -> None:
         super().__init__(rect)
-        self._reel = shown
+        self._shown = shown
         spec = shown.playback.spec
         self._names = list(spec.action_names)
         self._amounts = action_labels(spec, shown.playback.all_actions)
@@ -34,7 +34,7 @@ class ActionLanes(Widget):
         self._legend, self.track = rect.split_left(LETTER_WIDTH * max(map(len, self._names)), 12)
 
     def paint(self, painter: Painter) -> None:
-        playback, summary, track = self._reel.playback, self._reel.summary, self.track
+        playback, summary, track = self._shown.playback, self._shown.summary, self.track
         painter.box(track.inset(-4, -3), theme.PANEL, 6)
         bars = int(track.width // BAR_PITCH)
         x = track.x + (np.arange(bars) + 0.5) * track.width / bars
@@ -45,7 +45,7 @@ class ActionLanes(Widget):
         for lane, amount in zip(lanes, (amounts / (np.abs(amounts).max() or 1)).T, strict=True):
             middle, reach, used = lane.center[1], max(lane.height / 2 - 2, 0), amount != 0
             painter.box(Rect(lane.x, middle - 0.5, lane.width, 1), theme.RAISED)
-            foot = middle + amount * reach * (not self._signed)
+            foot = np.full(bars, middle) if self._signed else middle + amount * reach
             starts, ends = (np.column_stack((x, y))[used] for y in (foot, middle - amount * reach))
             painter.lines(starts, ends, colors[used], BAR_WIDTH)
         for name, lane in zip(self._names, lanes, strict=True):

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from arcade import key
 
-from outlearn.levels import LEVEL_NAMES, Stage, find_level, find_stage, full_title
+from outlearn.files import delete_file
+from outlearn.levels import Stage, find_level, find_stage, full_title, level_names
 from outlearn.recordings.format import load_recording
 from outlearn.recordings.library import (
     Course,
@@ -17,7 +18,6 @@ from outlearn.recordings.library import (
     Skipped,
     Summary,
     course_names,
-    delete_recording,
     list_recordings,
 )
 from outlearn.recordings.playback import find_obstacle, recorded_stage, verify_recording
@@ -39,6 +39,7 @@ class Unusable(NamedTuple):
     why: Skipped
 
 
+T = TypeVar("T")
 Row = Entry | Unusable
 ALL_COURSES: Course = "", ""
 MOST_NAMED = 4  # of the files just deleted
@@ -76,25 +77,14 @@ class LibraryScreen(Screen):
         filters, table = left.split_top(theme.ROW_HEIGHT, 8)
         card, buttons = right.split_top(-(3 * theme.ROW_HEIGHT + 16), 8)
         self.table = self.add(
-            ScrollList[Row](
-                table,
-                [],
-                self._cells,
-                COLUMNS,
-                self._chose,
-                lambda _: self.replay(),
-                "No recording passes the filters.",
-            )
+            ScrollList[Row](table, [], self._cells, COLUMNS, self._chose, lambda _: self.replay())
         )
-        kinds: list[tuple[Any, Callable[[Any], str]]] = [
-            (ALL_COURSES, lambda course: self._names.get(course, "All stages")),
-            ("", lambda player: shown_name(player) or "All players"),
-            ("", RESULTS.__getitem__),
-        ]
-        self.filters = [
-            self.add(Choice(place, "", [everything], everything, lambda _: self._filter(), describe))
-            for place, (everything, describe) in zip(filters.columns(3, 8), kinds, strict=True)
-        ]
+        left, middle, right = filters.columns(3, 8)
+        self.course_filter = self._add_filter(
+            left, ALL_COURSES, lambda course: self._names.get(course, "All stages")
+        )
+        self.player_filter = self._add_filter(middle, "", lambda name: shown_name(name) or "All players")
+        self.result_filter = self._add_filter(right, "", RESULTS.__getitem__)
         self.preview = self.add(Preview(card, window, self._check_now))
         first, second, third = buttons.rows(3)
         self._for_recordings = [
@@ -105,9 +95,8 @@ class LibraryScreen(Screen):
         self._listing_widgets = list(self.ui.widgets)
         steps, below = CONTENT.inset(0, 70).split_top(270, 48)
         self.add(Drawing(steps, partial(_paint_steps, steps)))
-        self.add(
-            Button(below._replace(height=60).centered(340, 60), "Record a round", self.record, primary=True)
-        )
+        start = below._replace(height=60).centered(340, 60)
+        self.add(Button(start, "Record a round", self.record, primary=True))
 
     def replay(self) -> None:
         if self.preview.path:
@@ -125,7 +114,7 @@ class LibraryScreen(Screen):
         if path := self.preview.path:
             answers = [("Cancel", None), ("Delete", partial(self._delete, [path]))]
             shown = [row.path for row in self.table.items if _result(row) in RESULTS]
-            if self._wanted() and len(shown) > 1:
+            if self._is_filtered() and len(shown) > 1:
                 answers.append((f"Delete all {len(shown):,} shown", partial(self._delete, shown)))
             warning = f"{path.name} will be gone for good."
             if isinstance(row := self.table.selected, Unusable) and row.why.status != "damaged":
@@ -137,13 +126,14 @@ class LibraryScreen(Screen):
         from outlearn.ui.screens.train import TrainScreen
 
         row, stage = self.table.selected, self._stage()
-        self.window.push(trainer := TrainScreen(self.window, stage, method))
+        trainer = TrainScreen(self.window, stage, method)
+        self.window.push(trainer)
         if isinstance(row, Entry) and row.summary.physics:
             trainer.choose(values=stage.spec.changed_physics(row.summary.physics))
 
     def record(self) -> None:
         # Stages are made only as they are shown, since some take a moment.
-        ids = [f"{level}/{name}" for level in LEVEL_NAMES for name in find_level(level).stage_names]
+        ids = [f"{level}/{name}" for level in level_names() for name in find_level(level).stage_names]
         likely = self._stage() if self.preview.shown else find_stage(ids[0])
 
         def stage(stage_id: str) -> Stage:
@@ -171,16 +161,17 @@ class LibraryScreen(Screen):
         self._names = course_names(summaries)
         with_physics = any(summary.physics or summary.retuned for summary in summaries)
         self.table.columns = COLUMNS_WITH_PHYSICS if with_physics else COLUMNS
-        players = sorted({summary.player for summary in summaries})
-        options: list[list[Any]] = [sorted(self._names), players, list(RESULTS)[1:]]
-        for choice, values in zip(self.filters, options, strict=True):
-            choice.options = [choice.options[0], *values]
-            if choice.value not in values:
-                choice.value = choice.options[0]
+        _offer(self.course_filter, sorted(self._names))
+        _offer(self.player_filter, sorted({summary.player for summary in summaries}))
+        _offer(self.result_filter, list(RESULTS)[1:])
         for widget in self.ui.widgets:
-            widget.visible = (widget in self._listing_widgets) == bool(self._rows)
-        hints = (key.ENTER, "Replay"), (key.V, "Verify"), (key.DELETE, "Delete")
-        self.set_hints(*(hints if self._rows else [(key.ENTER, "Record")]), (key.ESCAPE, "Back"))
+            widget.visible = bool(self._rows) if widget in self._listing_widgets else not self._rows
+        if self._rows:
+            self.set_hints(
+                (key.ENTER, "Replay"), (key.V, "Verify"), (key.DELETE, "Delete"), (key.ESCAPE, "Back")
+            )
+        else:
+            self.set_hints((key.ENTER, "Record"), (key.ESCAPE, "Back"))
         self._filter()
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
@@ -201,19 +192,24 @@ class LibraryScreen(Screen):
     def draw_over(self, painter: Painter) -> None:
         self.preview.draw_scene(painter)
 
-    def _wanted(self) -> dict[int, Course | str]:
-        """The value of each filter that is set, by its place."""
-        return {
-            place: choice.value
-            for place, choice in enumerate(self.filters)
-            if choice.value != choice.options[0]
-        }
+    def _add_filter(self, place: Rect, everything: T, describe: Callable[[T], str]) -> Choice[T]:
+        return self.add(Choice(place, "", [everything], everything, lambda _: self._filter(), describe))
+
+    def _is_filtered(self) -> bool:
+        filters = self.course_filter, self.player_filter, self.result_filter
+        return any(choice.value != choice.options[0] for choice in filters)
+
+    def _passes(self, row: Row) -> bool:
+        summary = _summary(row)
+        course, player = (summary.course, summary.player) if summary else (None, None)
+        return (
+            self.course_filter.value in (ALL_COURSES, course)
+            and self.player_filter.value in ("", player)
+            and self.result_filter.value in ("", _result(row))
+        )
 
     def _filter(self) -> None:
-        wanted = self._wanted().items()
-        self.table.items = shown = [
-            row for row in self._rows if all(_traits(row)[place] == value for place, value in wanted)
-        ]
+        self.table.items = shown = list(filter(self._passes, self._rows))
         chosen = str(self.preview.path)
         places = (index for index, row in enumerate(shown) if _file(row) == chosen)
         self.table.index = next(places, self.table.index)
@@ -222,7 +218,7 @@ class LibraryScreen(Screen):
         self.set_title(self.title, _tally(shown) if self._rows else "Teach the AI by showing it")
 
     def _is_searching(self) -> bool:
-        return self.filters[2].value == "damaged" and bool(self._unchecked)
+        return self.result_filter.value == "damaged" and bool(self._unchecked)
 
     def _search(self) -> None:
         """Damage in the middle of a file shows only once all of it is read."""
@@ -272,7 +268,7 @@ class LibraryScreen(Screen):
     def _delete(self, paths: list[Path]) -> None:
         try:
             for path in paths:
-                delete_recording(path)
+                delete_file(path)
         finally:
             self.on_show()
         names = ", ".join(path.name for path in paths[:MOST_NAMED])
@@ -300,11 +296,11 @@ def _result(row: Row) -> str:
     return "success" if row.summary.success else "failure"
 
 
-def _traits(row: Row) -> tuple[Course | None, str | None, str]:
-    """What each filter looks at."""
-    if summary := _summary(row):
-        return summary.course, summary.player, _result(row)
-    return None, None, _result(row)
+def _offer(choice: Choice[T], values: list[T]) -> None:
+    """The first option, which lets everything pass, stays."""
+    choice.options = [choice.options[0], *values]
+    if choice.value not in values:
+        choice.value = choice.options[0]
 
 
 def _tally(rows: list[Row]) -> str:
@@ -321,10 +317,11 @@ def _tally(rows: list[Row]) -> str:
 
 
 def _paint_steps(rect: Rect, painter: Painter) -> None:
-    for number, (place, (title, words, color)) in enumerate(zip(rect.columns(3, 24), STEPS, strict=True), 1):
+    for index, place in enumerate(rect.columns(len(STEPS), 24)):
+        title, words, color = STEPS[index]
         painter.box(place, theme.PANEL, theme.RADIUS)
         numeral, rest = place.inset(30, 22).split_top(100, 0)
         heading, body = rest.split_top(50, 8)
-        painter.text(numeral, str(number), theme.HERO, color)
+        painter.text(numeral, str(index + 1), theme.HERO, color)
         painter.text(heading, title, theme.TITLE)
         painter.paragraph(body, words, color=theme.MUTED)

@@ -38,18 +38,17 @@ class Preview(Widget):
             if self.path and not self.problem and self._waited > SETTLE_SECONDS:
                 self._window.excuse_stall()
                 with self._noting_problems():
-                    self.shown = ShownRecording(self.path, self._window.scene_options())
+                    self.shown = ShownRecording(self.path, self._window.scene_options, labelled=False)
         elif not self._window.settings.reduced_motion:
-            self._waited = self._waited + seconds if self.shown.ended else 0.0
-            if self._waited > LINGER_SECONDS:
+            if self.shown.lingered > LINGER_SECONDS:
                 self.shown.seek(0)
-            with self._noting_problems():
-                self.shown.run(seconds)
+            with self._noting_problems(), self.shown.playback.distrusted():
+                self.shown.update(seconds)
 
     def draw_scene(self, painter: Painter) -> None:
         if self.shown and self.visible:
             with self._noting_problems(), self.shown.playback.distrusted():
-                self.shown.scene.draw(painter, self.picture, self.shown.figure(labelled=False))
+                self.shown.draw(painter, self.picture)
 
     def paint(self, painter: Painter) -> None:
         painter.box(self.rect, theme.PANEL, theme.RADIUS)
@@ -64,11 +63,8 @@ class Preview(Widget):
             playback = self.shown.playback
             painter.text(heading, self.shown.title, theme.HEADING)
             ending, facts = rest.split_top(22, 6)
-            painter.text(
-                ending,
-                playback.recording.outcome.sentence(playback.spec),
-                color=result_color(self.shown.summary),
-            )
+            sentence = playback.recording.outcome.sentence(playback.spec)
+            painter.text(ending, sentence, color=result_color(self.shown.summary))
             painter.paragraph(facts, _facts(self.shown), theme.SMALL, theme.MUTED)
 
     @contextmanager

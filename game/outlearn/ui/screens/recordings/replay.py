@@ -30,10 +30,9 @@ PLAY_ICON = ((0.12, 0.0), (1.0, 0.5), (0.12, 1.0))
 
 class ReplayScreen(Screen):
     def __init__(self, window: GameWindow, path: Path) -> None:
-        self.shown = shown = ShownRecording(path, window.scene_options(audible=True))
+        self.shown = shown = ShownRecording(path, partial(window.scene_options, audible=True))
         super().__init__(window)
-        self.speed = 1.0
-        self.paused = self.inspecting = self._scrubbing = False
+        self.inspecting = self._scrubbing = False
         self._inspector = Inspector(shown.scene, None)
 
         summary = shown.summary
@@ -58,35 +57,33 @@ class ReplayScreen(Screen):
 
     @property
     def playing(self) -> bool:
-        return not (self.paused or self.shown.ended)
+        return not (self.shown.paused or self.shown.over)
 
     def toggle_pause(self) -> None:
-        if self.shown.ended:
+        if self.shown.over:
             self.restart()
         else:
-            self.paused = not self.paused
+            self.shown.toggle_pause()
 
     def restart(self) -> None:
-        self.paused = False
+        self.shown.paused = False
         self.shown.seek(0)
 
     def step(self, ticks: int) -> None:
-        self.paused = True
-        self.shown.seek(self.shown.playback.ticks + ticks)
+        self.shown.paused = True
+        self.shown.seek(self.shown.ticks + ticks)
 
     def skip(self, way: int) -> None:
         """A jump while it plays, and a single tick while it is paused."""
-        self.shown.seek(self.shown.playback.ticks + way * (1 if self.paused else JUMP_TICKS))
-
-    def change_speed(self, way: int) -> None:
-        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + way, 0), len(SPEEDS) - 1)]
+        self.shown.seek(self.shown.ticks + way * (1 if self.shown.paused else JUMP_TICKS))
 
     def toggle_inspector(self) -> None:
         self.inspecting = not self.inspecting
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         binding = self.window.binding
-        slower, faster = partial(self.change_speed, -1), partial(self.change_speed, 1)
+        slower = partial(self.shown.change_speed, SPEEDS, -1)
+        faster = partial(self.shown.change_speed, SPEEDS, 1)
         actions: dict[int, Callable[[], object]] = {
             key.SPACE: self.toggle_pause,
             key.COMMA: partial(self.step, -1),
@@ -119,20 +116,16 @@ class ReplayScreen(Screen):
         self._scrubbing = False
 
     def update(self, seconds: float) -> None:
-        if self.shown.ended:
-            self.shown.run(seconds)  # the ball still sinks, and the pole falls
-        elif not (self.paused or self._scrubbing):
-            self.shown.run(seconds * self.speed)
+        if self.shown.over:
+            self.shown.idle(seconds)  # the ball still sinks, and the pole falls
+        elif not self._scrubbing:
+            with self.shown.playback.distrusted():
+                self.shown.update(seconds)
         self._report()
 
     def draw_under(self, painter: Painter) -> None:
-        shown = self.shown
-        shown.scene.options = self.window.scene_options(audible=True)
-        with shown.playback.distrusted():
-            if self.inspecting:
-                self._inspector.draw(painter, VIEW, shown.playback, shown.figure())
-            else:
-                shown.scene.draw(painter, VIEW, shown.figure())
+        with self.shown.playback.distrusted():
+            self.shown.draw(painter, VIEW, self._inspector.draw if self.inspecting else None)
 
     def _scrub(self, share: float) -> None:
         self._scrubbing = True
@@ -143,18 +136,16 @@ class ReplayScreen(Screen):
         outcome = playback.outcome
         self.playhead.share = self.shown.time / playback.length
         self.clock.visible = self.banner.visible = not self.inspecting
-        self.clock.text = playback.spec.score.format(
-            outcome.score if outcome else playback.states["score"][-1]
-        )
+        score = outcome.score if outcome else playback.states["score"][-1]
+        self.clock.text = playback.spec.score.format(score)
         self.banner.show("", outcome.sentence(playback.spec) if outcome else "")
         self._time.text = f"{playback.ticks * TICK_SECONDS:.2f} / {playback.length * TICK_SECONDS:.2f} s"
-        self._pace.text = (
-            f"{self.speed:g}× speed" if self.playing else f"tick {playback.ticks} of {playback.length}"
-        )
+        place = f"tick {playback.ticks} of {playback.length}"
+        self._pace.text = f"{self.shown.speed:g}× speed" if self.playing else place
         self._button.refresh()
         self.set_hints(
             (key.ENTER, "Pause" if self.playing else "Play"),
-            ((key.LEFT, key.RIGHT), "Step" if self.paused else "Skip"),
+            ((key.LEFT, key.RIGHT), "Step" if self.shown.paused else "Skip"),
             (binding("slower"), "Slower"),
             (binding("faster"), "Faster"),
             (binding("inspector"), "Inspect"),

@@ -1,28 +1,64 @@
 """A model in watch mode, and the keeping of the moments in which the person took over from it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from outlearn.players import Player
 from outlearn.recordings.format import save_recording
 from outlearn.runs.models import load_player
-from outlearn.sim import TICK_SECONDS, Attempt
+from outlearn.sim import TICK_SECONDS, Array, Attempt
 from outlearn.ui import theme
+from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.arena import ArenaScreen
+from outlearn.ui.widgets.hud import Standing
+from outlearn.ui.widgets.medals import outcome_text
 
 
 @dataclass(eq=False)
-class Runner:
+class WatchedModel:
     model: str
     player: Player
     color: theme.Color
-    attempt: Attempt
-    in_control: list[bool] = field(default_factory=list)  # for each tick, whether the person steered
+    correction: Callable[["WatchedModel"], Array | None]  # the person's action, while they steer for it
     successes: int = 0
     rounds: int = 0
 
+    def begin(self, seed: int, parameters: Mapping[str, float]) -> None:
+        self.attempt = self.player.stage.attempt(seed, parameters)
+        self.attempt.driver = self._decide
+        self.in_control: list[bool] = []  # for each tick, whether the person steered
 
-def offer_to_keep(screen: ArenaScreen, corrected: Sequence[Runner], carry_on: Callable[[], object]) -> None:
+    def participant(self) -> Participant:
+        return Participant(self.attempt, self.player.name, self.color)
+
+    def count_round(self, *, success: bool) -> None:
+        """A round counts for the model only if it played all of it, under the physics on show."""
+        retuned = any(each.parameters for each in self.attempt.interventions)
+        if not (retuned or any(self.in_control)):
+            self.rounds += 1
+            if success:
+                self.successes += 1
+
+    def standing(self) -> Standing:
+        attempt, outcome = self.attempt, self.attempt.outcome
+        if outcome:
+            text = outcome_text(attempt.spec.score, outcome)
+            tint = theme.GOOD if outcome.success else theme.BAD
+        else:
+            text = f"{self.successes} of {self.rounds}" if self.rounds else ""
+            tint = theme.MUTED
+        return Standing(self.player.name, self.color, round(attempt.states["progress"][-1], 2), text, tint)
+
+    def _decide(self, attempt: Attempt) -> Array:
+        corrected = self.correction(self)
+        action = attempt.decision(self.player) if corrected is None else corrected
+        self.in_control.append(corrected is not None)
+        return action
+
+
+def offer_to_keep(
+    screen: ArenaScreen, corrected: Sequence[WatchedModel], carry_on: Callable[[], object]
+) -> None:
     """Ask about the corrections, if there are any, and then `carry_on`."""
 
     def save(player: Player, attempt: Attempt, in_control: list[bool]) -> Iterator[None]:
@@ -35,14 +71,14 @@ def offer_to_keep(screen: ArenaScreen, corrected: Sequence[Runner], carry_on: Ca
         screen.window.toast("Your corrections are saved with the recordings.", theme.GOOD)
 
     def keep() -> None:
-        for runner in corrected:
+        for watched in corrected:
             # A player may remember, so the round that is played out gets one of its own.
-            player = load_player(runner.model, screen.stage)
-            screen.window.tasks.add(save(player, runner.attempt, runner.in_control))
+            player = load_player(watched.model, screen.stage)
+            screen.window.tasks.add(save(player, watched.attempt, watched.in_control))
         carry_on()
 
     if corrected:
-        seconds = sum(sum(runner.in_control) for runner in corrected) * TICK_SECONDS
+        seconds = sum(sum(watched.in_control) for watched in corrected) * TICK_SECONDS
         message = f"You steered for {seconds:.1f} s. Kept as a demonstration, that can teach a clone."
         screen.ask("Keep your corrections?", message, [("Keep", keep), ("Discard", carry_on)])
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from operator import attrgetter
 
 from arcade import key
 
@@ -11,25 +12,24 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage, full_title
 from outlearn.players import strongest
 from outlearn.runs.models import load_players
-from outlearn.sim import Parameter, parameters_text
+from outlearn.sim import Array, Parameter, parameters_text
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.input.keys import key_name
 from outlearn.ui.inspector import Inspector
-from outlearn.ui.scenes import Figure
 from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.screens.tips import Tips
-from outlearn.ui.screens.watch.corrections import Runner, offer_to_keep
-from outlearn.ui.screens.watch.panel import PANEL, SPEEDS, build_panel
-from outlearn.ui.widgets import Hint
-from outlearn.ui.widgets.hud import Banner, Clock, Notes, Plate, Standing, Standings
-from outlearn.ui.widgets.medals import outcome_text
+from outlearn.ui.screens.watch.corrections import WatchedModel, offer_to_keep
+from outlearn.ui.widgets import Button, Choice, Drawing, Hint, Label, Toggle
+from outlearn.ui.widgets.hud import Banner, Clock, Notes, Plate, Standings
+from outlearn.ui.widgets.parameter_sliders import setting_slider
 from outlearn.ui.window import GameWindow
 
 MAX_MODELS = len(theme.GHOSTS)
 LINGER_SECONDS = 2.0
-HURRIED_SPEED = 4
+SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
+PANEL = Rect(900, 0, 380, theme.HEIGHT)
 STRAGGLER_TICKS = 400  # how long the others may play on after the followed model has ended
 SHOVES = ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))  # in turn
 
@@ -49,22 +49,24 @@ class WatchScreen(ArenaScreen):
         self.seed = fresh_seed() if seed is None else seed
         self.parameters = dict(parameters or {})
         players = load_players(models, stage)
-        self.runners = [
-            Runner(model, player, color, player.stage.attempt(self.seed, self.parameters))
+        self.models = [
+            WatchedModel(model, player, color, self._correction)
             for model, player, color in zip(models, players, theme.GHOSTS, strict=False)
         ]
-        self.followed = self.runners[0]
+        for watched in self.models:
+            watched.begin(self.seed, self.parameters)
+        self.followed = self.models[0]
         super().__init__(window, stage, self.followed.attempt.world)
-        self.speed = 1.0
-        self.paused = self.panel_open = self.inspecting = False
+        self.panel_open = self.inspecting = False
         self.inspector = Inspector(self.scene, self.followed.player)
-        self._shoves = self._ticks = 0
+        self._settings = [setting for setting in stage.spec.settings if not setting.training_only]
+        self._shoves = 0
         self._lingered = 0.0
         self._notes = Notes(self.hint_bar)
         self.tips = Tips(window, self._notes)
-        self.tips.offer(
-            "watch", f"Press {key_name(window.binding('shove'))} to shove it, or steer to take over."
-        )
+        shove = key_name(window.binding("shove"))
+        self.tips.offer("watch", f"Press {shove} to shove it, or steer to take over.")
+        self._show_models()
         self.lay_out()
 
     # What the keys and the panel do.
@@ -75,40 +77,31 @@ class WatchScreen(ArenaScreen):
     def new_round(self) -> None:
         self._after_corrections(partial(self._begin, fresh_seed()))
 
-    def toggle_pause(self) -> None:
-        self.paused = not self.paused
-
-    def step(self) -> None:
-        self.paused, self.ticker.between = True, 0.999
-        self._tick()
-
     def change_speed(self, way: int) -> None:
-        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + way, 0), len(SPEEDS) - 1)]
+        self.runner.change_speed(SPEEDS, way)
         self.lay_out()
 
     def shove(self) -> None:
-        for runner in self.runners:
-            runner.attempt.intervene(SHOVES[self._shoves % len(SHOVES)])
+        for watched in self.models:
+            watched.attempt.intervene(SHOVES[self._shoves % len(SHOVES)])
         self._shoves += 1
 
     def set_parameter(self, setting: Parameter, value: float) -> None:
         self.parameters[setting.name] = value
-        for runner in self.runners:
-            runner.attempt.intervene(None, **{setting.name: value})
-            runner.successes = runner.rounds = 0
+        for watched in self.models:
+            watched.attempt.intervene(None, **{setting.name: value})
+            watched.successes = watched.rounds = 0
 
     def reset_physics(self) -> None:
-        for setting in self.stage.spec.settings:
-            if (
-                self.parameters.get(setting.name, setting.default) != setting.default
-                and not setting.training_only
-            ):
+        for setting in self._settings:
+            if self.parameters.get(setting.name, setting.default) != setting.default:
                 self.set_parameter(setting, setting.default)
         self.lay_out()
 
-    def follow(self, runner: Runner) -> None:
-        self.followed = runner
-        self.inspector = Inspector(self.scene, runner.player)
+    def follow(self, watched: WatchedModel) -> None:
+        self.followed = watched
+        self.inspector = Inspector(self.scene, watched.player)
+        self._show_models()
         self.scene.reset()
 
     def toggle_inspector(self) -> None:
@@ -122,9 +115,7 @@ class WatchScreen(ArenaScreen):
     def lay_out(self) -> None:
         place = self.ui.controls.index(self.ui.focus) if self.ui.focus else 0
         self.ui.clear()
-        self.view = self._area
-        if self.inspecting:
-            self.view = self.inspector.scene_area(self._area)
+        self.view = self.inspector.scene_area(self._area) if self.inspecting else self._area
         self.plate = self.add(Plate(full_title(self.stage)))
         self.clock, self.standings = self.add(Clock(self.view)), self.add(Standings(self.view))
         self.banner = self.add(Banner(self.view))
@@ -143,7 +134,7 @@ class WatchScreen(ArenaScreen):
             (binding("inspector"), "Inspect"),
         ]
         if self.panel_open:
-            build_panel(self)
+            self._add_panel()
             self.ui.focus = self.ui.controls[place]
             self.set_hints(*hints, (key.ESCAPE, "Close"))
         elif self.inspecting:
@@ -154,6 +145,37 @@ class WatchScreen(ArenaScreen):
             self.set_hints(take_over, *hints, restart, (key.ENTER, "Physics and more"), (key.ESCAPE, "Back"))
         self._report()
 
+    def _add_panel(self) -> None:
+        """Every control there is, for arrows, mouse or pad."""
+        runner, settings = self.runner, self._settings
+        self.add(Drawing(PANEL, lambda painter: painter.box(PANEL, theme.PANEL)))
+        inside, count = PANEL.inset(16, 18), 9 + len(settings)
+        rows = iter(inside.rows(count, 6, min(inside.height / count - 6, theme.ROW_HEIGHT)))
+
+        self.add(Label(next(rows), "Watch", theme.HEADING))
+        set_speed = partial(setattr, runner, "speed")
+        self.add(Choice(next(rows), "Speed", SPEEDS, runner.speed, set_speed, "{:g}×".format))
+        name = attrgetter("player.name")
+        follow = self.add(Choice(next(rows), "Follow", self.models, self.followed, self.follow, name))
+        follow.enabled = len(self.models) > 1
+        self.add(Toggle(next(rows), "Look inside", self.inspecting, lambda _: self.toggle_inspector()))
+        for actions in (
+            {"Pause": runner.toggle_pause, "Step": runner.step, "Shove": self.shove},
+            {"Restart": self.restart, "New seed": self.new_round},
+        ):
+            for place, text in zip(next(rows).columns(len(actions), 2), actions, strict=True):
+                self.add(Button(place, text, actions[text]))
+
+        self.add(Label(next(rows).moved(0, 6), "Physics", theme.HEADING))
+        for setting in settings:
+            value = self.parameters.get(setting.name, setting.default)
+            self.add(setting_slider(next(rows), setting, value, partial(self.set_parameter, setting)))
+        advice = "This stage has no physics to change."
+        if settings:
+            self.add(Button(next(rows), "Reset the physics", self.reset_physics))
+            advice = "Push a slider to find where it breaks."
+        self.add(Label(next(rows), advice, theme.SMALL, theme.MUTED))
+
     # Hooks.
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
@@ -163,8 +185,8 @@ class WatchScreen(ArenaScreen):
         shortcuts: dict[str, Callable[[], object]] = {
             "restart": self.restart,
             "new_round": self.new_round,
-            "pause": self.toggle_pause,
-            "step": self.step,
+            "pause": self.runner.toggle_pause,
+            "step": self.runner.step,
             "slower": partial(self.change_speed, -1),
             "faster": partial(self.change_speed, 1),
             "shove": self.shove,
@@ -181,35 +203,33 @@ class WatchScreen(ArenaScreen):
     def on_interrupt(self) -> None:
         # Watching carries on in the background, unless the person has a hand in this round.
         self.steering.release()
-        self.paused |= any(self.followed.in_control)
+        if any(self.followed.in_control):
+            self.runner.paused = True
 
     def update(self, seconds: float) -> None:
         if self.dialog:
             return
         self.tips.update(seconds)
-        if self.paused or self.panel_open:
+        if self.runner.paused or self.panel_open:
             self.steering.forget_taps()
-        if not self.paused:
-            self.paused = True  # and it stays so if a model fails
-            for _ in range(self.ticker.due(seconds * self.speed)):
-                self._tick()
-            self.paused = False
-            self.scene.update(seconds * min(self.speed, 1))
-            if self._is_over:
-                self._lingered += seconds * max(self.speed, 1) ** 0.5
+        self.runner.update(seconds)
+        if self._is_over and not self.runner.paused:
+            self._lingered += seconds * max(self.runner.speed, 1) ** 0.5
             if self._lingered > LINGER_SECONDS:
                 self._lingered = 0.0
                 self.new_round()
         self._report()
 
+    def after_tick(self) -> None:
+        self.steering.forget_taps()
+        for watched in self.models:
+            outcome = watched.attempt.outcome
+            if outcome and watched.attempt.ticks == self.runner.ticks:
+                watched.count_round(success=outcome.success)
+
     def draw_under(self, painter: Painter) -> None:
-        self.scene.options.hurried = self.speed >= HURRIED_SPEED
-        figures = {runner: self._figure(runner) for runner in self.runners}
-        main = figures.pop(self.followed)
-        if self.inspecting:
-            self.inspector.draw(painter, self._area, self.followed.attempt, main, list(figures.values()))
-        else:
-            self.scene.draw(painter, self.view, main, list(figures.values()))
+        self._show_models()
+        self.runner.draw(painter, self._area, self.inspector.draw if self.inspecting else None)
 
     # The round.
 
@@ -224,62 +244,41 @@ class WatchScreen(ArenaScreen):
 
     @property
     def _is_over(self) -> bool:
-        attempt = self.followed.attempt
-        all_ended = all(runner.attempt.outcome for runner in self.runners)
-        return all_ended or (attempt.outcome is not None and self._ticks > attempt.ticks + STRAGGLER_TICKS)
-
-    def _figure(self, runner: Runner) -> Figure:
-        steered = runner is self.followed and self._taking_over
-        label, color = ("you", theme.YOU) if steered else (runner.player.name, runner.color)
-        return Figure.of(runner.attempt, self.ticker.between, label, color)
+        waited = self.runner.ticks - self.followed.attempt.ticks
+        return self.runner.over or waited > STRAGGLER_TICKS
 
     def _begin(self, seed: int) -> None:
         self.window.excuse_stall()
-        self.seed, self._ticks, self._lingered = seed, 0, 0.0
+        self.seed, self._lingered = seed, 0.0
         self.steering.forget_taps()
-        for runner in self.runners:
-            runner.attempt, runner.in_control = runner.player.stage.attempt(seed, self.parameters), []
-        self.scene.reset()
+        for watched in self.models:
+            watched.begin(seed, self.parameters)
+        self._show_models()
+        self.runner.restart()
 
-    def _tick(self) -> None:
-        self._ticks += 1
-        for runner in self.runners:
-            attempt = runner.attempt
-            if attempt.outcome:
-                continue
-            steered = runner is self.followed and self._taking_over
-            if steered:
-                events = attempt.tick(self.steering.action(attempt.world))
-            else:
-                events = attempt.follow(runner.player)
-            runner.in_control.append(steered)
-            if runner is self.followed:
-                self.scene.react(events, attempt.states[-1])
-            # A round counts for the model only if it played all of it, under the physics on show.
-            if attempt.outcome and not (
-                any(runner.in_control) or any(each.parameters for each in attempt.interventions)
-            ):
-                runner.rounds += 1
-                runner.successes += attempt.outcome.success
-        self.steering.forget_taps()
+    def _show_models(self) -> None:
+        """The followed model is the main figure, in the person's name while they steer it."""
+        main = self.followed.participant()
+        if self._taking_over:
+            main = main._replace(label="you", color=theme.YOU)
+        ghosts = [watched.participant() for watched in self.models if watched is not self.followed]
+        self.runner.participants = [main, *ghosts]
+
+    def _correction(self, watched: WatchedModel) -> Array | None:
+        steered = watched is self.followed and self._taking_over
+        return self.steering.action(watched.attempt.world) if steered else None
 
     def _report(self) -> None:
         spec, attempt = self.stage.spec, self.followed.attempt
-        detail = f"Seed {self.seed} · {self.speed:g}× speed"
-        self.plate.detail = f"{detail} · paused" if self.paused else detail
+        detail = f"Seed {self.seed} · {self.runner.speed:g}× speed"
+        self.plate.detail = f"{detail} · paused" if self.runner.paused else detail
         self.plate.physics = parameters_text(changed_settings(self.stage, self.parameters))
         self.clock.text = spec.score.format(attempt.states["score"][-1])
-        rows = []
-        for runner in self.runners:
-            outcome, progress = runner.attempt.outcome, round(runner.attempt.states["progress"][-1], 2)
-            tally = f"{runner.successes} of {runner.rounds}" if runner.rounds else ""
-            text = outcome_text(spec.score, outcome) if outcome else tally
-            color = theme.MUTED if outcome is None else theme.GOOD if outcome.success else theme.BAD
-            rows.append(Standing(runner.player.name, runner.color, progress, text, color))
+        rows = [watched.standing() for watched in self.models]
         if rows != self.standings.rows:
             self.standings.rows = rows
         self.banner.show("", attempt.outcome.sentence(spec) if attempt.outcome else "")
 
     def _after_corrections(self, carry_on: Callable[[], object]) -> None:
         self.steering.release()
-        offer_to_keep(self, [runner for runner in self.runners if any(runner.in_control)], carry_on)
+        offer_to_keep(self, [watched for watched in self.models if any(watched.in_control)], carry_on)
