@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from outlearn.errors import UserError
+from outlearn.errors import explaining_os_errors
 
 
 class _Versioned(BaseModel):
@@ -21,10 +21,6 @@ def set_aside(path: Path, cause: str) -> str:
     """Rename a damaged file, so that nothing overwrites it. Returns the message for the user."""
     names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
     kept = next(name for name in names if not name.exists())
-    try:
+    with explaining_os_errors(f"{path} is damaged and cannot be moved", "Move it away yourself."):
         path.rename(kept)
-    except OSError as error:
-        raise UserError(
-            f"{path} is damaged and cannot be moved: {error.strerror}. Move it away yourself."
-        ) from error
     return f"{path.name} was damaged ({cause[:120]}). It is kept as {kept.name}, and a new one begins."

@@ -1,6 +1,7 @@
 """The one exception that users are meant to read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,15 @@ def refuse_newer(source: object, version: object, newest: int, remedy: str = "Up
     """Comes before any other check of a stored format, since a newer file may fail those too."""
     if isinstance(version, int) and version > newest:
         raise NewerFormatError(f"{source} has format version {version} and needs a newer Outlearn. {remedy}")
+
+
+@contextmanager
+def explaining_os_errors(failure: str, remedy: str) -> Iterator[None]:
+    """Turns the system's refusal into a UserError, with its reason between `failure` and `remedy`."""
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"{failure}: {error.strerror}. {remedy}") from error
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> UserError:

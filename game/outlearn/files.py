@@ -6,15 +6,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from outlearn.errors import UserError
+from outlearn.errors import UserError, explaining_os_errors
+
+WRITING_REMEDY = "Check that the folder is writable and has room."
 
 
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(limit_bytes + 1)
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    with explaining_os_errors(f"Cannot read {path}", "Check the path."), path.open("rb") as file:
+        content = file.read(limit_bytes + 1)
     if len(content) > limit_bytes:
         raise UserError(f"{path} is over the limit of {limit_bytes:,} bytes. Use a smaller file.")
     return content
@@ -25,6 +24,11 @@ def read_text(path: Path, limit_bytes: int) -> str:
         return read_bytes(path, limit_bytes).decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise UserError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from error
+
+
+def delete_file(path: Path) -> None:
+    with explaining_os_errors(f"Cannot delete {path}", "Check that the folder is writable."):
+        path.unlink(missing_ok=True)
 
 
 def check_not_an_input(output: Path, inputs: Iterable[Path | None]) -> None:
@@ -52,6 +56,4 @@ def write_atomically(path: Path, content: bytes) -> None:
     except OSError as error:
         with suppress(OSError):
             partial.unlink()
-        raise UserError(
-            f"Cannot write {path}: {error.strerror}. Check that the folder is writable and has room."
-        ) from error
+        raise UserError(f"Cannot write {path}: {error.strerror}. {WRITING_REMEDY}") from error

@@ -55,7 +55,7 @@ def check(rounds):
         assert str(seed) in settings.settings.hints_seen
         assert verify_recording(path).status == "ok"
         assert Race(stage, seed).ghost(YOUR_BEST).outcome.success
-    assert not (damage or settings.problem or listing.damaged)
+    assert not (damage or settings.problem or listing.skipped)
 
 
 def kill_once(moments):

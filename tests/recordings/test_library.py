@@ -3,8 +3,9 @@ import subprocess
 import sys
 import zipfile
 
+from outlearn.files import delete_file
 from outlearn.recordings.archive import unpack
-from outlearn.recordings.library import course_names, delete_recording, demos_folder, list_recordings
+from outlearn.recordings.library import course_names, demos_folder, list_recordings
 from tests.recorded import as_version_1, change_json, open_board, record
 
 
@@ -36,8 +37,8 @@ def test_damaged_files_are_named_and_hide_no_other():
         (demos_folder() / name).write_bytes(spoilt)
     listing = list_recordings()
     assert [entry.path for entry in listing.entries] == [good]
-    assert {path.name for path in listing.damaged} == set(bad)
-    assert all(path.name in message for path, message in listing.damaged.items())
+    assert {path.name: each.status for path, each in listing.skipped.items()} == dict.fromkeys(bad, "damaged")
+    assert all(path.name in each.message for path, each in listing.skipped.items())
 
 
 def test_a_file_cut_anywhere_is_damaged_and_shows_its_summary_only_if_that_is_intact():
@@ -64,7 +65,7 @@ def test_a_half_written_file_and_other_clutter_go_unmentioned():
     good, _ = record()
     for name in (".3f2a.partial", f"._{good.name}", "notes.txt"):
         (demos_folder() / name).write_bytes(good.read_bytes()[:100])
-    assert (paths(), list_recordings().damaged) == ([good], {})
+    assert (paths(), list_recordings().skipped) == ([good], {})
 
 
 def test_a_friends_folder_and_a_file_zipped_again_are_listed():
@@ -74,7 +75,7 @@ def test_a_friends_folder_and_a_file_zipped_again_are_listed():
     with zipfile.ZipFile(folder / "zipped.npz", "w", zipfile.ZIP_DEFLATED) as archive:
         for name, member in sorted(unpack(path).items()):
             archive.writestr(name, member)
-    delete_recording(path)
+    delete_file(path)
     assert {path.name for path in paths()} == {"COPY.NPZ", "zipped.npz"}
 
 

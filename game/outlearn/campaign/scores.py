@@ -14,6 +14,7 @@ from outlearn import paths
 from outlearn.campaign.score_keys import VERSION_1_BOARD_KEYS, score_key, version_1_key, version_2_keys
 from outlearn.damaged_files import set_aside
 from outlearn.errors import UserError, refuse_newer
+from outlearn.files import WRITING_REMEDY
 from outlearn.levels import Stage
 from outlearn.sim import Outcome
 
@@ -108,13 +109,13 @@ class Scores:
     def claim(self, stage: Stage) -> None:
         """Take in a board's version 1 rounds, which the upgrade leaves if it finds the board nowhere."""
         old, new = version_1_key(stage), score_key(stage)
-        count = "SELECT count(*) FROM rounds WHERE stage = ?"
-        if old != new and self._use(
-            lambda database: database.execute(count, (old,)).fetchone()[0], writing=False
-        ):
+        any_round = "SELECT 1 FROM rounds WHERE stage = ?"
+        if old == new:
+            return
+        if self._use(lambda database: database.execute(any_round, (old,)).fetchone(), writing=False):
             self._use(lambda database: database.execute(REKEY, (new, old)), writing=True)
 
-    def _use(self, work: Callable[[sqlite3.Connection], T], writing: bool, may_retry: bool = True) -> T:
+    def _use(self, work: Callable[[sqlite3.Connection], T], *, writing: bool, may_retry: bool = True) -> T:
         try:
             if writing:
                 self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -133,12 +134,10 @@ class Scores:
             # Text that cannot be decoded is damage too, and has no code.
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
             if isinstance(error, OSError) or code not in DAMAGE or not may_retry:
-                raise UserError(
-                    f"Cannot keep scores in {self.path}: {getattr(error, 'strerror', error)}. "
-                    "Check that the folder is writable and has room."
-                ) from error
+                cause = getattr(error, "strerror", error)
+                raise UserError(f"Cannot keep scores in {self.path}: {cause}. {WRITING_REMEDY}") from error
             self._report(set_aside(self.path, str(error)))
-            return self._use(work, writing, may_retry=False)
+            return self._use(work, writing=writing, may_retry=False)
 
 
 def _upgrade(database: sqlite3.Connection, version: int) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 from outlearn import paths
-from outlearn.errors import UserError
+from outlearn.errors import UserError, explaining_os_errors
 from outlearn.levels import all_stages
 from outlearn.players import TIERS, opponents
 from outlearn.runs import training_extra
@@ -66,14 +66,10 @@ def _models() -> str:
 
 def _data_folder() -> str:
     home = paths.home()
-    try:
+    with explaining_os_errors(f"Cannot write to {home}", "Set OUTLEARN_HOME to a writable folder."):
         nearest = next(folder for folder in (home, *home.parents) if folder.exists())
         tempfile.TemporaryFile(dir=nearest).close()
         free = shutil.disk_usage(nearest).free
-    except OSError as error:
-        raise UserError(
-            f"Cannot write to {home}: {error.strerror}. Set OUTLEARN_HOME to a folder that you can write to."
-        ) from error
     if free < LEAST_FREE_BYTES:
         raise UserError(f"The disk of {home} has only {free / 1e6:.0f} MB free. Make some room.")
     return f"{home}, with {free / 1e9:.1f} GB free"

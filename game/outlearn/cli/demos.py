@@ -3,7 +3,6 @@
 import sys
 from collections import Counter
 from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -19,15 +18,14 @@ from outlearn.cli.options import (
     playing_parameters,
     seed_option,
 )
-from outlearn.cli.output import note, print_json, print_table, say, with_progress
+from outlearn.cli.output import note, print_json, print_table, say
 from outlearn.errors import UserError
 
 if TYPE_CHECKING:
-    from outlearn.recordings.library import Listing, Skipped
+    from outlearn.recordings.library import Listing
 
 DEFAULT_EPISODES = 10
 MAX_EPISODES = 100_000
-MOST_UNOPENED_NAMED = 20
 
 app = typer.Typer()
 group = typer.Typer(help="List, verify, delete and export recorded demonstrations.")
@@ -101,12 +99,13 @@ def replay(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A recording's path, or its name.")],
 ) -> None:
     """Play a recording back. Pause, step, scrub and slow it."""
+    from outlearn.cli import demos_selection as selection
     from outlearn.recordings.format import load_recording
     from outlearn.ui import app as window
 
-    path = _locate(file)
+    path = selection.locate(file)
     if path is None:
-        raise _no_such_file(file)
+        raise selection.no_such_file(file)
     load_recording(path)  # a damaged file is named even where no window can open
     window.replay(path)
 
@@ -128,7 +127,9 @@ def list_demos(
     as_json: JsonOption = False,
 ) -> None:
     """List demonstrations, newest first."""
-    listing = _select(targets, player, success)
+    from outlearn.cli import demos_selection as selection
+
+    listing = selection.select(targets, player, success)
     for skipped in listing.skipped.values():
         note(f"Skipped: {skipped.message}")
     if as_json:
@@ -152,9 +153,10 @@ def verify(
     as_json: JsonOption = False,
 ) -> None:
     """Read and simulate each recording again. Exits 1 if one is damaged or has drifted."""
+    from outlearn.cli import demos_selection as selection
     from outlearn.recordings.playback import Verification, verify_recording
 
-    listing = _select(targets, player, success)
+    listing = selection.select(targets, player, success)
     verdicts = {path: Verification(each.status, each.message) for path, each in listing.skipped.items()}
     verdicts |= {entry.path: verify_recording(entry.path) for entry in listing.entries}
     statuses = Counter[str](verdict.status for verdict in verdicts.values())
@@ -167,7 +169,7 @@ def verify(
         shown = dict.fromkeys(["ok", "drifted", "damaged", *statuses])
         tally = ", ".join(f"{statuses[status]} {status}" for status in shown)
         say(f"Checked {_count(len(verdicts))}: {tally}.")
-    named = [verdicts[path] for path in _named_files(targets) if path in verdicts]
+    named = [verdicts[path] for path in selection.named_files(targets) if path in verdicts]
     if statuses["damaged"] or statuses["drifted"] or any(verdict.status != "ok" for verdict in named):
         raise typer.Exit(1)
 
@@ -183,24 +185,19 @@ def delete(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
 ) -> None:
     """Delete recordings. Asks first, unless you name each file."""
-    from outlearn.recordings.library import delete_recording
+    from outlearn.cli import demos_selection as selection
+    from outlearn.files import delete_file
 
     if not (targets or player or damaged) and success is None:
         raise UserError("Nothing was chosen. Name files or a stage, or give --player, --failed or --damaged.")
-    listing = _select(targets, player, success)
-    named = _named_files(targets)
+    listing = selection.select(targets, player, success)
+    named = selection.named_files(targets)
     if damaged:
-        by_stage = not all(map(_source, targets or ()))
-        paths = _damaged_files(listing, named, filtered=by_stage or bool(player) or success is not None)
+        by_stage = not all(map(selection.source_of, targets or ()))
+        filtered = by_stage or bool(player) or success is not None
+        paths = selection.damaged_files(listing, named, filtered=filtered)
     else:
-        paths = [entry.path for entry in listing.entries]
-        for path, skipped in listing.skipped.items():
-            if path not in named:
-                note(f"Kept: {skipped.message}")
-            elif _may_be_anything(path, skipped):
-                raise UserError(f"{skipped.message} It is outside the library, so nothing was deleted.")
-            else:
-                paths.append(path)
+        paths = selection.chosen_files(listing, named)
     if not (yes or named.issuperset(paths)):
         if not sys.stdin.isatty():
             raise UserError(f"This would delete {_count(len(paths))}. Add --yes to go ahead.")
@@ -208,7 +205,7 @@ def delete(
     deleted = []
     try:
         for path in paths:
-            delete_recording(path)
+            delete_file(path)
             deleted.append(path)
     finally:  # named afterwards, so that a closed pipe cannot stop the work halfway
         for path in deleted:
@@ -239,7 +236,8 @@ def export(
 
     chosen = chosen_stage(stage, board)
     parameters = chosen_parameters(chosen, assignments)
-    for name in parameters.keys() - {each.name for each in chosen.spec.settings if not each.training_only}:
+    physics_names = {each.name for each in chosen.spec.settings if not each.training_only}
+    for name in parameters.keys() - physics_names:
         raise UserError(f"Here --set chooses recordings by their physics, which {name} is not. Leave it out.")
     wanted = chosen.spec.changed_physics(parameters)
     found = find_demonstrations(
@@ -255,64 +253,6 @@ def export(
     else:
         say(f"Wrote {_count(len(found.episodes))} to {folder}.")
         say(f'Load them with minari.load_dataset("{dataset_id}").')
-
-
-def _locate(target: str) -> Path | None:
-    """The file or folder that a path, or a name in the library, stands for."""
-    from os.path import exists  # unlike Path.exists, it takes a name of any length
-
-    from outlearn.recordings.library import SUFFIX, demos_folder
-
-    places = (Path(target), demos_folder() / target, demos_folder() / f"{target}{SUFFIX}")
-    return next((place.absolute() for place in places if target and exists(place)), None)  # noqa: PTH110
-
-
-def _source(target: str) -> Path | None:
-    """As `_locate`, but a level's or a stage's name never stands for a file or a folder."""
-    place = _locate(target)
-    return None if place and _is_stage(target) else place
-
-
-def _is_stage(target: str) -> bool:
-    if Path(target).suffix:
-        return False
-    from outlearn.levels import LEVEL_NAMES, find_level
-    from outlearn.recordings.version_1 import OWN_BOARDS
-
-    level, _, name = target.partition("/")
-    if target in (*LEVEL_NAMES, OWN_BOARDS):
-        return True
-    return level in LEVEL_NAMES and name in find_level(level).stage_names
-
-
-def _named_files(targets: list[str] | None) -> set[Path]:
-    return {path for target in targets or () if (path := _source(target)) and path.is_file()}
-
-
-def _select(targets: list[str] | None, player: str | None, success: bool | None) -> "Listing":
-    from outlearn.recordings.library import Entry, Listing, list_recordings
-
-    listings = [] if targets else [list_recordings(None, player, success)]
-    for target in targets or ():
-        source = _source(target)
-        listings.append(listing := list_recordings(None if source else target, player, success, source))
-        if not (source or listing.entries or _is_stage(target)):
-            _check_stage(target)
-    entries: dict[str, Entry] = {}
-    chosen = Listing()
-    for listing in listings:
-        entries |= {entry.file: entry for entry in listing.entries}
-        chosen.skipped |= listing.skipped
-    chosen.entries = list(entries.values())
-    _name_unopened(sorted({file for listing in listings for file in listing.unopened}))
-    return chosen
-
-
-def _name_unopened(files: list[str]) -> None:
-    for file in files[:MOST_UNOPENED_NAMED]:
-        note(f"Skipped: {file} is not named like a recording, with .npz.")
-    if more := len(files[MOST_UNOPENED_NAMED:]):
-        note(f"Skipped: {more:,} more such files.")
 
 
 def _print_entries(listing: "Listing") -> None:
@@ -335,45 +275,6 @@ def _print_entries(listing: "Listing") -> None:
     }
     filled = {heading: cells for heading, cells in columns.items() if any(cells)}
     print_table(list(filled), zip(*filled.values(), strict=True), right=["score"])
-
-
-def _damaged_files(listing: "Listing", named: set[Path], filtered: bool) -> list[Path]:
-    """Those that `verify` calls damaged and that are known to be chosen. Other unusable files are named."""
-    from outlearn.recordings.library import Skipped
-    from outlearn.recordings.playback import find_obstacle
-
-    unusable = dict(listing.skipped)
-    for entry in with_progress(listing.entries, len(listing.entries)):
-        if error := find_obstacle(entry.path):
-            unusable[entry.path] = Skipped(error.status, str(error), entry.summary)
-    paths = []
-    for path, skipped in unusable.items():
-        if skipped.status != "damaged":
-            note(f"Kept: {skipped.message}")
-        elif _may_be_anything(path, skipped):
-            note(f"Kept: {path} is outside the library, and nothing shows that it is a recording.")
-        elif filtered and skipped.summary is None and path not in named:
-            note(f"Kept: {path} is too damaged to show whether it passes the filters. Delete it by name.")
-        else:
-            paths.append(path)
-    return paths
-
-
-def _may_be_anything(path: Path, skipped: "Skipped") -> bool:
-    from outlearn.recordings.library import demos_folder
-
-    return skipped.summary is None and not path.resolve().is_relative_to(demos_folder().resolve())
-
-
-def _check_stage(target: str) -> None:
-    """A misspelt name must not pass for a stage that has no recordings."""
-    if Path(target).suffix:
-        raise _no_such_file(target)
-    chosen_stage(target)
-
-
-def _no_such_file(target: str) -> UserError:
-    return UserError(f"There is no recording {target}. See `outlearn demos list`.")
 
 
 def _count(recordings: int) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import onnxruntime
 
-from outlearn.errors import UserError
+from outlearn.errors import UserError, explaining_os_errors
 from outlearn.files import read_bytes
 from outlearn.sim import Array, Spec
 from outlearn.sim.actions import legal_actions
@@ -79,14 +79,12 @@ def _check_file(path: Path) -> None:
             f"{path} is a recording, not a model. "
             "Race it with `outlearn play STAGE --vs FILE`, or see it with `outlearn replay FILE`."
         )
-    try:
+    with explaining_os_errors(f"Cannot read {path}", "Check the path."):
         if not path.is_file():
             raise UserError(f"There is no model file at {path}. Check the path.")
         size = path.stat().st_size
         parts = [part for part in data_files(path) if part.is_file()] if size <= MAX_MODEL_BYTES else []
         size += sum(part.stat().st_size for part in parts)
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     if size > MAX_MODEL_BYTES:
         whole = f"{path} with its weights in {_names(parts, path)}" if parts else path
         raise UserError(f"{whole} is over the limit of {MAX_MODEL_BYTES // 10**6} MB. Use a smaller model.")

@@ -20,12 +20,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from outlearn.errors import first_problem
 from outlearn.files import write_atomically
 from outlearn.levels import Stage
+from outlearn.players.names import PERSON
 from outlearn.recordings.archive import damaged, pack
 from outlearn.recordings.library import (
     FORMAT,
     MAX_LABEL_LENGTH,
     MAX_TICKS,
-    PERSON,
     SETUP_MEMBER,
     SUFFIX,
     SUMMARY_MEMBER,
@@ -71,7 +71,7 @@ class Setup(BaseModel):
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """A file's content, tied to no version of the game. `players.replay.Playback` brings it to life."""
+    """A file's content, tied to no version of the game. `Playback` brings it to life."""
 
     path: Path
     summary: Summary
@@ -94,7 +94,7 @@ def save_recording(
     *,
     game_speed: float = 1.0,
     helped: str | None = None,
-    in_control: ArrayLike | None = None,
+    in_control: ArrayLike = True,
     path: Path | None = None,
 ) -> Path:
     """Write a finished attempt to `path`, or with no path as a new demonstration.
@@ -112,6 +112,7 @@ def save_recording(
         interventions=attempt.interventions,
     )
     physics, *later = setup.physics_played(spec)
+    retuned = [name for name in spec.parameters if any(each.get(name) != physics.get(name) for each in later)]
     summary = Summary(
         format=FORMAT,
         version=VERSION,
@@ -125,18 +126,14 @@ def save_recording(
         ticks=attempt.ticks,
         score_text=spec.score.format(outcome.score),
         physics=physics,
-        retuned=tuple(
-            name for name in spec.parameters if any(each.get(name) != physics.get(name) for each in later)
-        ),
+        retuned=tuple(retuned),
         board=stage.title if stage.fingerprint else "",
         fingerprint=stage.fingerprint,
         **vars(outcome),
     )
     arrays = {
         "actions": attempt.actions,
-        "in_control": np.broadcast_to(
-            np.asarray(True if in_control is None else in_control, bool), attempt.ticks
-        ),
+        "in_control": np.broadcast_to(np.asarray(in_control, bool), attempt.ticks),
         **{STATE + name: attempt.states[name] for name in spec.state_dtype.names or ()},
         **{EVENT + event.name: column for event, column in zip(spec.events, attempt.events.T, strict=True)},
     }
@@ -155,7 +152,7 @@ def load_recording(path: Path) -> Recording:
     try:
         setup = Setup.model_validate_json(members[SETUP_MEMBER])
         arrays = {
-            name.removesuffix(".npy"): _decode(name, member, summary.ticks + name.startswith(STATE))
+            name.removesuffix(".npy"): _decode(name, member, summary.ticks)
             for name, member in members.items()
             if name.endswith(".npy")
         }
@@ -182,16 +179,16 @@ def _encode(array: Array) -> bytes:
     return member.getvalue()
 
 
-def _decode(name: str, member: bytes, rows: int) -> Array:
+def _decode(name: str, member: bytes, ticks: int) -> Array:
     """Unlike `numpy.load`, this never allocates what a header merely claims."""
+    rows = ticks + 1 if name.startswith(STATE) else ticks
     stream = io.BytesIO(member)
     npy.read_magic(stream)
     shape, is_fortran, dtype = npy.read_array_header_1_0(stream)
     if dtype.kind not in "biuf" or shape[:1] != (rows,):
         raise ValueError(f"{name} does not hold {rows} rows of numbers")
-    array = np.frombuffer(member, dtype, offset=stream.tell()).reshape(
-        shape, order="F" if is_fortran else "C"
-    )
+    numbers = np.frombuffer(member, dtype, offset=stream.tell())
+    array = numbers.reshape(shape, order="F" if is_fortran else "C")
     if dtype.kind == "f" and not (np.abs(array) <= np.float32(MAX_MAGNITUDE)).all():
         raise ValueError(f"{name} holds a number past {MAX_MAGNITUDE:g}")
     return array

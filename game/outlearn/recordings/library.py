@@ -18,7 +18,7 @@ from typing import Annotated, BinaryIO, Final, Literal, NamedTuple
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
 
 from outlearn.damaged_files import json_version
-from outlearn.errors import NewerFormatError, UserError, first_problem, refuse_newer
+from outlearn.errors import NewerFormatError, first_problem, refuse_newer
 from outlearn.paths import home
 from outlearn.recordings import archive
 from outlearn.recordings.archive import Obstacle, RecordingError, damaged
@@ -28,7 +28,6 @@ FORMAT: Final = "outlearn-recording"
 VERSION = 2
 SUFFIX = ".npz"
 SUMMARY_MEMBER, SETUP_MEMBER = "summary.json", "setup.json"
-PERSON = "person"  # who played, when it was not a model or a script
 MAX_TICKS = 60_000
 MAX_LABEL_LENGTH = 120
 MAX_SETUP_BYTES = 2_000_000
@@ -123,10 +122,6 @@ class Listing:
     skipped: dict[Path, Skipped] = field(default_factory=dict)
     unopened: list[str] = field(default_factory=list)  # files with another suffix
 
-    @property
-    def damaged(self) -> dict[Path, str]:
-        return {path: each.message for path, each in self.skipped.items() if each.status == "damaged"}
-
 
 def demos_folder() -> Path:
     return home() / "demos"
@@ -182,15 +177,6 @@ def course_names(summaries: Iterable[Summary]) -> dict[Course, str]:
         (stage, fingerprint): f"{name} ({fingerprint[:4]})" if fingerprint and uses[name] > 1 else name
         for (stage, fingerprint), name in names.items()
     }
-
-
-def delete_recording(path: Path) -> None:
-    try:
-        path.unlink(missing_ok=True)
-    except OSError as error:
-        raise UserError(
-            f"Cannot delete {path}: {error.strerror}. Check that the folder is writable."
-        ) from error
 
 
 def open_recording(path: Path) -> tuple[Summary, dict[str, bytes]]:

@@ -17,9 +17,11 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from outlearn import paths
-from outlearn.errors import UserError, first_problem, unknown
+from outlearn.damaged_files import json_version
+from outlearn.errors import UserError, explaining_os_errors, first_problem, refuse_newer, unknown
 from outlearn.files import read_bytes, write_atomically
 from outlearn.levels import Stage, find_stage
+from outlearn.levels.stage_files import save_stage_file
 from outlearn.players.names import TIERS, is_reserved
 from outlearn.players.origin import Lineage, Origin
 
@@ -133,7 +135,7 @@ class Run:
         return self.folder / "configuration.yaml"
 
     @property
-    def board_path(self) -> Path:
+    def stage_file_path(self) -> Path:
         return self.folder / "board.toml"
 
     @property
@@ -163,14 +165,13 @@ class Run:
 
     def is_taken(self) -> bool:
         """Whether there is anything here to lose. A trainer killed as it began leaves only its config."""
-        return any(path not in (self.config_path, self.board_path) for path in self.folder.glob("[!.]*"))
+        return any(path not in (self.config_path, self.stage_file_path) for path in self.folder.glob("[!.]*"))
 
     def info(self) -> RunInfo:
         path = self.folder / "run.json"
         content = read_bytes(path, MAX_INFO_BYTES)
         try:
-            if _Versioned.model_validate_json(content).version > FORMAT_VERSION:
-                raise UserError(f"The run {self.id!r} was made by a newer Outlearn. Update to read it.")
+            refuse_newer(path, json_version(content), FORMAT_VERSION)
             info = RunInfo.model_validate_json(content)
         except ValidationError as error:
             raise UserError(f"{path} is damaged ({first_problem(error)}). Delete the run.") from error
@@ -197,7 +198,7 @@ class Run:
 
     def save_config(self, config: "TrainingConfig") -> None:
         write_atomically(self.config_path, config.to_yaml().encode())
-        save_board(config.stage, self.board_path)
+        save_stage_file(config.stage, self.stage_file_path)
 
     def history(self) -> list[Point]:
         if not self.history_path.exists():
@@ -276,37 +277,16 @@ class Run:
         return info.model_copy(update={"version": FORMAT_VERSION, **config.origin(lineage).origin_fields()})
 
     def _move(self, target: Path) -> None:
-        try:
+        with explaining_os_errors(f"Cannot move {self.folder}", "Check that it is not in use."):
             self.folder.rename(target)
-        except OSError as error:
-            raise UserError(
-                f"Cannot move {self.folder}: {error.strerror}. Check that it is not in use."
-            ) from error
 
     def _lock(self) -> FileLock:
         # Outside the run's folder, which Windows could not move with an open file in it.
         return FileLock(runs_folder() / ".locks" / f"{self.id.casefold()}.lock")
 
 
-class _Versioned(BaseModel):
-    version: int
-
-
 def runs_folder() -> Path:
     return paths.home() / "runs"
-
-
-def save_board(stage: Stage, path: Path) -> None:
-    """Write the stage's own board, if it has one, as a file for `--board`."""
-    if "board" in stage.options:
-        from outlearn.levels.labyrinth.board import parse_board, write_board
-
-        write_board(parse_board(stage.options["board"]), path)
-
-
-def stage_arguments(stage: Stage, board_path: Path) -> list[str]:
-    """How a command names the stage, once `save_board` has written to `board_path`."""
-    return [stage.level, "--board", str(board_path)] if "board" in stage.options else [stage.id]
 
 
 def reserved_id(run: Run) -> UserError:
@@ -328,8 +308,9 @@ def runs_for(stage: Stage) -> list[Run]:
     for run in list_runs():
         with suppress(UserError):
             info = run.info()
-            if run.best_model.is_file() and info.stage.startswith(f"{stage.level}/"):
-                found += [run] if info.stage == stage.id or run.stage().policy == stage.policy else []
+            is_candidate = run.best_model.is_file() and info.stage.startswith(f"{stage.level}/")
+            if is_candidate and (info.stage == stage.id or run.stage().policy == stage.policy):
+                found.append(run)
     return found
 
 

@@ -59,8 +59,8 @@ class Settings(BaseModel):
     @field_validator("keys")
     @classmethod
     def _complete(cls, keys: dict[str, str]) -> dict[str, str]:
-        for action in keys.keys() - DEFAULT_KEYS.keys():
-            raise ValueError(f"there is no action called {action!r}")
+        if strangers := keys.keys() - DEFAULT_KEYS.keys():
+            raise ValueError(f"there is no action called {min(strangers)!r}")
         return DEFAULT_KEYS | {action: name.upper() for action, name in keys.items()}
 
     def rebind(self, action: str, key_name: str) -> None:
@@ -117,9 +117,7 @@ class SettingsFile:
                 "Settings are not being saved, since another window holds them. Close it."
             ) from error
         except OSError as error:
-            raise UserError(
-                f"Cannot write {self.path}: {error.strerror}. Check that the folder is writable and has room."
-            ) from error
+            raise UserError(f"Cannot write {self.path}: {error.strerror}. {files.WRITING_REMEDY}") from error
         except UserError as error:
             raise UserError(f"Settings are not being saved. {error}") from error
         self._saved = self._tried
