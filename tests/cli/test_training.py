@@ -30,6 +30,8 @@ def test_train_list_compare_and_extend(outlearn):
         in outlearn(*SHORT, "--run-id", "the second", "--seed", 5).out
     )
     assert [run["run_id"] for run in outlearn("runs", "--json").json] == ["the second", "one"]
+    by_path = outlearn("evaluate", "cartpole/classic", "--model", first["model"], "--episodes", 1, "--json")
+    assert by_path.json["model"] == "one/best"
     assert "used all its steps" in outlearn("runs").out
     compared = outlearn("runs", "one", "the second", "--json").json
     assert [run["settings"] for run in compared] == [{"outlearn.seed": 0}, {"outlearn.seed": 5}]

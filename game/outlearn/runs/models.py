@@ -8,7 +8,7 @@ from outlearn.levels import Stage
 from outlearn.players import BASELINES, Player, load_model, opponents
 from outlearn.players.baselines import KeyboardScript
 from outlearn.players.names import KEYBOARD_SCRIPT, is_reserved
-from outlearn.runs.folders import Run, find_run, is_run, runs_for
+from outlearn.runs.folders import Run, is_run, runs_for
 
 
 def load_player(model: str, stage: Stage) -> Player:
@@ -34,10 +34,7 @@ def load_players(models: Sequence[str], stage: Stage) -> list[Player]:
 def load_trained(model: str, stage: Stage, other_choices: Iterable[str] = ()) -> Player:
     """A shipped opponent, a run's best model or a file. `other_choices` are offered for an unknown name."""
     path = model_path(model, stage, other_choices)
-    name = model
-    if path == Path(model):
-        name = path.name if is_reserved(path.stem) else path.stem
-    return load_file(name, stage, path)
+    return load_file(_file_label(path) if path == Path(model) else model, stage, path)
 
 
 def load_file(name: str, stage: Stage, path: Path) -> Player:
@@ -50,12 +47,18 @@ def model_path(model: str, stage: Stage, other_choices: Iterable[str] = ()) -> P
     if model in shipped:
         return shipped[model]
     if is_run(model):
-        return find_run(model).best_model
+        return Run(model).best_model
     path = Path(model)
     if path.suffix or len(path.parts) > 1:
         return path
     runs = [run.id for run in runs_for(stage)]
     raise unknown(f"model for {stage.id}", model, [*shipped, *other_choices, *runs[:10], "FILE.onnx"])
+
+
+def _file_label(path: Path) -> str:
+    if run := Run.holding(path):  # every run has a best.onnx
+        return f"{run.id}/{path.stem}"
+    return path.name if is_reserved(path.stem) else path.stem
 
 
 def _shortest_distinct_path(model: str, others: Iterable[str]) -> str:
