@@ -106,11 +106,12 @@ def real_observations(stage: Stage) -> Array:
     """What the scripted player sees in a few rounds, with some random moves among its own."""
     world = stage.world(PROBE_ARENAS)
     world.reset(SELECTION_SEEDS[:PROBE_ARENAS])
-    players = ScriptedPlayer(stage), RandomPlayer(stage)
+    scripted, random = ScriptedPlayer(stage), RandomPlayer(stage)
     seen = []
     for decision in range(PROBE_DECISIONS):
         seen.append(world.observe(world.state))
-        world.step(players[decision % 4 == 0].act(world))
+        player = random if decision % 4 == 0 else scripted
+        world.step(player.act(world))
     return np.concatenate(seen)
 
 

@@ -26,7 +26,9 @@ class Split:
 
 def duel(score: Score, mine: Outcome, theirs: Outcome) -> int:
     """1 for a win, 0 for a draw and -1 for a loss."""
-    return (mine.rank(score) > theirs.rank(score)) - (mine.rank(score) < theirs.rank(score))
+    if mine.rank(score) == theirs.rank(score):
+        return 0
+    return 1 if mine.rank(score) > theirs.rank(score) else -1
 
 
 def lead(score: Score, mine: State, theirs: State) -> float | None:
@@ -37,9 +39,9 @@ def lead(score: Score, mine: State, theirs: State) -> float | None:
     their_time = _time_at(theirs, reached)
     if their_time is None and theirs["ending"][-1]:
         return None
-    at_last_mark = (theirs["score"][-1] if their_time is None else their_time) - (
-        _time_at(mine, reached) or 0
-    )
+    if their_time is None:
+        their_time = theirs["score"][-1]
+    at_last_mark = their_time - (_time_at(mine, reached) or 0)
     # Progress may come in steps. Once the other run has taken the next one, each moment counts.
     their_next = _time_at(theirs, reached + 3 * SLACK)
     return float(at_last_mark if their_next is None else min(at_last_mark, their_next - mine["score"][-1]))
@@ -54,14 +56,15 @@ def splits(score: Score, mine: State, theirs: State) -> list[Split]:
         ]
     else:
         steps = np.concatenate([np.diff(run["progress"]) for run in (mine, theirs)])
-        count = min(max(round(1 / steps[steps > SLACK].min(initial=1)), 1), MOST_SPLITS)
+        smallest_step = steps[steps > SLACK].min(initial=1)
+        count = min(round(1 / smallest_step), MOST_SPLITS)
         shares = np.arange(1, count + 1) / count
         marks = [(f"{share:.0%}", _time_at(mine, share), _time_at(theirs, share)) for share in shares]
     found, before = [], 0.0
     for name, my_score, their_score in marks:
         gained = None
         if my_score is not None and their_score is not None:
-            now = (my_score - their_score) * (1 if score.higher_is_better else -1)
+            now = my_score - their_score if score.higher_is_better else their_score - my_score
             gained, before = now - before, now
         found.append(Split(name, my_score, their_score, gained))
     return found

@@ -109,7 +109,8 @@ def render(
     from outlearn.files import check_not_an_input
     from outlearn.ui.export import pictures as renderer
 
-    stage, pixels = chosen_stage(stage_id, board), None if size is None else _pixels(size)
+    stage = chosen_stage(stage_id, board)
+    pixels = None if size is None else _pixels(size)
     check_not_an_input(out, [board, *map(Path, models or ())])
     chosen = chosen_parameters(stage, assignments)
     plan = plan_watch(stage, models or ["champion"], seed, chosen)

@@ -45,7 +45,8 @@ def memory_needed(config: TrainingConfig) -> int:
         decisions, copies = settings.buffer_size, 2  # each observation, and the next
     elif config.outlearn.method == "ppo":
         # Each rollout is made before the last is freed, and the normaliser works on copies.
-        decisions, copies = config.arenas * config.rollout_steps, 3 if config.network.normalize else 2
+        decisions = config.arenas * config.rollout_steps
+        copies = 3 if config.network.normalize else 2
     else:
         decisions, copies = settings.batch_size, 1
     buffer = decisions * (copies * observed + acted + ROLLOUT_COLUMNS)

@@ -12,16 +12,6 @@ from outlearn.players.base import Player
 from outlearn.sim import Outcome
 
 BATCH_ARENAS = 500
-_SUMMARY = (
-    "episodes",
-    "success_rate",
-    "success_interval",
-    "mean_score",
-    "score_interval",
-    "mean_seconds",
-    "mean_reward",
-    "failures",
-)
 _Z_95 = NormalDist().inv_cdf(0.975)
 
 
@@ -90,7 +80,16 @@ class Evaluation:
 
     def summary(self) -> dict[str, Any]:
         """The figures, fit for JSON."""
-        return {name: getattr(self, name) for name in _SUMMARY}
+        return {
+            "episodes": self.episodes,
+            "success_rate": self.success_rate,
+            "success_interval": self.success_interval,
+            "mean_score": self.mean_score,
+            "score_interval": self.score_interval,
+            "mean_seconds": self.mean_seconds,
+            "mean_reward": self.mean_reward,
+            "failures": self.failures,
+        }
 
 
 def evaluate(player: Player, seeds: Sequence[int], parameters: Mapping[str, Any] | None = None) -> Evaluation:

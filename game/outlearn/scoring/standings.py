@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +16,7 @@ from outlearn.players.card import ModelCard
 from outlearn.scoring.evaluation import Evaluation
 from outlearn.sim import Array, Score
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@]")
 SIGNIFICANCE = 0.05
 
 
@@ -95,9 +96,8 @@ def with_copies_flagged(entries: Sequence[Entrant], shipped: Mapping[str, str]) 
         twins = [f"the shipped {shipped[each]}" for each in entry.fingerprints & shipped.keys()]
         twins += [o.name for o in entries if o is not entry and o.fingerprints & entry.fingerprints]
         if twins:
-            entry = replace(
-                entry, copy_of=tuple(twins), note=f"Identical to {', '.join(twins)}; {entry.note}"
-            )
+            note = f"Identical to {', '.join(twins)}; {entry.note}"
+            entry = replace(entry, copy_of=tuple(twins), note=note)
         flagged.append(entry)
     return flagged
 
@@ -120,9 +120,7 @@ def write_csv(entries: Sequence[Entrant], path: Path) -> None:
     """A spreadsheet reads no name as a formula, and by the byte-order mark gets accents right."""
 
     def cell(value: object) -> object:
-        if isinstance(value, str) and (
-            value.startswith(FORMULA_STARTS) or value.lstrip().startswith(FORMULA_STARTS)
-        ):
+        if isinstance(value, str) and FORMULA_START.match(value):
             return f"'{value}"
         return round(value, 4) if isinstance(value, float) else value
 

@@ -56,9 +56,8 @@ def play_all(
     context = multiprocessing.get_context("spawn")
     while waiting:
         ours, theirs = context.Pipe()
-        child = context.Process(
-            target=_serve, args=(theirs, stage.id, dict(stage.options), seeds, parameters)
-        )
+        arguments = theirs, stage.id, dict(stage.options), seeds, parameters
+        child = context.Process(target=_serve, args=arguments)
         child.start()
         theirs.close()
         try:
@@ -68,9 +67,8 @@ def play_all(
                 try:
                     ours.send((name, path))
                     if not ours.poll(seconds_each):
-                        yield Entrant(
-                            name, f"Not finished after {seconds_each:g} s. --max-seconds allows more."
-                        )
+                        note = f"Not finished after {seconds_each:g} s. --max-seconds allows more."
+                        yield Entrant(name, note)
                         break
                     yield ours.recv()
                 except (EOFError, OSError):

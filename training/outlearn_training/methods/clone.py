@@ -1,5 +1,6 @@
 """Behavioural cloning: a network learns to do what the demonstrations did."""
 
+import math
 from typing import Any
 
 import torch
@@ -31,7 +32,7 @@ class Clone(Method):
     def advance(self) -> Progress:
         settings, demonstration_set, before = self._settings, self._demonstration_set, self.steps
         left = max(self._last_step - before, 1)
-        updates = min(ROUND_UPDATES, -(-left // settings.batch_size))
+        updates = min(ROUND_UPDATES, math.ceil(left / settings.batch_size))
         rate = settings.learning_rate
         if settings.learning_rate_schedule == "linear":
             rate *= left / self._last_step

@@ -53,7 +53,7 @@ class GuidedPPO(PPO):
             weights.requires_grad_(not cloning or name.startswith("critic"))
         self.model.target_kl = EASING_KL if not cloning and self._easing < 1 else None
         progress = super().advance()
-        self.agent.requires_grad_(True)
+        self.agent.requires_grad_()
         self._rounds += 1
         self.warming_up = self._rounds < CLONING_ROUNDS + LEAST_PPO_ROUNDS
         if cloning:

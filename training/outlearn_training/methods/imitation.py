@@ -19,6 +19,7 @@ MOST_TICKS = 500_000  # of the newest demonstrations: nearly three hours of play
 FEWEST_TO_HOLD_OUT = 3  # episodes
 CLOSE_ENOUGH = 0.5  # for a continuous action to count as the same, in the teacher's standard deviations
 CHECKED_EXAMPLES = 5000
+MOST_SKIPPED_NAMED = 3
 # A few noisy episodes are easily learned by heart, so the fewer the ticks, the more the weights decay.
 DECAY_TICKS, MOST_DECAY = 10_000, 4.0
 NOISY_ERROR = 0.25  # a teacher whom the clone matches better than this is consistent, and needs less decay
@@ -64,14 +65,13 @@ class DemonstrationSet:
         self.held_out = Examples.of(episodes[:held]) if held else None
         self.taught_by = Counter(episode.recording.summary.player for episode in episodes[held:])
         players = ", ".join(sorted({episode.recording.summary.player for episode in episodes}))
-        self.description = " ".join(
-            (
-                f"Learning from {count - held} of {count} demonstrations by {players}, with {held} held out.",
-                *([found.left_out] if found.left_out else []),
-                *(f"Skipped: {line}" for line in found.skipped[:3]),
-                *(["`outlearn demos verify` names the other skipped files."] if found.skipped[3:] else []),
-            )
-        )
+        said = [f"Learning from {count - held} of {count} demonstrations by {players}, with {held} held out."]
+        if found.left_out:
+            said.append(found.left_out)
+        said += [f"Skipped: {line}" for line in found.skipped[:MOST_SKIPPED_NAMED]]
+        if len(found.skipped) > MOST_SKIPPED_NAMED:
+            said.append("`outlearn demos verify` names the other skipped files.")
+        self.description = " ".join(said)
 
     def decay(self, agent: Agent) -> float:
         noise = min((1 - accuracy(agent, self.taught)) / NOISY_ERROR, 1)
@@ -126,7 +126,8 @@ class Imitator:
             log_chances = torch.cat([branch.log_softmax(0) for branch in scores.T.split(branches)])
             return (log_chances * labels.T).sum() / -len(labels)
         # Actions are clipped, so overshooting a full tilt is no error.
-        errors = (scores - labels) * ((labels.abs() < 1) | (scores * labels < 1))
+        counts = (labels.abs() < 1) | (scores * labels < 1)
+        errors = torch.where(counts, scores - labels, 0)
         return errors.square().sum() / len(labels)
 
 

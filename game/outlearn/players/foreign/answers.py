@@ -74,12 +74,8 @@ def _discrete_decodings(spec: Spec, answers: Mapping[str, Array]) -> list[Decodi
 def _continuous_decodings(spec: Spec, answers: Mapping[str, Array]) -> list[Decoding]:
     (axes,) = spec.action_shape
     widths = {name: values.shape[1] for name, values in answers.items() if values.dtype.kind == "f"}
-    return [
-        Decoding((name,), axes, "the action, clipped to ±1") for name in widths if widths[name] == axes
-    ] or [
-        Decoding(
-            (name,), 2 * axes, "the means of the action, then their spreads", lambda both: both[:, :axes]
-        )
-        for name in widths
-        if widths[name] == 2 * axes
-    ]
+    if exact := [name for name in widths if widths[name] == axes]:
+        return [Decoding((name,), axes, "the action, clipped to ±1") for name in exact]
+    doubled = [name for name in widths if widths[name] == 2 * axes]
+    meaning = "the means of the action, then their spreads"
+    return [Decoding((name,), 2 * axes, meaning, lambda both: both[:, :axes]) for name in doubled]

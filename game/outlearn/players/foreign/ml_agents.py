@@ -48,7 +48,8 @@ class SorterSensors:
         pose = np.column_stack((position / ROOM_RADIUS, np.sin(heading), np.cos(heading)))
         before = self._last_pose if self._last_pose.shape == pose.shape else np.zeros_like(pose)
         self._last_pose = pose
-        return [tiles, body, np.hstack((before * (state["tick"][:, None] > 0), pose))]
+        before = np.where(state["tick"][:, None] > 0, before, 0)
+        return [tiles, body, np.hstack((before, pose))]
 
 
 def _tutorial_sensors(world: World) -> list[Array]:

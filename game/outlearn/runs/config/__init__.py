@@ -1,23 +1,8 @@
 """Training configs: ML-Agents' YAML with an `outlearn:` block, read without torch."""
 
-from outlearn.runs.config.lessons import CompletionCriteria, Lesson, Sampler, constant_lessons
-from outlearn.runs.config.loading import load_config, recipe_names, stage_recipes
+from outlearn.runs.config.lessons import Lesson, constant_lessons
+from outlearn.runs.config.loading import load_config, stage_recipes
 from outlearn.runs.config.resolved import TrainingConfig
-from outlearn.runs.config.sections import METHODS, Behavior, Goal, OutlearnSettings, PpoSettings, SacSettings
+from outlearn.runs.config.sections import Goal
 
-__all__ = [
-    "METHODS",
-    "Behavior",
-    "CompletionCriteria",
-    "Goal",
-    "Lesson",
-    "OutlearnSettings",
-    "PpoSettings",
-    "SacSettings",
-    "Sampler",
-    "TrainingConfig",
-    "constant_lessons",
-    "load_config",
-    "recipe_names",
-    "stage_recipes",
-]
+__all__ = ["Goal", "Lesson", "TrainingConfig", "constant_lessons", "load_config", "stage_recipes"]

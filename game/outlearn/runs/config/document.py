@@ -69,8 +69,11 @@ def _check_nesting(text: str) -> None:
     """Composing recurses, so the depth has to be known before it."""
     depth = 0
     for event in yaml.parse(text, yaml.CSafeLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        _check_depth(depth)
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+            _check_depth(depth)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
 
 
 def _check_depth(depth: int) -> None:

@@ -199,13 +199,11 @@ def read_lessons(parameter: Parameter, written: Any) -> list[Lesson]:
 def write_lessons(lessons: list[Lesson]) -> Document | float:
     if len(lessons) == 1:
         return lessons[0].sampler.to_document()
-    return {
-        "curriculum": [
-            lesson.model_dump(exclude={"sampler"}, exclude_none=True)
-            | {"value": lesson.sampler.to_document()}
-            for lesson in lessons
-        ]
-    }
+    curriculum = [
+        lesson.model_dump(exclude={"sampler"}, exclude_none=True) | {"value": lesson.sampler.to_document()}
+        for lesson in lessons
+    ]
+    return {"curriculum": curriculum}
 
 
 def _read_sampler(parameter: Parameter, written: Any, where: str) -> Sampler:
@@ -214,9 +212,8 @@ def _read_sampler(parameter: Parameter, written: Any, where: str) -> Sampler:
         parts = validated(_WrittenSampler, written, where)
         if parts.sampler_type not in _SAMPLERS:
             raise UserError(f"{where}: {unknown('sampler_type', parts.sampler_type, _SAMPLERS)}")
-        sampler = validated(
-            _SAMPLERS[parts.sampler_type], parts.sampler_parameters, f"{where}.sampler_parameters"
-        )
+        kind = _SAMPLERS[parts.sampler_type]
+        sampler = validated(kind, parts.sampler_parameters, f"{where}.sampler_parameters")
     else:
         sampler = validated(Constant, {"value": written}, where.removesuffix(".value"))
     sampler.confine(parameter)

@@ -115,16 +115,15 @@ def stage_recipes(stage: Stage) -> dict[str, str]:
 def _default_recipes(stage: Stage, variant: str | None) -> list[str]:
     """The stage's own, and over it whatever is shipped for a method or for `demos`."""
     shipped = recipe_names()
-    return [
-        stage.policy,
-        *(name for name in (variant, f"{stage.policy}-{variant}") if name and name in shipped),
-    ]
+    variants = [variant, f"{stage.policy}-{variant}"] if variant else []
+    return [stage.policy, *(name for name in variants if name in shipped)]
 
 
 def _locate(source: str | Path, folder: Path = Path()) -> Path:
     if source in recipe_names():
         return paths.RECIPES / f"{source}.yaml"
-    if isinstance(source, str) and not ({".", "/", "\\"} & set(source) or (folder / source[:64]).is_file()):
+    is_bare_name = isinstance(source, str) and not {".", "/", "\\"} & set(source)
+    if is_bare_name and not (folder / str(source)[:64]).is_file():
         raise unknown("recipe", source, recipe_names())
     if "\0" in str(source):
         raise UserError(f"{source!r} is not a file name. Check the path.")
