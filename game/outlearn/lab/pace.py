@@ -19,10 +19,10 @@ SPEEDS = (
     Speed("2 moves/s", 2),
     Speed("10 moves/s", 10),
     Speed("100 moves/s", 100),
-    Speed("10 episodes/s", 10, True),
-    Speed("100 episodes/s", 100, True),
-    Speed("1,000 episodes/s", 1000, True),
-    Speed("Flat out", math.inf, True),
+    Speed("10 episodes/s", 10, counts_episodes=True),
+    Speed("100 episodes/s", 100, counts_episodes=True),
+    Speed("1,000 episodes/s", 1000, counts_episodes=True),
+    Speed("Flat out", math.inf, counts_episodes=True),
 )
 
 

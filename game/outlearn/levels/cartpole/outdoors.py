@@ -280,7 +280,9 @@ STORM = _spec(
     tick_weight=0,
     events=(_POINTS, Event("weathered", 0, f"Lasting {STORM_GOAL_SECONDS} s.")),
     settings=(
-        Parameter("head_start", 0, 0, 90, "s", "Practice starts up to this far into the storm.", True),
+        Parameter(
+            "head_start", 0, 0, 90, "s", "Practice starts up to this far into the storm.", training_only=True
+        ),
     ),
 )
 TARGETS = _spec(
@@ -311,6 +313,14 @@ SWINGUP = _spec(
     readings=(_HELD,),
     state_fields=HELD_STATE,
     settings=(
-        Parameter("raised_start", 0, 0, 1, "", "The share of practice that starts part of the way up.", True),
+        Parameter(
+            "raised_start",
+            0,
+            0,
+            1,
+            "",
+            "The share of practice that starts part of the way up.",
+            training_only=True,
+        ),
     ),
 )

@@ -1,6 +1,6 @@
 """The labyrinth's Spec: its events, endings and parameters."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from gymnasium import spaces
@@ -27,18 +27,15 @@ _EVENTS = (
     ("rush", 0.0, 0.0, "Each second of rolling, by the square of the speed in units of 100 mm/s."),
     ("jerk", -0.002, 0.0, "Changing the wanted tilt, by the square of the change."),
 )
+_practice = partial(Parameter, training_only=True)
 _SETTINGS = (
     Parameter("max_tilt", MAX_TILT_DEGREES, 2, 15, "°", "How far the board can tilt on each axis."),
     Parameter("bounce", 0.3, 0, 0.7, "", "The share of its speed that the ball keeps when it hits a wall."),
     Parameter("rolling_resistance", 40, 0, 200, "mm/s²", "How strongly the wood slows the ball."),
-    Parameter(
-        "random_starts", 0, 0, 1, "", "The share of practice that starts partway along the route.", True
-    ),
-    Parameter("practice_seconds", 600, 1, 600, "s", "Practice episodes are cut off after this long.", True),
-    Parameter("board_pool", 200, 1, 1000, "boards", "How many random boards are practised at a time.", True),
-    Parameter(
-        "board_reuse", 100, 1, 100_000, "episodes", "How often each is played before it is replaced.", True
-    ),
+    _practice("random_starts", 0, 0, 1, "", "The share of practice that starts partway along the route."),
+    _practice("practice_seconds", 600, 1, 600, "s", "Practice episodes are cut off after this long."),
+    _practice("board_pool", 200, 1, 1000, "boards", "How many random boards are practised at a time."),
+    _practice("board_reuse", 100, 1, 100_000, "episodes", "How often each is played before it is replaced."),
 )
 _STATE = (
     ("position", "f8", 2),  # mm

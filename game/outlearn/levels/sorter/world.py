@@ -102,7 +102,9 @@ SPEC = Spec(
     endings=(SORTED, WRONG_TILE, OUT_OF_TIME),
     settings=(
         Parameter("friction", 0, 0, 1, "", f"The grip of floor and walls. Unity's is {UNITY_FRICTION}."),
-        Parameter("num_tiles", 0, 0, SLOTS, "", "Practice rooms have from 1 to this many tiles.", True),
+        Parameter(
+            "num_tiles", 0, 0, SLOTS, "", "Practice rooms have from 1 to this many tiles.", training_only=True
+        ),
     ),
 )
 

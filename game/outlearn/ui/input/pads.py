@@ -60,8 +60,8 @@ class Pads:
 
     def on_button_press(self, controller: Any, button: str) -> None:
         if symbol := (BUTTON_KEYS | self._spare_keys()).get(button):
-            self._on_key(symbol, True)
-            self._on_key(symbol, False)
+            for down in (True, False):
+                self._on_key(symbol, down)
 
     def on_stick_motion(self, controller: Any, stick: str, vector: Vec2) -> None:
         if stick == "leftstick":
