@@ -59,8 +59,8 @@ class Attempt(Episode):
         return self._decided
 
     def advance(self) -> None:
-        assert self.driver
         if not self.outcome:
+            assert self.driver
             self._apply(self.driver(self))
 
     def tick(self, action: ArrayLike) -> dict[str, float]:

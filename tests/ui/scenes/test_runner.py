@@ -89,6 +89,17 @@ def test_it_is_over_when_the_last_episode_has_ended():
     assert runner.time == ghost.ticks and runner.lingered == pytest.approx(lingered + 0.5)
 
 
+def test_runs_that_were_finished_beforehand_are_shown_from_their_start():
+    stage = find_stage("cartpole")
+    short, long = stage.attempt(3), stage.attempt(3)
+    short.finish(load_player("random", stage))
+    long.finish(load_player("scripted", stage))
+    runner, reactions = running(stage, short, long)
+    runner.update((short.ticks + 5.5) * TICK_SECONDS)
+    assert [figure.ended for figure in runner.figures()] == [True, False]
+    assert len(reactions) == short.ticks
+
+
 def test_a_step_shows_one_more_tick_and_pauses():
     stage = find_stage("cartpole")
     runner, _ = running(stage, live(stage))
