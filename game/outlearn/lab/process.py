@@ -50,7 +50,8 @@ class Process:
         """The first row, in the matrices of that many actions, that is not a distribution."""
         for action, matrix in zip(self.actions[:actions], self.matrices, strict=False):
             for row, fault in markov.faulty_rows(matrix).items():
-                return f"Row {self.states[row]}{f' of {action}' * (actions > 1)} {fault}."
+                name = f"{self.states[row]} of {action}" if actions > 1 else self.states[row]
+                return f"Row {name} {fault}."
         return ""
 
     def solve(self, actions: int) -> Solution:

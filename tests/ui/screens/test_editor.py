@@ -271,16 +271,16 @@ def test_a_drag_shows_each_step_without_baking_it_even_with_no_way_through(editi
     editing.use("Hole", (50, 50))
     driver.choose("Move")
     assert not editing.screen.plan.course
-    assert (shown_at(200, 100), shown_at(46, 50)) == (WALNUT, PIT)
+    assert (shown_at(200, 100), shown_at(47, 54)) == (WALNUT, PIT)
     driver.send("on_mouse_press", *driver.at(*editing.at(50, 50)), 1, 0)
     textures_made = set()
     for x in range(70, 200, 20):
         driver.send("on_mouse_drag", *driver.at(*editing.at(x, 50)), 0, 0, 1, 0)
-        assert (shown_at(x - 24, 50), shown_at(x - 4, 50)) == (MAPLE, PIT)
+        assert (shown_at(x - 23, 54), shown_at(x - 3, 54)) == (MAPLE, PIT)
         textures_made.add(window.ctx.stats.texture[0])
     assert len(textures_made) == 1
     driver.press(key.ESCAPE)
-    assert (shown_at(46, 50), shown_at(186, 50)) == (PIT, MAPLE)
+    assert (shown_at(47, 54), shown_at(187, 54)) == (PIT, MAPLE)
 
 
 def test_old_pictures_of_the_board_are_freed(editing, driver, window):

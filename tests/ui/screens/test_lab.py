@@ -78,10 +78,10 @@ def test_skipping_stops_at_the_budget_and_each_view_shows_the_learners_own_table
     assert learner.episodes == GIVING_UP.budget
     assert start.look.numbers == tuple(map(brief, learner.action_values[learner.grid.start]))
     pictures = {}
-    for _ in View:
+    for _ in BoardView:
         grid._view.turn(1)
         pictures[grid.board.view] = driver.screenshot().tobytes()
-    assert len(set(pictures.values())) == len(View)
+    assert len(set(pictures.values())) == len(BoardView)
     assert "trapped after 4" in grid.line.text
 
 

@@ -56,14 +56,10 @@ class SettingsScreen(Screen):
         left, right = CONTENT.split_left(660)
         rows = iter(self.add(Panel(left, "Game")).inner.rows(10, 6))
         for name, (label, low, high, step) in SLIDERS.items():
-            change = partial(self._change, name)
-            self.add(
-                Slider(next(rows), label, low, high, getattr(settings, name), change, step, "{:.0%}".format)
-            )
-        sizes = list(theme.TEXT_SCALES)
-        self.add(
-            Choice(next(rows), "Text size", sizes, settings.text_size, partial(self._change, "text_size"))
-        )
+            value, change = getattr(settings, name), partial(self._change, name)
+            self.add(Slider(next(rows), label, low, high, value, change, step, "{:.0%}".format))
+        resize = partial(self._change, "text_size")
+        self.add(Choice(next(rows), "Text size", list(theme.TEXT_SCALES), settings.text_size, resize))
         self.toggles = {
             name: self.add(Toggle(next(rows), label, getattr(settings, name), partial(self._change, name)))
             for name, label in TOGGLES.items()
@@ -93,11 +89,8 @@ class SettingsScreen(Screen):
         if symbol in (key.ESCAPE, key.ENTER):
             return
         # The action that had this key takes the old one in exchange.
-        outcome = {
-            other: self.window.binding(action)
-            for other in ACTION_NAMES
-            if self.window.binding(other) == symbol
-        }
+        binding = self.window.binding
+        outcome = {other: binding(action) for other in ACTION_NAMES if binding(other) == symbol}
         for changed, new_key in (outcome | {action: symbol}).items():
             if new_key in self.window.MENU_KEYS and changed not in STEERING_KEYS:
                 raise UserError(

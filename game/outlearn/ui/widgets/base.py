@@ -1,6 +1,7 @@
 """The widget, and the kinds that only show something."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from outlearn.ui import theme
 from outlearn.ui.graphics import Align, Painter
@@ -11,29 +12,33 @@ from outlearn.ui.theme import Color, Style
 
 def _is_plain(value: object) -> bool:
     """Whether it cannot change in place, as a number, a colour or a rectangle cannot."""
-    return (
-        all(map(_is_plain, value))
-        if isinstance(value, tuple)
-        else isinstance(value, str | int | float | None)
-    )
+    if isinstance(value, tuple):
+        return all(map(_is_plain, value))
+    return isinstance(value, str | int | float | None)
 
 
+def ignore(_: object) -> None:
+    """The callback of a control to which nobody listens."""
+
+
+@dataclass(eq=False)
 class Widget:
     """Painted once, and again only when a public attribute is set or `refresh` is called."""
 
+    rect: Rect
+
     focusable = False
 
-    def __init__(self, rect: Rect) -> None:
+    def __post_init__(self) -> None:
         self._shapes: list[bytes | Fill] = []
         self._painted_for: tuple[object, ...] | None = None
-        self.rect = rect
         self.visible = True
         self.enabled = True
         self.focused = False
 
     def __setattr__(self, name: str, value: object) -> None:
         old = self.__dict__.get(name, self)
-        if not (name.startswith("_") or (_is_plain(value) and _is_plain(old) and old == value)):
+        if not name.startswith("_") and not (_is_plain(value) and _is_plain(old) and old == value):
             self.refresh()
         super().__setattr__(name, value)
 
@@ -69,43 +74,37 @@ class Widget:
         """A turn of the wheel over it; positive is up."""
 
 
+@dataclass(eq=False)
 class Drawing(Widget):
-    """Whatever `draw` paints. Call `refresh` when that would change."""
+    """Whatever `paint_with` paints. Call `refresh` when that would change."""
 
-    def __init__(self, rect: Rect, draw: Callable[[Painter], object]) -> None:
-        super().__init__(rect)
-        self._draw = draw
+    paint_with: Callable[[Painter], object]
 
     def paint(self, painter: Painter) -> None:
-        self._draw(painter)
+        self.paint_with(painter)
 
 
+@dataclass(eq=False)
 class Label(Widget):
     """One line centred in its height or, with `wrap`, a paragraph from its top. It never overflows."""
 
-    def __init__(
-        self,
-        rect: Rect,
-        text: str = "",
-        style: Style = theme.BODY,
-        color: Color = theme.TEXT,
-        align: Align = "left",
-        wrap: bool = False,
-    ) -> None:
-        super().__init__(rect)
-        self.text, self.style, self.color, self.align, self.wrap = text, style, color, align, wrap
+    text: str = ""
+    style: Style = theme.BODY
+    color: Color = theme.TEXT
+    align: Align = "left"
+    wrap: bool = False
 
     def paint(self, painter: Painter) -> None:
         write = painter.paragraph if self.wrap else painter.text
         write(self.rect, self.text, self.style, self.color, self.align)
 
 
+@dataclass(eq=False)
 class Panel(Widget):
     """A card to put other widgets on, within `inner`."""
 
-    def __init__(self, rect: Rect, title: str = "", color: Color = theme.PANEL) -> None:
-        super().__init__(rect)
-        self.title, self.color = title, color
+    title: str = ""
+    color: Color = theme.PANEL
 
     @property
     def inner(self) -> Rect:
@@ -117,13 +116,12 @@ class Panel(Widget):
         painter.text(self.rect.inset(theme.GAP)._replace(height=16), self.title, theme.CAPTION, theme.MUTED)
 
 
+@dataclass(eq=False)
 class ProgressBar(Widget):
-    def __init__(self, rect: Rect, value: float = 0.0, color: Color = theme.AI) -> None:
-        super().__init__(rect)
-        self.value, self.color = value, color
+    value: float = 0.0
+    color: Color = theme.AI
 
     def paint(self, painter: Painter) -> None:
+        done = self.rect._replace(width=self.rect.width * min(max(self.value, 0), 1))
         painter.box(self.rect, theme.RAISED, theme.RADIUS)
-        painter.box(
-            self.rect._replace(width=self.rect.width * min(max(self.value, 0), 1)), self.color, theme.RADIUS
-        )
+        painter.box(done, self.color, theme.RADIUS)

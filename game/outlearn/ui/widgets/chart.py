@@ -75,25 +75,19 @@ class Axes:
             painter.disc(placed[-1, 0], placed[-1, 1], width * 1.5, color)
 
 
+@dataclass(eq=False)
 class LineChart(Widget):
     """Set `series` to show new data. An axis without a range fits the data. `marker` is an x to point at."""
 
-    def __init__(
-        self,
-        rect: Rect,
-        title: str = "",
-        series: Sequence[Series] = (),
-        x_range: tuple[float, float] | None = None,
-        y_range: tuple[float, float] | None = None,
-        describe_x: Callable[[float], str] = short_number,
-        describe_y: Callable[[float], str] = short_number,
-        empty: str = "No data yet",
-        color: theme.Color | None = theme.PANEL,
-    ) -> None:
-        super().__init__(rect)
-        self.title, self.series, self.x_range, self.y_range = title, series, x_range, y_range
-        self.describe_x, self.describe_y, self.empty, self.color = describe_x, describe_y, empty, color
-        self.marker: float | None = None
+    title: str = ""
+    series: Sequence[Series] = ()
+    x_range: tuple[float, float] | None = None
+    y_range: tuple[float, float] | None = None
+    describe_x: Callable[[float], str] = short_number
+    describe_y: Callable[[float], str] = short_number
+    empty: str = "No data yet"
+    color: theme.Color | None = theme.PANEL
+    marker: float | None = None
 
     def paint(self, painter: Painter) -> None:
         if self.color:
@@ -117,9 +111,8 @@ class LineChart(Widget):
         for tick in round_ticks(*axes.y_range, max(int(plot.height // 30), 3)):
             y = float(axes.y(tick))
             painter.box(Rect(plot.x, y, plot.width, 1), theme.RAISED if tick else theme.LINE)
-            painter.text(
-                Rect(plot.x - 54, y - 8, 46, 16), self.describe_y(tick), theme.SMALL, theme.FAINT, "right"
-            )
+            place = Rect(plot.x - 54, y - 8, 46, 16)
+            painter.text(place, self.describe_y(tick), theme.SMALL, theme.FAINT, "right")
         for tick in round_ticks(*axes.x_range, max(int(plot.width // 70), 2)):
             place = Rect.around(float(axes.x(tick)), plot.bottom + 16, 60, 16)
             painter.text(place, self.describe_x(tick), theme.SMALL, theme.FAINT, "center")

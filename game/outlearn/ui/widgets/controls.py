@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from arcade import key
@@ -10,7 +11,8 @@ from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.widgets.base import Widget
+from outlearn.ui.widgets.base import Widget, ignore
+from outlearn.ui.widgets.marks import paint_chevron
 
 T = TypeVar("T")
 SIDEWAYS = {key.LEFT: -1, key.RIGHT: 1}
@@ -19,17 +21,13 @@ HEADING_FROM = 48  # a button this tall speaks up
 LABEL_SHARE = 0.42  # of a row's width
 
 
-def paint_chevron(painter: Painter, x: float, y: float, way: int, color: theme.Color) -> None:
-    for side in (-6, 6):
-        painter.line(x - 3 * way, y + side, x + 3 * way, y, color, 2.4)
-
-
+@dataclass(eq=False)
 class Button(Widget):
-    focusable = True
+    text: str
+    on_press: Callable[[], object]
+    primary: bool = False
 
-    def __init__(self, rect: Rect, text: str, on_press: Callable[[], object], primary: bool = False) -> None:
-        super().__init__(rect)
-        self.text, self.on_press, self.primary = text, on_press, primary
+    focusable = True
 
     def paint(self, painter: Painter) -> None:
         fill, ink = theme.RAISED, theme.ACCENT if self.primary else theme.TEXT
@@ -54,14 +52,13 @@ class Button(Widget):
         self.on_press()
 
 
+@dataclass(eq=False)
 class Row(Widget):
     """A control with its label at the left."""
 
-    focusable = True
+    label: str
 
-    def __init__(self, rect: Rect, label: str) -> None:
-        super().__init__(rect)
-        self.label = label
+    focusable = True
 
     @property
     def field(self) -> Rect:
@@ -74,47 +71,47 @@ class Row(Widget):
 
     @property
     def highlight(self) -> theme.Color:
-        return theme.ACCENT if self.focused else theme.MUTED if self.enabled else theme.FAINT
+        if self.focused:
+            return theme.ACCENT
+        return theme.MUTED if self.enabled else theme.FAINT
+
+    @property
+    def label_room(self) -> Rect:
+        left = self.rect.x + PADDING
+        return self.rect._replace(x=left, width=self.field.x - left - 8)
 
     def paint(self, painter: Painter) -> None:
         painter.box(self.rect, theme.faded(theme.RAISED, 1 if self.focused else 0.6), 8)
         if self.focused:
             painter.box(self.rect, theme.ACCENT, 8, outline=2)
-        left = self.rect.x + PADDING
-        room = Rect(left, self.rect.y, self.field.x - left - 8, self.rect.height)
-        painter.text(
-            room, self.label, theme.BODY, self.ink if self.focused or not self.enabled else theme.MUTED
-        )
+        color = self.ink if self.focused else self.highlight
+        painter.text(self.label_room, self.label, theme.BODY, color)
+        self.paint_value(painter)
+
+    def paint_value(self, painter: Painter) -> None:
+        raise NotImplementedError
 
 
+@dataclass(eq=False)
 class Choice(Row, Generic[T]):
     """One of `options`, each shown as `describe` words it."""
 
-    def __init__(
-        self,
-        rect: Rect,
-        label: str,
-        options: Sequence[T],
-        value: T,
-        on_change: Callable[[T], object] | None = None,
-        describe: Callable[[T], str] = str,
-    ) -> None:
-        super().__init__(rect, label)
-        self.options, self.value, self.on_change, self.describe = options, value, on_change, describe
+    options: Sequence[T]
+    value: T
+    on_change: Callable[[T], object] = ignore
+    describe: Callable[[T], str] = str
 
-    def paint(self, painter: Painter) -> None:
-        super().paint(painter)
+    def paint_value(self, painter: Painter) -> None:
         field = self.field
         painter.text(field.inset(16, 0), self.describe(self.value), theme.STRONG, self.ink, "center")
-        paint_chevron(painter, field.x + 5, field.center[1], -1, self.highlight)
-        paint_chevron(painter, field.right - 5, field.center[1], 1, self.highlight)
+        for tip, depth in (field.x + 2, -6), (field.right - 2, 6):
+            paint_chevron(painter, complex(tip, field.center[1]), depth, self.highlight, 2.4)
 
     def turn(self, way: int) -> None:
         if self.options:
             index = self.options.index(self.value) + way if self.value in self.options else 0
             self.value = self.options[index % len(self.options)]
-            if self.on_change:
-                self.on_change(self.value)
+            self.on_change(self.value)
 
     def on_key(self, symbol: int) -> bool:
         way = 1 if symbol == key.ENTER else SIDEWAYS.get(symbol, 0)
@@ -126,19 +123,16 @@ class Choice(Row, Generic[T]):
         self.turn(-1 if -PADDING < x - self.field.x < self.field.width / 3 else 1)
 
 
+@dataclass(eq=False)
 class Toggle(Row):
-    def __init__(
-        self, rect: Rect, label: str, value: bool, on_change: Callable[[bool], object] | None = None
-    ) -> None:
-        super().__init__(rect, label)
-        self.value, self.on_change = value, on_change
+    value: bool
+    on_change: Callable[[bool], object] = ignore
 
     @property
     def field(self) -> Rect:
         return Rect(self.rect.right - PADDING - 42, self.rect.center[1] - 11, 42, 22)
 
-    def paint(self, painter: Painter) -> None:
-        super().paint(painter)
+    def paint_value(self, painter: Painter) -> None:
         track = self.field
         painter.box(track, theme.GOOD if self.value and self.enabled else theme.INK, 11)
         knob_x = track.right - 11 if self.value else track.x + 11
@@ -151,43 +145,33 @@ class Toggle(Row):
 
     def on_click(self, x: float, y: float) -> None:
         self.value = not self.value
-        if self.on_change:
-            self.on_change(self.value)
+        self.on_change(self.value)
 
 
+@dataclass(eq=False)
 class Slider(Row):
-    """A number in steps of `step`, which is a twentieth of the range unless given."""
+    """A number from `low` to `high`, in steps of `step`."""
 
-    def __init__(
-        self,
-        rect: Rect,
-        label: str,
-        low: float,
-        high: float,
-        value: float,
-        on_change: Callable[[float], object] | None = None,
-        step: float | None = None,
-        describe: Callable[[float], str] = "{:.3g}".format,
-    ) -> None:
-        super().__init__(rect, label)
-        self.low, self.high, self.value, self.on_change, self.describe = low, high, value, on_change, describe
-        self.step = step or (high - low) / 20 or 1.0
+    low: float
+    high: float
+    value: float
+    on_change: Callable[[float], object]
+    step: float
+    describe: Callable[[float], str] = "{:.3g}".format
 
     @property
     def track(self) -> Rect:
         room = self.field.split_left(-64, 12)[0]
         return room.centered(room.width - 8, 6)
 
-    def paint(self, painter: Painter) -> None:
-        super().paint(painter)
+    def paint_value(self, painter: Painter) -> None:
         track = self.track
         share = min(max((self.value - self.low) / ((self.high - self.low) or 1), 0), 1)
         painter.box(track, theme.INK, theme.RADIUS)
         painter.box(track._replace(width=track.width * share), self.highlight, theme.RADIUS)
         painter.disc(track.x + track.width * share, track.center[1], 8, self.ink)
-        painter.text(
-            self.field.split_left(-68)[1], self.describe(self.value), theme.FIGURE, self.ink, "right"
-        )
+        _, figure = self.field.split_left(-68)
+        painter.text(figure, self.describe(self.value), theme.FIGURE, self.ink, "right")
 
     def on_key(self, symbol: int) -> bool:
         if symbol in SIDEWAYS:
@@ -203,13 +187,14 @@ class Slider(Row):
             self._move_to(self.low + (x - self.track.x) / self.track.width * (self.high - self.low))
 
     def _move_to(self, wanted: float) -> None:
-        value = min(max(round(round(wanted / self.step) * self.step, 10), self.low), self.high)
+        on_a_step = round(round(wanted / self.step) * self.step, 10)
+        value = min(max(on_a_step, self.low), self.high)
         if value != self.value:
             self.value = value
-            if self.on_change:
-                self.on_change(value)
+            self.on_change(value)
 
 
+@dataclass(eq=False)
 class TextField(Row):
     """Takes typing while it has the focus, limited to the letters in `allowed` if that is given.
 
@@ -217,24 +202,16 @@ class TextField(Row):
     removes one, and Enter ends.
     """
 
-    def __init__(
-        self,
-        rect: Rect,
-        label: str,
-        value: str = "",
-        on_change: Callable[[str], object] | None = None,
-        on_submit: Callable[[str], object] | None = None,
-        placeholder: str = "",
-        allowed: str | None = None,
-        max_length: int = 60,
-    ) -> None:
-        super().__init__(rect, label)
-        self.value, self.on_change, self.on_submit = value, on_change, on_submit
-        self.placeholder, self.allowed, self.max_length = placeholder, allowed, max_length
-        self.dialling = False
+    value: str = ""
+    on_change: Callable[[str], object] = ignore
+    on_submit: Callable[[str], object] | None = None
+    placeholder: str = ""
+    allowed: str | None = None
+    max_length: int = 60
 
-    def paint(self, painter: Painter) -> None:
-        super().paint(painter)
+    dialling = False
+
+    def paint_value(self, painter: Painter) -> None:
         self.dialling &= self.focused
         well = self.field.inset(-6, 6)
         painter.box(well, theme.INK, 6)
@@ -278,5 +255,4 @@ class TextField(Row):
     def _change(self, value: str) -> None:
         if value[: self.max_length] != self.value:
             self.value = value[: self.max_length]
-            if self.on_change:
-                self.on_change(self.value)
+            self.on_change(self.value)

@@ -10,6 +10,7 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.input.keys import PAD_NAMES, SPARE_PAD_BUTTONS, key_name
 from outlearn.ui.widgets.base import Widget
+from outlearn.ui.widgets.marks import paint_open_arrow
 
 # A key's symbol, or several that go together, or any words for a keycap; then what it does.
 Hint: TypeAlias = tuple[int | tuple[int, ...] | str, str]
@@ -18,22 +19,23 @@ CAP_HEIGHT = 24
 CAP_STYLE = theme.Style(12, str(theme.BOLD_FONT))
 
 
-def cap_width(painter: Painter, cap: int | str) -> float:
-    name = "" if cap in ARROWS else cap if isinstance(cap, str) else key_name(cap)
-    return max(painter.measure(name, CAP_STYLE) + 14, CAP_HEIGHT)
+def _cap_text(cap: int | str) -> str:
+    if isinstance(cap, str):
+        return cap
+    return "" if cap in ARROWS else key_name(cap)
 
 
-def paint_cap(painter: Painter, x: float, y: float, cap: int | str) -> float:
+def _cap_width(painter: Painter, cap: int | str) -> float:
+    return max(painter.measure(_cap_text(cap), CAP_STYLE) + 14, CAP_HEIGHT)
+
+
+def _paint_cap(painter: Painter, x: float, y: float, cap: int | str) -> float:
     """A keycap that starts at `x` and is centred on `y`. Returns its width."""
-    rect = Rect(x, y - CAP_HEIGHT / 2, cap_width(painter, cap), CAP_HEIGHT)
+    rect = Rect(x, y - CAP_HEIGHT / 2, _cap_width(painter, cap), CAP_HEIGHT)
     painter.box(rect, theme.LINE, 5)
+    painter.text(rect, _cap_text(cap), CAP_STYLE, theme.TEXT, "center")
     if isinstance(cap, int) and cap in ARROWS:
-        (right, down), x = ARROWS[cap], rect.center[0]
-        for back, side in ((10, 0), (4, 4), (4, -4)):
-            tail = x + right * (5 - back) + down * side, y + down * (5 - back) + right * side
-            painter.line(x + right * 5, y + down * 5, *tail, theme.TEXT, 1.8)
-    else:
-        painter.text(rect, cap if isinstance(cap, str) else key_name(cap), CAP_STYLE, theme.TEXT, "center")
+        paint_open_arrow(painter, complex(*rect.center), 5 * complex(*ARROWS[cap]), 0.8, theme.TEXT, 1.8)
     return rect.width
 
 
@@ -65,11 +67,9 @@ class KeyHints(Widget):
         if self.for_pad:
             names.update(PAD_NAMES.items())
             names.update((symbol, SPARE_PAD_BUTTONS[button]) for button, symbol in self.pad_keys().items())
-        groups = [
-            [names.get(c, c) for c in (caps if isinstance(caps, tuple) else (caps,))]
-            for caps, _ in self.hints
-        ]
-        fixed = sum(cap_width(painter, cap) + 3 for group in groups for cap in group) + 20 * len(groups) - 16
+        keys = [caps if isinstance(caps, tuple) else (caps,) for caps, _ in self.hints]
+        groups = [[names.get(cap, cap) for cap in caps] for caps in keys]
+        fixed = sum(_cap_width(painter, cap) + 3 for group in groups for cap in group) + 20 * len(groups) - 16
         widths = [painter.measure(words, theme.SMALL) for _, words in self.hints]
         return groups, fixed, widths
 
@@ -77,14 +77,13 @@ class KeyHints(Widget):
         groups, fixed, widths = self._measure(painter)
         squeeze = min((self.rect.width - fixed) / (sum(widths) or 1), 1)
         if self.backed and groups:
-            painter.box(
-                self.rect._replace(width=self.extent(painter)).inset(-10, -3), theme.GLASS, theme.RADIUS
-            )
+            strip = self.rect._replace(width=self.extent(painter)).inset(-10, -3)
+            painter.box(strip, theme.GLASS, theme.RADIUS)
         x, self._places = self.rect.x, []
         for (caps, words), group, width in zip(self.hints, groups, widths, strict=True):
             start = x
             for cap in group:
-                x += paint_cap(painter, x, self.rect.center[1], cap) + 3
+                x += _paint_cap(painter, x, self.rect.center[1], cap) + 3
             painter.text(self.rect._replace(x=x + 4, width=width * squeeze), words, theme.SMALL, theme.MUTED)
             x += width * squeeze + 20
             if isinstance(caps, int):

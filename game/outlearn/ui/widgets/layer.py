@@ -1,5 +1,7 @@
 """Widgets that are drawn together, and that share one focus."""
 
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
@@ -8,6 +10,7 @@ from arcade import key
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets.base import Widget
+from outlearn.ui.widgets.controls import Button
 
 W = TypeVar("W", bound=Widget)
 DIRECTIONS = {key.LEFT: (-1, 0), key.RIGHT: (1, 0), key.UP: (0, -1), key.DOWN: (0, 1)}
@@ -25,11 +28,25 @@ class Layer:
         self.widgets.append(widget)
         return widget
 
+    def add_buttons(
+        self, places: Sequence[Rect], actions: Mapping[str, Callable[[], object]]
+    ) -> list[Button]:
+        return [
+            self.add(Button(place, *action)) for place, action in zip(places, actions.items(), strict=True)
+        ]
+
     def remove(self, *widgets: Widget) -> None:
         self.widgets = [widget for widget in self.widgets if widget not in widgets]
 
     def clear(self) -> None:
         self.widgets = []
+
+    @contextmanager
+    def keeping_focus(self) -> Iterator[None]:
+        """For replacing the widgets: the focus goes to the new control in the old one's place."""
+        old = self.focus
+        yield
+        self.focus = next((new for new in self.controls if old and new.rect == old.rect), None)
 
     @property
     def controls(self) -> list[Widget]:

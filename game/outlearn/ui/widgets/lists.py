@@ -9,7 +9,7 @@ from arcade import key
 from outlearn.ui import theme
 from outlearn.ui.graphics import Align, Painter
 from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.widgets.base import Widget
+from outlearn.ui.widgets.base import Widget, ignore
 
 T = TypeVar("T")
 Cell = str | tuple[str, theme.Color]
@@ -25,28 +25,22 @@ class Column:
     align: Align = "left"
 
 
+@dataclass(eq=False)
 class ScrollList(Widget, Generic[T]):
     """`cells` gives an item's text for each column. Enter, or a click on the selected row, activates it."""
 
-    focusable = True
+    items: Sequence[T]
+    cells: Callable[[T], Sequence[Cell]]
+    columns: Sequence[Column] = (Column(),)
+    on_select: Callable[[T], object] = ignore
+    on_activate: Callable[[T], object] | None = None
+    empty: str = "Nothing here yet."
+    row_height: float = 38
 
-    def __init__(
-        self,
-        rect: Rect,
-        items: Sequence[T],
-        cells: Callable[[T], Sequence[Cell]] = lambda item: [str(item)],
-        columns: Sequence[Column] = (Column(),),
-        on_select: Callable[[T], object] | None = None,
-        on_activate: Callable[[T], object] | None = None,
-        empty: str = "Nothing here yet.",
-        row_height: float = 38,
-    ) -> None:
-        super().__init__(rect)
-        self.items, self.cells, self.columns, self.empty = items, cells, columns, empty
-        self.on_select, self.on_activate, self.row_height = on_select, on_activate, row_height
-        self.index = 0
-        self._first = 0
-        self._on_bar = False
+    focusable = True
+    index = 0
+    _first = 0  # the top row in view
+    _on_bar = False
 
     @property
     def selected(self) -> T | None:
@@ -55,7 +49,7 @@ class ScrollList(Widget, Generic[T]):
     @property
     def _body(self) -> Rect:
         titled = any(column.title for column in self.columns)
-        return self.rect.inset(6).split_top(HEADING_HEIGHT * titled, 0)[1]
+        return self.rect.inset(6).split_top(HEADING_HEIGHT if titled else 0, 0)[1]
 
     @property
     def _page(self) -> int:
@@ -65,7 +59,7 @@ class ScrollList(Widget, Generic[T]):
         index = max(min(index, len(self.items) - 1), 0)
         if index != self.index:
             self.index = index
-            if self.on_select and self.items:
+            if self.items:
                 self.on_select(self.items[index])
 
     def paint(self, painter: Painter) -> None:
@@ -85,9 +79,8 @@ class ScrollList(Widget, Generic[T]):
             top = body.y + (body.height - length) * self._first / (count - page)
             painter.box(Rect(body.right + 6, top, 5, length), theme.LINE, theme.RADIUS)
         titles = [(column.title, theme.MUTED) for column in self.columns]
-        self._paint_row(
-            painter, Rect(body.x, self.rect.y + 6, body.width, HEADING_HEIGHT), titles, theme.CAPTION
-        )
+        heading = Rect(body.x, self.rect.y + 6, body.width, HEADING_HEIGHT)
+        self._paint_row(painter, heading, titles, theme.CAPTION)
         for index, row in zip(range(self._first, count), body.rows(page, 0, self.row_height), strict=False):
             if index == self.index:
                 painter.box(row, theme.RAISED, 7)
@@ -99,9 +92,8 @@ class ScrollList(Widget, Generic[T]):
         x, unit = row.x + 4, (row.width - 8) / sum(column.share for column in self.columns)
         for column, cell in zip(self.columns, cells, strict=False):
             text, color = (cell, theme.TEXT) if isinstance(cell, str) else cell
-            painter.text(
-                Rect(x + 8, row.y, column.share * unit - 16, row.height), text, style, color, column.align
-            )
+            place = Rect(x + 8, row.y, column.share * unit - 16, row.height)
+            painter.text(place, text, style, color, column.align)
             x += column.share * unit
 
     def on_key(self, symbol: int) -> bool:

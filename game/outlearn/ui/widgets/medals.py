@@ -17,7 +17,7 @@ STAR = tuple(
 
 def paint_medal(painter: Painter, x: float, y: float, radius: float, medal: str | None) -> None:
     """A medal with a star, or with None the empty place for one."""
-    star = Rect(x, y, 0, 0).centered(radius * 1.15, radius * 1.15)
+    star = Rect.around(x, y, radius * 1.15, radius * 1.15)
     if medal is None:
         painter.disc(x, y, radius, theme.LINE, outline=1.5)
         painter.icon(star, STAR, theme.LINE)
@@ -36,7 +36,9 @@ def paint_medal_row(painter: Painter, x: float, y: float, radius: float, worth: 
 
 
 def best_text(score: Score, best: Best | None) -> str:
-    return score.format(best.score) + " (slowed)" * best.slowed if best else "–"
+    if best is None:
+        return "–"
+    return score.format(best.score) + (" (slowed)" if best.slowed else "")
 
 
 def outcome_text(score: Score, outcome: Outcome | None) -> str:
@@ -47,12 +49,15 @@ def outcome_text(score: Score, outcome: Outcome | None) -> str:
 
 def lead_text(score: Score, lead: float) -> str:
     """As racers write it: less time, or more points, is ahead."""
-    shown, digits = round(lead if score.higher_is_better else -lead, _digits(score)), _digits(score)
+    digits = _digits(score)
+    shown = round(lead if score.higher_is_better else -lead, digits)
     return f"{shown:+.{digits}f}".replace("-", "−") if shown else f"{0:.{digits}f}"
 
 
 def lead_color(score: Score, lead: float) -> theme.Color:
-    return theme.MUTED if not round(lead, _digits(score)) else theme.GOOD if lead > 0 else theme.BAD
+    if not round(lead, _digits(score)):
+        return theme.MUTED
+    return theme.GOOD if lead > 0 else theme.BAD
 
 
 def _digits(score: Score) -> int:

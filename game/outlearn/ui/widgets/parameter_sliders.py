@@ -25,7 +25,7 @@ def setting_slider(
     unit = parameter.unit if len(parameter.unit) <= 1 else ""
 
     def describe(amount: float) -> str:
-        return f"{amount:.3g}{' ' * unit.isalpha()}{unit}"
+        return f"{amount:.3g} {unit}" if unit.isalpha() else f"{amount:.3g}{unit}"
 
     label = parameter_label(parameter)
     return Slider(rect, label, parameter.low, parameter.high, value, on_change, second - first, describe)

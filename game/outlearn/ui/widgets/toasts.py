@@ -22,10 +22,9 @@ class Toasts(Widget):
 
     def update(self, seconds: float) -> None:
         self._seconds_left = {message: self._seconds_left[message] - seconds for message in self.messages}
-        if any(left <= 0 for left in self._seconds_left.values()):
-            self.messages = {
-                text: color for text, color in self.messages.items() if self._seconds_left[text] > 0
-            }
+        remaining = {text: color for text, color in self.messages.items() if self._seconds_left[text] > 0}
+        if remaining != self.messages:
+            self.messages = remaining
 
     def paint(self, painter: Painter) -> None:
         bottom = 660.0

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 from arcade import MOUSE_BUTTON_LEFT, get_window, key
 
@@ -11,9 +11,10 @@ from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.frozen_frame import FrozenFrame
 from outlearn.ui.graphics.layout import FOOTER, FULL, HEADER, Rect
-from outlearn.ui.widgets import Button, Drawing, Hint, KeyHints, Label, Layer, Panel, Widget
+from outlearn.ui.widgets import Drawing, Hint, KeyHints, Label, Layer, Panel, Widget
 
 W = TypeVar("W", bound=Widget)
+Shortcut: TypeAlias = tuple[int, str, Callable[[], object]]  # a key, its hint and its action
 MENU_HINTS: tuple[Hint, ...] = (((key.UP, key.DOWN), "Move"), (key.ENTER, "Choose"), (key.ESCAPE, "Back"))
 
 
@@ -34,6 +35,7 @@ class Page:
         self._shade.add(Drawing(FULL, lambda painter: painter.box(FULL, theme.faded(theme.INK, 0.72))))
         self._frozen: FrozenFrame | None = None
         self._dragged: Widget | None = None
+        self._key_actions: dict[int, Callable[[], object]] = {}
 
     def add(self, widget: W) -> W:
         return self.ui.add(widget)
@@ -42,8 +44,10 @@ class Page:
         self.title, self.subtitle = title, subtitle
         self._header.refresh()
 
-    def set_hints(self, *hints: Hint) -> None:
+    def set_hints(self, *entries: Hint | Shortcut) -> None:
         """List every shortcut here: this is also how the mouse and the pad reach them."""
+        self._key_actions = {entry[0]: entry[2] for entry in entries if len(entry) == 3}
+        hints = tuple(entry[:2] for entry in entries)
         if hints != self.hint_bar.hints:
             self.hint_bar.hints = hints
 
@@ -51,13 +55,11 @@ class Page:
         self, title: str, message: str, answers: Sequence[tuple[str, Callable[[], object] | None]]
     ) -> None:
         """A dialog with a button for each answer. The first has the focus, and Esc gives none."""
-
         inside = self.open_dialog(title, max(560, 190 * len(answers)), 270)
-        words, buttons = inside.split_top(-theme.ROW_HEIGHT)
-        assert self.dialog
-        self.dialog.add(Label(words, message, color=theme.MUTED, wrap=True))
-        for place, (text, action) in zip(buttons.columns(len(answers), 8), answers, strict=True):
-            self.dialog.add(Button(place, text, self.closing_dialog(action)))
+        words, row = inside.split_top(-theme.ROW_HEIGHT)
+        actions = {text: self.closing_dialog(action) for text, action in answers}
+        self.top_layer.add(Label(words, message, color=theme.MUTED, wrap=True))
+        self.top_layer.add_buttons(row.columns(len(actions), 8), actions)
 
     def closing_dialog(self, action: Callable[[], object] | None) -> Callable[[], object]:
         """What a dialog's button does: close the dialog, then act."""
@@ -73,12 +75,11 @@ class Page:
         self.ask(title, message, [("Cancel", None), (verb, action)])
 
     def open_dialog(self, title: str, width: float, height: float) -> Rect:
-        """Make `dialog` an empty card that takes all input. Returns the room for its widgets."""
+        """Make `dialog`, and so `top_layer`, a card that takes all input. Returns the room for widgets."""
         self.dialog = Layer()
         self._frozen = None
-        heading, inside = (
-            self.dialog.add(Panel(FULL.centered(width, height))).rect.inset(28, 24).split_top(36, 12)
-        )
+        card = self.dialog.add(Panel(FULL.centered(width, height)))
+        heading, inside = card.rect.inset(28, 24).split_top(36, 12)
         self.dialog.add(Label(heading, title, theme.HEADING))
         return inside
 
@@ -101,7 +102,9 @@ class Page:
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         """A key that the focused widget did not use. Return True if it must not move the focus or go back."""
-        return False
+        if action := self._key_actions.get(symbol):
+            action()
+        return action is not None
 
     def on_back(self) -> None:
         """Esc, with no dialog open."""
@@ -117,9 +120,6 @@ class Page:
 
     def on_hover(self, x: float, y: float) -> None:
         """A move with no button down."""
-
-    def on_scroll(self, x: float, y: float, steps: float) -> None:
-        """A turn of the wheel that no control took."""
 
     def on_interrupt(self) -> None:
         """The window lost the focus, a pad was unplugged, or the game stalled. Pause."""
@@ -201,8 +201,6 @@ class Page:
     def scroll(self, x: float, y: float, steps: float) -> None:
         if control := self.top_layer.control_at(x, y):
             control.on_scroll(steps)
-        elif not self.dialog:
-            self.on_scroll(x, y, steps)
 
     def _paint_header(self, painter: Painter) -> None:
         if self.title:

@@ -11,8 +11,9 @@ from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.screens.live import curves
-from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, paint_figures
+from outlearn.ui.screens.live.figures import FIGURES_HEIGHT
 from outlearn.ui.widgets import Widget
+from outlearn.ui.widgets.marks import paint_figures
 
 ROW_HEIGHT = 22
 LABEL_WIDTH = 70
@@ -88,14 +89,15 @@ class Details(Widget):
         for row, (name, values) in zip(rows, table, strict=False):
             left, right = row.split_left(160, 4)
             painter.text(left, name, theme.SMALL, theme.MUTED)
-            for place, value, (_, color) in zip(
-                right.columns(len(agents), 6), values, self.shown, strict=False
-            ):
+            places = right.columns(len(agents), 6)
+            for place, value, (_, color) in zip(places, values, self.shown, strict=False):
                 painter.text(place, value, theme.SMALL, theme.TEXT if name else color, "right")
 
 
 def _setting_text(value: object) -> str:
-    return "–" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+    if value is None:
+        return "–"
+    return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def _paint_one(painter: Painter, room: Rect, info: RunInfo, results: dict[str, str]) -> None:

@@ -26,6 +26,7 @@ from outlearn.ui.window import GameWindow
 MOST_PINNED = len(theme.GHOSTS) - 1
 SETTLE_SECONDS = 0.15  # before the selected agent plays, so that scrolling past it loads nothing
 EXTRA_SECONDS = (30, 120, 600)
+NO_AGENTS = "No agents yet. Train your first one: it takes less than a minute."
 COLUMNS = (
     Column("Agent", 2),
     Column("Stage", 3.6),
@@ -38,7 +39,6 @@ class AgentsScreen(Screen):
     def __init__(self, window: GameWindow, train: Callable[[], object]) -> None:
         """`train` leads to the Train screen."""
         super().__init__(window, "My agents")
-        self._train = train
         self.pinned: list[Run] = []
         self.arenas: ArenaGrid | None = None
         self._arenas_in = math.inf
@@ -47,45 +47,28 @@ class AgentsScreen(Screen):
         left, self._stage_rect = left.split_top(270, 12)
         chart, details = right.split_top(236, 12)
         self._idle = self.add(Panel(self._stage_rect))
+        race = self._on_selected(partial(rounds.race, window))
         self.list: ScrollList[ListedRun] = self.add(
-            ScrollList(
-                left,
-                [],
-                self._cells,
-                COLUMNS,
-                lambda _: self._show(),
-                lambda _: self._act(key.R),
-                empty="No agents yet. Train your first one: it takes less than a minute.",
-            )
+            ScrollList(left, [], self._cells, COLUMNS, empty=NO_AGENTS)
         )
-        self.chart = self.add(
-            LineChart(
-                chart,
-                "Success",
-                y_range=(0, 1),
-                describe_x=curves.duration,
-                describe_y="{:.0%}".format,
-                empty="",
-            )
-        )
+        self.list.on_select, self.list.on_activate = lambda _: self._show(), lambda _: race()
+        self.chart = self.add(LineChart(chart, "Success", y_range=(0, 1), empty=""))
+        self.chart.describe_x, self.chart.describe_y = curves.duration, "{:.0%}".format
         self.details = self.add(Details(details))
-        self._actions: dict[int, tuple[str, Callable[[Run], object]]] = {
-            key.R: ("Race it", partial(rounds.race, window)),
-            key.W: ("Watch", partial(rounds.watch, window)),
-            key.L: ("Timeline", lambda run: window.push(TimelineScreen(window, run))),
-            key.C: ("Compare", self._pin),
-            key.U: ("Resume", self._offer_resume),
-            key.N: ("Rename", self._ask_name),
-            key.DELETE: ("Delete", self._confirm_delete),
-        }
-        *places, last = footer.columns(len(self._actions) + 1, 4)
-        self._buttons = [
-            self.add(Button(place, words, partial(self._act, symbol), primary=symbol == key.R))
-            for place, (symbol, (words, _)) in zip(places, self._actions.items(), strict=True)
-        ]
-        self.train_button = self.add(Button(last, "Train another", self._train))
-        hints = [(symbol, words) for symbol, (words, _) in self._actions.items()]
-        self.set_hints(*hints, (key.T, "Train"), (key.ESCAPE, "Back"))
+        shortcuts = (
+            (key.R, "Race it", race),
+            (key.W, "Watch", self._on_selected(partial(rounds.watch, window))),
+            (key.L, "Timeline", self._on_selected(lambda run: window.push(TimelineScreen(window, run)))),
+            (key.C, "Compare", self._on_selected(self._pin)),
+            (key.U, "Resume", self._on_selected(self._offer_resume)),
+            (key.N, "Rename", self._on_selected(self._ask_name)),
+            (key.DELETE, "Delete", self._on_selected(self._confirm_delete)),
+        )
+        *places, last = footer.columns(len(shortcuts) + 1, 4)
+        self._buttons = self.ui.add_buttons(places, {words: action for _, words, action in shortcuts})
+        self._buttons[0].primary = True
+        self.train_button = self.add(Button(last, "Train another", train))
+        self.set_hints(*shortcuts, (key.T, "Train", train), (key.ESCAPE, "Back"))
 
     def on_show(self) -> None:
         self._reload(self.list.selected.run if self.list.selected else None)
@@ -102,24 +85,15 @@ class AgentsScreen(Screen):
         if self.arenas:
             self.arenas.draw_scenes(painter)
 
-    def on_key(self, symbol: int, modifiers: int) -> bool:
-        if symbol == key.T:
-            self._train()
-        elif symbol in self._actions:
-            self._act(symbol)
-        return symbol == key.T or symbol in self._actions
-
-    def _act(self, symbol: int) -> None:
-        if self.list.selected:
-            self._actions[symbol][1](self.list.selected.run)
+    def _on_selected(self, action: Callable[[Run], object]) -> Callable[[], object]:
+        return lambda: action(self.list.selected.run) if self.list.selected else None
 
     def _reload(self, selected: Run | None) -> None:
         runs = list_runs()
         self.pinned = [run for run in self.pinned if run in runs]
         self.list.items = [ListedRun(run) for run in runs]
-        self.list.index = (
-            runs.index(selected) if selected in runs else min(self.list.index, max(len(runs) - 1, 0))
-        )
+        nearest = min(self.list.index, max(len(runs) - 1, 0))
+        self.list.index = runs.index(selected) if selected in runs else nearest
         for button in self._buttons:
             button.enabled = bool(runs)
         self.train_button.text = "Train another" if runs else "Train one"
@@ -201,9 +175,8 @@ class AgentsScreen(Screen):
             self._reload(renamed)
 
         field, note = self.open_dialog("Rename", 560, 190).split_top(theme.ROW_HEIGHT, 10)
-        assert self.dialog
-        self.dialog.add(TextField(field, "", run.id, on_submit=rename, max_length=MAX_ID_LENGTH))
-        self.dialog.add(
+        self.top_layer.add(TextField(field, "", run.id, on_submit=rename, max_length=MAX_ID_LENGTH))
+        self.top_layer.add(
             Label(note, "Enter renames it, and Esc leaves it as it is.", theme.SMALL, theme.MUTED)
         )
 
@@ -212,6 +185,5 @@ class AgentsScreen(Screen):
             run.delete()
             self._reload(None)
 
-        self.confirm(
-            "Delete this agent?", f"{run.id} and all its models will be gone for good.", "Delete", delete
-        )
+        message = f"{run.id} and all its models will be gone for good."
+        self.confirm("Delete this agent?", message, "Delete", delete)

@@ -32,10 +32,11 @@ from outlearn.ui.screens.editor.tools import ERASE, TOOLS, Tool, resized
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.train import TrainScreen
 from outlearn.ui.screens.watch.screen import WatchScreen
-from outlearn.ui.widgets import Button, Choice, Column, Label, Panel, ScrollList, TextField
+from outlearn.ui.widgets import Choice, Column, Label, Panel, ScrollList, TextField
 from outlearn.ui.window import GameWindow
 
 SIZES = ((184.0, 154.0), STANDARD_SIZE, (368.0, 308.0), (460.0, 385.0))  # all of one shape
+SIZE_TEXT = "{0[0]:g} × {0[1]:g}"
 SNAPS = (1.0, 5.0, 10.0)  # mm
 ROUTING_SHARE = 0.25  # the most of the time that finding routes may take during a drag
 TOOLS_WIDTH, SIDE_WIDTH = 170, 326
@@ -44,8 +45,6 @@ LOSS_QUESTIONS = {
     Loss.OUTSIDE_CHANGES: ("Replace the changed file?", "{} has been changed outside this editor."),
     Loss.COMMENTS: ("Save without the comments?", "{} has comments, which the editor cannot write back."),
 }
-
-Command = tuple[str, Callable[[], object]]
 
 
 class EditorScreen(Screen):
@@ -61,15 +60,15 @@ class EditorScreen(Screen):
         self.canvas = self.add(Canvas(self.plan, self.draft, self._show_draft))
         self._add_side(side)
         self.ui.focus = self.canvas
-        self._shortcuts: dict[int, Command] = {
-            key.T: ("Next tool", lambda: self._pick(TOOLS[(TOOLS.index(self.canvas.tool) + 1) % len(TOOLS)])),
-            key.Z: ("Undo", partial(self._change, self.draft.undo)),
-            key.Y: ("Redo", partial(self._change, self.draft.redo)),
-            key.S: ("Save", self._save),
-            key.DELETE: ("Erase", partial(self.canvas.use_once, ERASE)),
-        }
-        hints = ((symbol, words) for symbol, (words, _) in self._shortcuts.items())
-        self.set_hints((key.ENTER, "Begin or end a stroke"), *hints, (key.ESCAPE, "Back"))
+        self.set_hints(
+            (key.ENTER, "Begin or end a stroke"),
+            (key.T, "Next tool", self._pick_next),
+            (key.Z, "Undo", partial(self._change, self.draft.undo)),
+            (key.Y, "Redo", partial(self._change, self.draft.redo)),
+            (key.S, "Save", self._save),
+            (key.DELETE, "Erase", partial(self.canvas.use_once, ERASE)),
+            (key.ESCAPE, "Back"),
+        )
         self._pick(TOOLS[0])
         with window.reporting():
             if self.draft.recover():
@@ -79,10 +78,8 @@ class EditorScreen(Screen):
 
     def _add_tools(self, area: Rect) -> None:
         buttons, words = area.split_top(len(TOOLS) * (theme.ROW_HEIGHT + 8), 4)
-        self._tool_buttons = [
-            self.add(Button(place, tool.name, partial(self._pick, tool)))
-            for place, tool in zip(buttons.rows(len(TOOLS), height=theme.ROW_HEIGHT), TOOLS, strict=True)
-        ]
+        picks = {tool.name: partial(self._pick, tool) for tool in TOOLS}
+        self._tool_buttons = self.ui.add_buttons(buttons.rows(len(TOOLS), height=theme.ROW_HEIGHT), picks)
         self._tool_help = self.add(Label(words.inset(6, 0), "", theme.SMALL, theme.MUTED, wrap=True))
 
     def _add_side(self, area: Rect) -> None:
@@ -90,26 +87,19 @@ class EditorScreen(Screen):
         status, actions = rest.split_top(-(3 * theme.ROW_HEIGHT + 16))
         name, size, snap, files = settings.rows(4)
         self.name_field = self.add(TextField(name, "", on_change=self._rename, placeholder="Name your board"))
-        self._size = self.add(
-            Choice(size, "Size", SIZES, STANDARD_SIZE, self._resize, lambda mm: f"{mm[0]:g} × {mm[1]:g}")
-        )
+        self._size = self.add(Choice(size, "Size", SIZES, STANDARD_SIZE, self._resize, SIZE_TEXT.format))
         self.add(Choice(snap, "Snap to", SNAPS, self.canvas.snap, self._set_snap, "{:g} mm".format))
         new = partial(self._settle, partial(self._open, BLANK))
-        commands: tuple[Command, ...] = ("New", new), ("Open", self._choose_board), ("Save", self._save)
-        for place, (text, command) in zip(files.columns(3, 4), commands, strict=True):
-            self.add(Button(place, text, command))
+        self.ui.add_buttons(files.columns(3, 4), {"New": new, "Open": self._choose_board, "Save": self._save})
         heading, words = self.add(Panel(status)).inner.split_top(30, 6)
         self.verdict = self.add(Label(heading, "", theme.HEADING))
         self.details = self.add(Label(words, "", theme.BODY, theme.MUTED, wrap=True))
-        tries: tuple[tuple[str, Callable[[Stage], Screen]], ...] = (
-            ("Play it", partial(PlayScreen, self.window)),
-            ("Watch the champion try", partial(WatchScreen, self.window, models=["champion"])),
-            ("Train on it", partial(TrainScreen, self.window)),
-        )
-        self._try_buttons = [
-            self.add(Button(place, text, partial(self._try, screen)))
-            for place, (text, screen) in zip(actions.rows(3), tries, strict=True)
-        ]
+        tries = {
+            "Play it": partial(self._try, PlayScreen),
+            "Watch the champion try": partial(self._try, partial(WatchScreen, models=["champion"])),
+            "Train on it": partial(self._try, TrainScreen),
+        }
+        self._try_buttons = self.ui.add_buttons(actions.rows(3), tries)
 
     def update(self, seconds: float) -> None:
         self.draft.renew_backup()
@@ -122,9 +112,7 @@ class EditorScreen(Screen):
             symbol = key.Y
         elif symbol == key.BACKSPACE:  # a Mac's delete key
             symbol = key.DELETE
-        if symbol in self._shortcuts:
-            self._shortcuts[symbol][1]()
-        return symbol in self._shortcuts
+        return super().on_key(symbol, modifiers)
 
     def on_hover(self, x: float, y: float) -> None:
         if self.canvas.rect.contains(x, y):
@@ -154,7 +142,8 @@ class EditorScreen(Screen):
     def _show_draft(self) -> None:
         draft = self.draft
         self._size.value = draft.board.size
-        state = "Not saved yet" if draft.unsaved else f"Saved as {draft.path.name}" if draft.path else ""
+        saved = f"Saved as {draft.path.name}" if draft.path else ""
+        state = "Not saved yet" if draft.unsaved else saved
         if state != self.subtitle:
             self.set_title(self.title, state)
         if not self.canvas.stroke:
@@ -187,6 +176,9 @@ class EditorScreen(Screen):
         for button in self._tool_buttons:
             button.primary = button.text == tool.name
 
+    def _pick_next(self) -> None:
+        self._pick(TOOLS[(TOOLS.index(self.canvas.tool) + 1) % len(TOOLS)])
+
     def _change(self, change: Callable[[], object]) -> None:
         try:
             change()
@@ -202,8 +194,8 @@ class EditorScreen(Screen):
     def _set_snap(self, step: float) -> None:
         self.canvas.snap = step
 
-    def _try(self, screen: Callable[[Stage], Screen]) -> None:
-        self.window.push(screen(find_stage(f"labyrinth/{CUSTOM}", board=self.draft.board)))
+    def _try(self, screen: Callable[[GameWindow, Stage], Screen]) -> None:
+        self.window.push(screen(self.window, find_stage(f"labyrinth/{CUSTOM}", board=self.draft.board)))
 
     # Files.
 
@@ -220,9 +212,8 @@ class EditorScreen(Screen):
                 f"{cause.format(self.draft.target.name)} Keep both saves this board as {spare.name}. "
                 f'Replace moves the old file to "{REPLACED_FOLDER}" in the data folder.'
             )
-            self.ask(
-                title, message, [("Cancel", None), ("Keep both", partial(write, spare)), ("Replace", write)]
-            )
+            answers = ("Cancel", None), ("Keep both", partial(write, spare)), ("Replace", write)
+            self.ask(title, message, answers)
         else:
             write()
 
@@ -235,9 +226,8 @@ class EditorScreen(Screen):
 
         if self.draft.unsaved:
             answers = ("Save", partial(self._save, then)), ("Discard", discard), ("Cancel", None)
-            self.ask(
-                "Save your changes?", f"{self.draft.board.name} has changes that are not saved.", answers
-            )
+            message = f"{self.draft.board.name} has changes that are not saved."
+            self.ask("Save your changes?", message, answers)
         else:
             then()
 
@@ -267,19 +257,16 @@ class EditorScreen(Screen):
                 self._settle(partial(self._open, edited(item, hint="")))
 
         table, buttons = self.open_dialog("Open a board", 620, 560).split_top(-theme.ROW_HEIGHT)
-        assert self.dialog
         examples = [*map(shipped_board, BOARD_NAMES), random_course(random.randrange(10_000)).board]
         items: list[Path | Board] = [*user_board_files(), *examples]
-        boards = self.dialog.add(
-            ScrollList(table, items, cells, (Column(), Column(align="right")), None, choose)
-        )
-        commands: tuple[Command, ...] = (
-            ("Open", lambda: choose(items[boards.index])),
-            ("Delete", lambda: self._delete(items[boards.index])),
-            ("Cancel", partial(self.press, key.ESCAPE)),
-        )
-        for place, (text, command) in zip(buttons.columns(3, 8), commands, strict=True):
-            self.dialog.add(Button(place, text, command))
+        columns = Column(), Column(align="right")
+        boards = self.top_layer.add(ScrollList(table, items, cells, columns, on_activate=choose))
+        actions: dict[str, Callable[[], object]] = {
+            "Open": lambda: choose(items[boards.index]),
+            "Delete": lambda: self._delete(items[boards.index]),
+            "Cancel": partial(self.press, key.ESCAPE),
+        }
+        self.top_layer.add_buttons(buttons.columns(3, 8), actions)
 
     def _delete(self, item: Path | Board) -> None:
         if isinstance(item, Board):

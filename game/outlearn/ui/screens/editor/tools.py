@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -46,11 +47,11 @@ def snapped(board: Board, point: complex, step: float) -> complex:
         ends = as_complex(np.concatenate([np.reshape(board.walls, (-1, 2)), *curves]))
         if len(ends) and np.abs(ends - point).min() < min(REACH, step / 2):
             return complex(*_pair(ends[np.abs(ends - point).argmin()]))
-    x, y = (
-        side if value > side - step / 2 else min(max(round(value / step) * step, 0), side)
-        for value, side in zip((point.real, point.imag), board.size, strict=True)
-    )
-    return complex(x, y)
+
+    def on_grid(value: float, side: float) -> float:
+        return side if value > side - step / 2 else min(max(round(value / step) * step, 0), side)
+
+    return complex(on_grid(point.real, board.size[0]), on_grid(point.imag, board.size[1]))
 
 
 def resized(board: Board, size: tuple[float, float]) -> Board:
@@ -81,9 +82,12 @@ def _curve(board: Board, stroke: Stroke) -> Board:
 def _holes(board: Board, stroke: Stroke) -> Board:
     direction = cmath.rect(1, cmath.phase(stroke.last - stroke.first))
     count = int(abs(stroke.last - stroke.first) / HOLE_ROW_SPACING) + 1
-    return _with(
-        board, "holes", *(_pair(stroke.first + n * HOLE_ROW_SPACING * direction) for n in range(count))
-    )
+    centres = [stroke.first + n * HOLE_ROW_SPACING * direction for n in range(count)]
+    return _with(board, "holes", *map(_pair, centres))
+
+
+def _place(end: str, board: Board, stroke: Stroke) -> Board:
+    return edited(board, **{end: _pair(stroke.last)})
 
 
 def _move(board: Board, stroke: Stroke) -> Board:
@@ -92,7 +96,7 @@ def _move(board: Board, stroke: Stroke) -> Board:
         return board
     key, index = found
     if key in ("start", "finish"):
-        return edited(board, **{key: _pair(stroke.last)})
+        return _place(key, board, stroke)
     entries, shift = list(getattr(board, key)), stroke.last - stroke.first
     entry = entries[index]
     if key == "holes":
@@ -102,10 +106,10 @@ def _move(board: Board, stroke: Stroke) -> Board:
     else:
         ends = complex(*entry[:2]), complex(*entry[2:])
         held = [abs(end - stroke.pressed) < WALL_RADIUS + REACH for end in ends]
-        first, last = (
-            stroke.last if is_held else end if any(held) else end + shift
-            for end, is_held in zip(ends, held, strict=True)
-        )
+        if any(held):
+            first, last = (stroke.last if is_held else end for end, is_held in zip(ends, held, strict=True))
+        else:
+            first, last = (end + shift for end in ends)
         entries[index] = (*_pair(first), *_pair(last))
     return edited(board, **{key: entries})
 
@@ -154,10 +158,8 @@ TOOLS = (
     Tool("Wall", "Drag to draw a wall at any angle, or click for a post.", _wall),
     Tool("Curve", "Drag to draw a quarter circle, which turns clockwise.", _curve),
     Tool("Hole", "Click to drill a hole, or drag for a row of them.", _holes),
-    Tool(
-        "Start", "Click where the ball starts.", lambda board, stroke: edited(board, start=_pair(stroke.last))
-    ),
-    Tool("Finish", "Click where it must go.", lambda board, stroke: edited(board, finish=_pair(stroke.last))),
+    Tool("Start", "Click where the ball starts.", partial(_place, "start")),
+    Tool("Finish", "Click where it must go.", partial(_place, "finish")),
     Tool("Move", "Drag anything to move it. Drag a wall's end to turn or stretch it.", _move),
     ERASE,
 )

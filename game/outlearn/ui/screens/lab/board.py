@@ -15,6 +15,7 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.theme import Color, Style, faded, mixed
 from outlearn.ui.widgets import Drawing, Layer, Widget
+from outlearn.ui.widgets.marks import paint_open_arrow
 
 CELLS_PER_FRAME = 8  # painted anew, at most
 TRAIL_MOVES = 24
@@ -59,18 +60,20 @@ def brief(value: float) -> str:
     size = abs(value)
     if size < 0.005:
         return "0"
-    digits = f"{size:.2f}"[1:] if size < 0.995 else f"{size:.1f}" if size < 9.95 else f"{size:.0f}"
-    return "−" * (value < 0) + digits
+    sign = "−" if value < 0 else ""
+    if size < 0.995:
+        return sign + f"{size:.2f}".removeprefix("0")
+    return sign + (f"{size:.1f}" if size < 9.95 else f"{size:.0f}")
 
 
 def count_text(count: int) -> str:
-    return f"{count / 1e6:.1f}M" if count >= 1e6 else f"{count // 1000}k" if count >= 1e4 else str(count)
+    if count >= 1e6:
+        return f"{count / 1e6:.1f}M"
+    return f"{count // 1000}k" if count >= 1e4 else str(count)
 
 
 class Cell(Widget):
-    def __init__(self, rect: Rect) -> None:
-        super().__init__(rect)
-        self.look = Look(Tile.FLOOR)
+    look = Look(Tile.FLOOR)
 
     def paint(self, painter: Painter) -> None:
         look, rect, size = self.look, self.rect, self.rect.width
@@ -94,10 +97,9 @@ class Cell(Widget):
             across, down = OFFSETS[action]
             tip = rect.centered(14 - 6 * abs(across), 14 - 6 * abs(down))
             # Off centre, to keep clear of the numbers.
-            out, aside = size / 2 - 3, size / 4 * (len(look.shades) > 1)
-            painter.icon(
-                tip.moved(across * out + down * aside, down * out - across * aside), TIPS[action], EXACT
-            )
+            out, aside = size / 2 - 3, size / 4 if len(look.shades) > 1 else 0
+            tip = tip.moved(across * out + down * aside, down * out - across * aside)
+            painter.icon(tip, TIPS[action], EXACT)
 
     def _paint_action_values(self, painter: Painter) -> None:
         look, rect, size = self.look, self.rect, self.rect.width
@@ -107,13 +109,8 @@ class Cell(Widget):
         for action, (across, down) in enumerate(OFFSETS):
             if look.numbers[action] != "0":
                 color = theme.WHITE if action == look.arrow else mixed(self._tint(action), theme.WHITE, 0.62)
-                painter.text(
-                    rect.moved(across * 0.3 * size, down * 0.33 * size),
-                    look.numbers[action],
-                    TINY,
-                    color,
-                    "center",
-                )
+                place = rect.moved(across * 0.3 * size, down * 0.33 * size)
+                painter.text(place, look.numbers[action], TINY, color, "center")
         if look.arrow is not None:
             painter.icon(rect.centered(11, 11), TIPS[look.arrow], theme.WHITE)
 
@@ -121,10 +118,8 @@ class Cell(Widget):
         look, rect, size = self.look, self.rect, self.rect.width
         painter.box(rect, self._tint(0) if look.shades else FLOOR, 6)
         if look.arrow is not None:
-            (x, y), (across, down) = rect.center, np.multiply(OFFSETS[look.arrow], size / 6)
-            for back, side in ((2.0, 0.0), (0.75, 0.75), (0.75, -0.75)):
-                tail = x + across * (1 - back) + down * side, y + down * (1 - back) + across * side
-                painter.line(x + across, y + down, *tail, theme.TEXT, size / 18)
+            reach = complex(*OFFSETS[look.arrow]) * size / 6
+            paint_open_arrow(painter, complex(*rect.center), reach, 0.75, theme.TEXT, size / 18)
         if look.heat:
             painter.text(rect, look.numbers[0], theme.SMALL, theme.WHITE, "center")
         elif look.numbers:
@@ -133,9 +128,8 @@ class Cell(Widget):
 
     def _tint(self, index: int) -> Color:
         shade = self.look.shades[index] / SHADES
-        return mixed(
-            FLOOR, theme.AI if self.look.heat else theme.GOOD if shade > 0 else theme.BAD, 0.6 * abs(shade)
-        )
+        of_value = theme.GOOD if shade > 0 else theme.BAD
+        return mixed(FLOOR, theme.AI if self.look.heat else of_value, 0.6 * abs(shade))
 
 
 class GridBoard:
@@ -168,16 +162,16 @@ class GridBoard:
     def update(self, seconds: float, everything: bool = False) -> None:
         target = self._places[(self.walk or self.learner.walk).cell]
         gap = self._position - target
-        self._position = target + gap * math.exp(-GLIDE_RATE * seconds) * (
-            np.abs(gap).sum() < 1.5 * self.size
-        )
+        is_a_step = np.abs(gap).sum() < 1.5 * self.size  # rather than a jump back to the start
+        self._position = target + gap * math.exp(-GLIDE_RATE * seconds) if is_a_step else target
         self._walker.refresh()
         look_of, allowance = self._looks(), len(self.cells) if everything else CELLS_PER_FRAME
         for _ in self.cells:
             self._next = (self._next + 1) % len(self.cells)
             if (look := look_of(self._next)) != self.cells[self._next].look:
                 self.cells[self._next].look = look
-                if not (allowance := allowance - 1):
+                allowance -= 1
+                if not allowance:
                     break
 
     def _looks(self) -> Callable[[int], Look]:
@@ -195,18 +189,14 @@ class GridBoard:
             if tile not in (Tile.FLOOR, Tile.START):
                 return Look(tile)
             # Where every move is as good as any other, there is nothing to point at.
-            marks = (
-                tuple(a for a, good in enumerate(best[cell]) if good) if exact and not all(best[cell]) else ()
-            )
+            has_best = exact and not all(best[cell])
+            marks = tuple(action for action, good in enumerate(best[cell]) if good) if has_best else ()
+            levels = tuple(rounded[cell])
             if self.view is BoardView.VISITS:
-                return Look(
-                    tile, (*rounded[cell],), (count_text(learner.visits[cell]),), None, marks, heat=True
-                )
+                return Look(tile, levels, (count_text(learner.visits[cell]),), None, marks, heat=True)
             arrow = values.index(max(values)) if max(values) > min(values) else None
             numbers = tuple(map(brief, shown[cell].tolist())) if self._numbered else ()
-            return Look(
-                tile, (*rounded[cell],), numbers, arrow, marks, brief(exact_values[cell]) if exact else ""
-            )
+            return Look(tile, levels, numbers, arrow, marks, brief(exact_values[cell]) if exact else "")
 
         return look_of
 

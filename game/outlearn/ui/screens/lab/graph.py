@@ -10,6 +10,7 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.theme import faded, mixed
 from outlearn.ui.widgets import Drawing, Layer
+from outlearn.ui.widgets.marks import paint_chevron
 
 STATE_COLORS = (theme.AI, theme.YOU, theme.VIOLET, theme.GOOD, theme.PINK)
 NODE_RADII = {2: 52, 3: 42, 4: 38, 5: 33}  # by the number of states
@@ -69,9 +70,8 @@ class ChainGraph:
             # Loops point sideways, where there is room.
             outward = 0.0 if start[0] > self.rect.center[0] - 1 else np.pi
             angles = outward + np.array([-LOOP_SPREAD, LOOP_SPREAD])
-            first, second = start + (1.35 * self._radius + LOOP_REACH) * np.column_stack(
-                [np.cos(angles), np.sin(angles)]
-            )
+            ways = np.column_stack([np.cos(angles), np.sin(angles)])
+            first, second = start + (1.35 * self._radius + LOOP_REACH) * ways
         else:
             bend = BEND * (2.5 if len(self._places) == 2 else 1)
             bow = start + (end - start)[::-1] * (bend, -bend)
@@ -87,13 +87,12 @@ class ChainGraph:
             gaps = np.linalg.norm(curve[:, None] - self._places[[source, target]], axis=2)
             curve = curve[gaps.min(axis=1) > self._radius + 7]
             painter.path(curve, color, width)
-            back = (curve[-2] - curve[-1]) / np.linalg.norm(curve[-2] - curve[-1]) * (7 + width)
-            wings = [curve[-1] + back + side * back[::-1] * (0.6, -0.6) for side in (-1, 1)]
-            painter.path([wings[0], curve[-1], wings[1]], color, width)
+            tip, last_step = complex(*curve[-1]), complex(*(curve[-1] - curve[-2]))
+            paint_chevron(painter, tip, (7 + width) * last_step / abs(last_step), color, width, spread=0.6)
             home = len(curve) // (2 if source == target or len(self._places) == 2 else 3)
             labels.append((_free_spot(curve, home, [spot for spot, *_ in labels]), f"{chance:.2f}", own))
         for (x, y), text, ink in labels:
-            place = Rect(x, y, 0, 0).centered(*LABEL_SIZE)
+            place = Rect.around(x, y, *LABEL_SIZE)
             painter.box(place, theme.INK, theme.RADIUS)
             painter.text(place, text, LABEL_STYLE, ink, "center")
 
@@ -111,10 +110,9 @@ class ChainGraph:
             painter.disc(x, y, self._radius + 2, mixed(theme.INK, color, 0.35))
             painter.disc(x, y, self._radius - 3, mixed(theme.INK, color, 0.1))
             if self._shares is not None and self._shares[state] > 0.005:
-                arc = 2 * np.pi * self._shares[state] * SAMPLES
-                painter.path(
-                    np.hstack([x + self._radius * np.sin(arc), y - self._radius * np.cos(arc)]), color, 5
-                )
+                angles = 2 * np.pi * self._shares[state] * SAMPLES
+                arc = self._radius * np.hstack([np.sin(angles), -np.cos(angles)])
+                painter.path(self._places[state] + arc, color, 5)
             note = self._notes[state]
             line = Rect(x - self._radius + 5, y - 10, 2 * self._radius - 10, 20)
             name, figure = (theme.BODY, theme.HEADING) if self._radius > 45 else (theme.SMALL, theme.FIGURE)

@@ -19,7 +19,7 @@ from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.lab import readouts
 from outlearn.ui.screens.lab.board import BoardView, GridBoard
 from outlearn.ui.screens.lab.grid_brush import ARROW_ACTIONS, GridBrush
-from outlearn.ui.widgets import Choice, Drawing, Hint, Label, LineChart, Panel, Slider, Toggle
+from outlearn.ui.widgets import Choice, Drawing, Label, LineChart, Panel, Slider, Toggle
 from outlearn.ui.window import GameWindow
 
 BOARD_WIDTH, BOARD_HEIGHT = 660, 462
@@ -36,12 +36,6 @@ SLIDERS = (
     ("rewards", "trap", "Reward for a trap", -5.0, 5.0, 0.1),
     ("rewards", "finish", "Reward for the finish", -5.0, 5.0, 0.1),
     ("rewards", "new_cell", "Bonus for a new cell", 0.0, 1.0, 0.01),
-)
-WALKING_HINTS: tuple[Hint, ...] = (
-    ((key.LEFT, key.UP, key.DOWN, key.RIGHT), "Walk"),
-    (key.R, "Start again"),
-    (key.W, "Back to the learner"),
-    (key.ESCAPE, "Back"),
 )
 name_of = attrgetter("value")
 
@@ -77,38 +71,33 @@ class GridScreen(Screen):
         tally, room = room.split_top(58, 6)
         charts, room = room.split_top(152, 6)
         line, room = room.split_top(30, 6)
-        self._tally = self.add(
-            Drawing(tally, lambda painter: readouts.paint_tally(painter, tally, self.learner))
+        figures = self.add(Drawing(tally, lambda painter: readouts.paint_tally(painter, tally, self.learner)))
+        left, right = charts.columns(2, 6)
+        returns = self.add(LineChart(left, "Return", empty="No episode yet"))
+        moves = self.add(LineChart(right, "Moves", empty="No episode yet"))
+        self._renewals: tuple[Callable[[], object], ...] = (
+            figures.refresh,
+            lambda: readouts.plot(returns, self.learner.returns, theme.AI),
+            self._write_line,
+            lambda: readouts.plot(moves, self.learner.lengths, theme.MUTED),
         )
-        self._charts = [
-            self.add(LineChart(place, title, empty="No episode yet"))
-            for place, title in zip(charts.columns(2, 6), ("Return", "Moves"), strict=True)
-        ]
         self.add(Panel(line, color=theme.INK))
         self.line = self.add(Label(line.inset(10, 0), "", theme.SMALL, align="center"))
         return room
 
     def _add_controls(self, room: Rect) -> None:
         rows, settings = room.rows(3 + len(SLIDERS), 3), self.learner.settings
-        (method, ties, brush), (speed, view, exact) = zip(
-            *(row.columns(2, 3) for row in rows[:3]), strict=True
-        )
-        self._speed = self.add(
-            Choice(speed, "", SPEEDS, self.pace.speed, self._set_speed, attrgetter("name"))
-        )
+        (method, speed), (ties, view), (brush, exact) = (row.columns(2, 3) for row in rows[:3])
+        self._speed = self.add(Choice(speed, "", SPEEDS, FIRST_SPEED, self._set_speed, attrgetter("name")))
         self._view = self.add(Choice(view, "", [*BoardView], BoardView.ACTION_VALUES, self._renew, name_of))
-        self._exact = self.add(Toggle(exact, "Exact answer", False, self._renew))
+        self._exact = self.add(Toggle(exact, "Exact answer", value=False, on_change=self._renew))
         self.add(Choice(method, "", [*Algorithm], settings.method, self._set_method, name_of))
         set_ties = partial(self._tune, "settings", "ties")
         self.add(Choice(ties, "", [*Ties], settings.ties, set_ties, lambda way: f"Ties {way.value}"))
-        self.add(
-            Choice(brush, "", BRUSHES, BRUSHES[0], self._set_brush, lambda t: f"Paint: {t.name.lower()}")
-        )
+        self.add(Choice(brush, "", BRUSHES, Tile.WALL, self._set_brush, lambda t: f"Paint: {t.name.lower()}"))
         for row, (part, field, label, low, high, step) in zip(rows[3:], SLIDERS, strict=True):
-            value = getattr(getattr(self.learner, part), field)
-            self.add(
-                Slider(row, label, low, high, value, partial(self._tune, part, field), step, readouts.signed)
-            )
+            value, change = getattr(getattr(self.learner, part), field), partial(self._tune, part, field)
+            self.add(Slider(row, label, low, high, value, change, step, readouts.signed))
 
     def _pick(self, story: Story) -> None:
         self._picker.value = self.story
@@ -140,7 +129,7 @@ class GridScreen(Screen):
     def _change(self, grid: Grid) -> None:
         self.learner.change(grid, self.learner.rewards, self.learner.settings)
         self.pace.last = None
-        self._set_walking(self.board.walk is not None)
+        self._set_walking(walking=self.board.walk is not None)
 
     def _forget(self, seed: int) -> None:
         old, self.seed = self.learner, seed
@@ -148,11 +137,9 @@ class GridScreen(Screen):
         self.pace = Pace(self.board.learner, self.pace.speed, self.pace.running)
         self._renew()
 
-    def _set_walking(self, walking: bool) -> None:
-        learner = self.learner
-        self.board.walk = (
-            Walk(learner.grid, learner.rewards, learner.settings.move_limit) if walking else None
-        )
+    def _set_walking(self, *, walking: bool) -> None:
+        learner, limit = self.learner, self.learner.settings.move_limit
+        self.board.walk = Walk(learner.grid, learner.rewards, limit) if walking else None
         self.grid_brush.refresh()
         self._renew()
 
@@ -167,15 +154,9 @@ class GridScreen(Screen):
             f"Budget {self.story.budget} episodes of up to {settings.move_limit:,} moves  ·  "
             f"ties {settings.ties.value}  ·  seed {self.seed}"
         )
-        for renew in self._readouts():
+        for renew in self._renewals:
             renew()
-
-    def _readouts(self) -> tuple[Callable[[], object], ...]:
-        def chart(index: int) -> None:
-            curve, color = ((self.learner.returns, theme.AI), (self.learner.lengths, theme.MUTED))[index]
-            readouts.plot(self._charts[index], curve, color)
-
-        return self._tally.refresh, partial(chart, 0), self._write_line, partial(chart, 1)
+        self._show_hints()
 
     def _write_line(self) -> None:
         pace, board, cursor = self.pace, self.board, self.grid_brush.cursor
@@ -195,20 +176,28 @@ class GridScreen(Screen):
             self.pace.advance(seconds)
         self.board.update(seconds)
         self._frames += 1
-        renewals = self._readouts()
-        turn, rest = divmod(self._frames % READOUT_FRAMES, READOUT_FRAMES // len(renewals))
+        turn, rest = divmod(self._frames % READOUT_FRAMES, READOUT_FRAMES // len(self._renewals))
         if not rest:
-            renewals[turn]()
-        self.set_hints(*(WALKING_HINTS if self.board.walk else self._learning_hints()))
+            self._renewals[turn]()
+        self._show_hints()
 
-    def _learning_hints(self) -> tuple[Hint, ...]:
-        return (
-            (key.SPACE, "Pause" if self.pace.running else "Learn"),
-            (key.N, "One move"),
-            (key.B, f"Skip to episode {self._next_goal():,}"),
-            (key.R, "Forget all"),
-            (key.W, "Walk it yourself"),
-            (key.C, "Clear the board"),
+    def _show_hints(self) -> None:
+        walk, watch = partial(self._set_walking, walking=True), partial(self._set_walking, walking=False)
+        if self.board.walk:
+            self.set_hints(
+                (tuple(ARROW_ACTIONS), "Walk"),
+                (key.R, "Start again", walk),
+                (key.W, "Back to the learner", watch),
+                (key.ESCAPE, "Back", watch),
+            )
+            return
+        self.set_hints(
+            (key.SPACE, "Pause" if self.pace.running else "Learn", self.pace.toggle),
+            (key.N, "One move", self.pace.step),
+            (key.B, f"Skip to episode {self._next_goal():,}", lambda: self.pace.hurry_to(self._next_goal())),
+            (key.R, "Forget all", lambda: self._forget(self.seed + 1)),
+            (key.W, "Walk it yourself", walk),
+            (key.C, "Clear the board", lambda: self._change(self.learner.grid.cleared())),
             (key.ENTER, "Paint"),
             (key.ESCAPE, "Back"),
         )
@@ -229,25 +218,12 @@ class GridScreen(Screen):
             self._write_line()
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
-        shortcuts: dict[int, Callable[[], object]] = {
-            key.SPACE: self.pace.toggle,
-            key.N: self.pace.step,
-            key.B: lambda: self.pace.hurry_to(self._next_goal()),
-            key.R: lambda: self._forget(self.seed + 1),
-            key.W: lambda: self._set_walking(True),
-            key.C: lambda: self._change(self.learner.grid.cleared()),
-        }
-        if self.board.walk:
-            leave = partial(self._set_walking, False)
-            shortcuts = {key.R: shortcuts[key.W], key.W: leave, key.ESCAPE: leave}
-        if symbol in shortcuts:
-            shortcuts[symbol]()
-            if self.grid_brush.focused:
-                self.ui.focus = (
-                    self._speed
-                )  # so that the line shows what the key did, and not the cursor's cell
-            self._write_line()
-        return symbol in shortcuts
+        if not super().on_key(symbol, modifiers):
+            return False
+        if self.grid_brush.focused:  # the line must show what the key did, and not the cursor's cell
+            self.ui.focus = self._speed
+        self._write_line()
+        return True
 
     def on_hover(self, x: float, y: float) -> None:
         if not self.grid_brush.point_at(x, y) and self.grid_brush.focused:

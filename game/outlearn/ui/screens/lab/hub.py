@@ -22,6 +22,8 @@ from outlearn.ui.screens.lab.markov_screen import (
 from outlearn.ui.widgets import Column, Label, Panel, ScrollList
 from outlearn.ui.window import GameWindow
 
+COLUMNS = Column(), Column(align="right")
+ROW_HEIGHT = 36
 PREVIEW_SPEED = Speed("", 240)
 # What each topic adds, and the example with which it opens.
 TOPICS = {
@@ -35,13 +37,11 @@ TOPICS = {
 class LabScreen(Screen):
     def __init__(self, window: GameWindow) -> None:
         super().__init__(window, "Learning lab", "Everything here is computed live, by real learners")
-        self.set_hints(
-            ((key.UP, key.DOWN, key.LEFT, key.RIGHT), "Move"), (key.ENTER, "Open"), (key.ESCAPE, "Back")
-        )
+        arrows = key.UP, key.DOWN, key.LEFT, key.RIGHT
+        self.set_hints((arrows, "Move"), (key.ENTER, "Open"), (key.ESCAPE, "Back"))
         left, right = (self.add(Panel(side)).rect for side in CONTENT.columns(2))
-        columns = (Column(), Column(align="right"))
 
-        preview, stories = left.split_top(-(len(STORIES) * 36 + 12), 0)
+        preview, stories = left.split_top(-(len(STORIES) * ROW_HEIGHT + 12), 0)
         board, words = preview.inset(theme.GAP, 14).split_left(360)
         title, words = words.split_top(34, 4)
         self.add(Label(title, "Grid world", theme.HEADING, theme.AI))
@@ -54,14 +54,14 @@ class LabScreen(Screen):
                 stories,
                 STORIES,
                 lambda story: [story.title, (story.gist, theme.MUTED)],
-                columns,
+                COLUMNS,
                 on_select=self._preview_story,
                 on_activate=lambda story: window.push(GridScreen(window, story)),
-                row_height=36,
+                row_height=ROW_HEIGHT,
             )
         )
 
-        preview, topics = right.split_top(-(len(Topic) * 36 + 12), 0)
+        preview, topics = right.split_top(-(len(Topic) * ROW_HEIGHT + 12), 0)
         title, preview = preview.inset(theme.GAP, 14).split_top(34, 4)
         words, graph = preview.split_top(44, 4)
         self.add(Label(title, "Markov lab", theme.HEADING, theme.YOU))
@@ -72,10 +72,10 @@ class LabScreen(Screen):
                 topics,
                 [*Topic],
                 lambda topic: [topic.value, (TOPICS[topic][0], theme.MUTED)],
-                columns,
+                COLUMNS,
                 on_select=self._preview_topic,
                 on_activate=lambda topic: window.push(MarkovScreen(window, topic, TOPICS[topic][1])),
-                row_height=36,
+                row_height=ROW_HEIGHT,
             )
         )
         self._preview_story(STORIES[0])
@@ -99,7 +99,8 @@ class LabScreen(Screen):
     def update(self, seconds: float) -> None:
         self._pace.advance(seconds)
         self.board.update(seconds)
-        self._clock += seconds * self._pace.running
+        if self._pace.running:
+            self._clock += seconds
         if self._clock >= STEP_SECONDS:
             self._clock = 0.0
             self._sample.step()

@@ -1,10 +1,10 @@
 """The Markov lab: one editable chain, to which rewards, actions and hiding are added in turn."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum
 from functools import partial
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from arcade import key
@@ -20,7 +20,7 @@ from outlearn.ui.screens.lab import timeline
 from outlearn.ui.screens.lab.graph import STATE_COLORS, ChainGraph
 from outlearn.ui.screens.lab.number_cell import NumberCell
 from outlearn.ui.screens.lab.readouts import signed
-from outlearn.ui.widgets import Button, Choice, Drawing, Label, LineChart, Panel, Series, Slider, Toggle
+from outlearn.ui.widgets import Choice, Drawing, Label, LineChart, Panel, Series, Slider, Toggle
 from outlearn.ui.window import GameWindow
 
 STEP_SECONDS, TRAVEL_SHARE = 0.9, 0.65  # of the sampled walk; the walker rests for the remainder
@@ -32,6 +32,7 @@ CHANCE, AMOUNT, REWARD = (0.0, 1.0, 0.05), (0.0, 10.0, 0.1), (-10.0, 10.0, 0.5) 
 TOP, BOTTOM = CONTENT.split_top(384, 10)
 GRAPH, SIDE = TOP.split_left(510, 10)
 TABLE, CONTROLS = SIDE.split_top(-72, 6)
+TABS = Rect(SIDE.x, HEADER.y + 14, SIDE.width, 38)
 STRIP, CHART = BOTTOM.split_left(GRAPH.width, 10)
 
 
@@ -78,24 +79,18 @@ class MarkovScreen(Screen):
         """The one in the table."""
         return self.process.matrices[min(self.action, self._actions - 1)]
 
-    def _set(self, name: str, value: Any) -> None:
-        """Make a change that needs other widgets, and keep the focus in its place."""
-        place = self.ui.focus and self.ui.focus.rect
+    def _rebuild(self, name: str, value: object) -> None:
+        """Make a change that needs other widgets."""
         setattr(self, name, value)
-        if name == "example":
-            self.process = value.resized(len(value.states))
-        self._build()
-        self.ui.focus = next((control for control in self.ui.controls if control.rect == place), None)
+        with self.ui.keeping_focus():
+            self._build()
 
     def _build(self) -> None:
         self.ui.clear()
-        tabs = Rect(SIDE.x, HEADER.y + 14, SIDE.width, 38).columns(len(Topic), 4)
-        for place, topic in zip(tabs, Topic, strict=True):
-            tab = self.add(
-                Button(place, topic.value, partial(self._set, "topic", topic), topic is self.topic)
-            )
-            if topic is self.topic:
-                self.ui.focus = tab
+        switches = {topic.value: partial(self._rebuild, "topic", topic) for topic in Topic}
+        tabs = self.ui.add_buttons(TABS.columns(len(Topic), 4), switches)
+        self.ui.focus = tab = tabs[list(Topic).index(self.topic)]
+        tab.primary = True
         self.add(Panel(GRAPH))
         self.graph = ChainGraph(self.ui, GRAPH.inset(8, 14))
         self.add(Panel(TABLE))
@@ -108,6 +103,7 @@ class MarkovScreen(Screen):
         self.chart = self.add(LineChart(CHART, title, empty=NO_RESULTS))
         self.chart.visible = not hidden
         self._recompute()
+        self._show_hints()
 
     def _add_table(self) -> None:
         process, count = self.process, len(self.process.states)
@@ -117,66 +113,66 @@ class MarkovScreen(Screen):
         # Columns: the name, a chance for each next state, their sum, one more input, and the results.
         results = 2 if self.topic in (Topic.CHAIN, Topic.DECISIONS) else 1
         self._places = [row.columns(count + 3 + results, 4) for row in rows]
-        self._input: tuple[str, Array, tuple[float, float, float]] = {
+        self._input_title, inputs, limits = {
             Topic.CHAIN: ("Start", process.start, AMOUNT),
             Topic.HIDDEN: (process.clue, process.clue_chances, CHANCE),
         }.get(self.topic, ("Reward", process.rewards, REWARD))
         for row, places in enumerate(self._places[1:]):
-            for column in range(count):
-                self._add_cell(places[1 + column], self._matrix[row], column, CHANCE, STATE_COLORS[row])
-            self._add_cell(places[count + 2], self._input[1], row, self._input[2], theme.MUTED)
+            for column, chance in enumerate(self._matrix[row].tolist()):
+                write = partial(self._write, self._matrix[row], column)
+                self.add(NumberCell(places[1 + column], chance, *CHANCE, STATE_COLORS[row], write))
+            write = partial(self._write, inputs, row)
+            self.add(NumberCell(places[count + 2], float(inputs[row]), *limits, theme.MUTED, write))
         self._table = self.add(Drawing(table, self._paint_table))
         self.note = self.add(Label(note, "", theme.SMALL, wrap=True))
-
-    def _add_cell(
-        self, place: Rect, values: Array, index: int, limits: tuple[float, float, float], tint: theme.Color
-    ) -> None:
-        write = self._recomputing(partial(values.__setitem__, index))
-        self.add(NumberCell(place, float(values[index]), limits, tint, write))
 
     def _add_controls(self) -> None:
         process = self.process
         first, whole = CONTROLS.rows(2, 6)
         example, states, *action = first.columns(1 + self._actions, 6)
         wide = whole.columns(self._actions, 6)
-        self.add(
-            Choice(example, "", EXAMPLES, self.example, partial(self._set, "example"), attrgetter("title"))
-        )
+        self.add(Choice(example, "", EXAMPLES, self.example, self._open, attrgetter("title")))
         self.add(Choice(states, "", STATE_COUNTS, len(process.states), self._resize, "{} states".format))
         if self.topic is Topic.CHAIN:
-            set_steps = self._recomputing(lambda steps: setattr(self, "steps", int(steps)), resample=False)
-            self.add(Slider(whole, "Steps", 0, MOST_STEPS, self.steps, set_steps, 1))
+            self.add(Slider(whole, "Steps", 0, MOST_STEPS, self.steps, self._set_steps, 1))
         elif self.topic is Topic.HIDDEN:
-            reveal = self._recomputing(partial(setattr, self, "revealed"), resample=False)
-            self._truth = self.add(Toggle(whole, "Show the truth", self.revealed, reveal))
+            self._truth = self.add(Toggle(whole, "Show the truth", self.revealed, self._reveal))
         else:
-            set_discount = self._recomputing(partial(setattr, process, "discount"))
+            set_discount = partial(self._tune, "discount")
             self.add(Slider(wide[0], "γ  discount", 0, 0.99, process.discount, set_discount, 0.01))
         if self.topic is Topic.DECISIONS:
-            set_action, set_cost = (
-                partial(self._set, "action"),
-                self._recomputing(partial(setattr, process, "cost")),
-            )
-            self.add(
-                Choice(
-                    action[0], "", (0, 1), self.action, set_action, lambda a: f"Edit: {process.actions[a]}"
-                )
-            )
+            set_action, set_cost = partial(self._rebuild, "action"), partial(self._tune, "cost")
+            titles = [f"Edit: {name}" for name in process.actions]
+            self.add(Choice(action[0], "", (0, 1), self.action, set_action, lambda index: titles[index]))
             self.add(Slider(wide[1], f"{process.actions[1]} cost", 0, 10, process.cost, set_cost, 0.1))
 
+    def _open(self, example: Process) -> None:
+        self.example = example
+        self._rebuild("process", example.resized(len(example.states)))
+
     def _resize(self, count: int) -> None:
-        self._set("process", self.process.resized(count))
+        self._rebuild("process", self.process.resized(count))
 
-    def _recomputing(
-        self, change: Callable[[float], object], resample: bool = True
-    ) -> Callable[[float], None]:
-        def apply(value: float) -> None:
-            change(value)
-            self._recompute(resample)
+    def _scale_rows(self) -> None:
+        self._rebuild("process", replace(self.process, matrices=markov.normalised(self.process.matrices)))
 
-        return apply
+    def _write(self, values: Array, index: int, value: float) -> None:
+        values[index] = value
+        self._recompute()
 
-    def _recompute(self, resample: bool = True) -> None:
+    def _tune(self, name: str, value: float) -> None:
+        setattr(self.process, name, value)
+        self._recompute()
+
+    def _set_steps(self, steps: float) -> None:
+        self.steps = int(steps)
+        self._recompute(resample=False)
+
+    def _reveal(self, revealed: bool) -> None:
+        self.revealed = revealed
+        self._show_walk()
+
+    def _recompute(self, *, resample: bool = True) -> None:
         process, fault = self.process, self.process.fault(self._actions)
         self.note.text = f"{fault} Change it, or press F to scale it." if fault else EXPLANATIONS[self.topic]
         self.note.color = theme.BAD if fault else theme.MUTED
@@ -240,7 +236,7 @@ class MarkovScreen(Screen):
         count, faults = len(rows), markov.faulty_rows(self._matrix)
         write(heading[0], "From \\ to", theme.FAINT)
         write(heading[count + 1], "Sum", theme.FAINT)
-        write(heading[count + 2], self._input[0], theme.MUTED)
+        write(heading[count + 2], self._input_title, theme.MUTED)
         for state, (name, places) in enumerate(zip(self.process.states, rows, strict=True)):
             write(heading[1 + state], name, STATE_COLORS[state])
             write(places[0], name, STATE_COLORS[state], theme.STRONG)
@@ -251,22 +247,17 @@ class MarkovScreen(Screen):
             for state, places in enumerate(rows):
                 best = column.best is not None and column.best[state]
                 painter.box(places[index], theme.GOOD if best else theme.INK, 6)
-                write(
-                    places[index],
-                    signed(column.values[state]),
-                    theme.INK if best else theme.TEXT,
-                    theme.FIGURE,
-                )
+                ink = theme.INK if best else theme.TEXT
+                write(places[index], signed(column.values[state]), ink, theme.FIGURE)
 
     def _paint_timeline(self, painter: Painter) -> None:
         if self.sample and self.topic is Topic.HIDDEN:
-            timeline.paint_hidden(painter, BOTTOM, self.process, self.sample, self.revealed)
+            timeline.paint_hidden(painter, BOTTOM, self.process, self.sample, revealed=self.revealed)
         elif self.sample:
             timeline.paint_walk(painter, STRIP, self.process, self.sample)
         else:
-            painter.text(
-                STRIP if self.chart.visible else BOTTOM, NO_RESULTS, theme.SMALL, theme.FAINT, "center"
-            )
+            place = STRIP if self.chart.visible else BOTTOM
+            painter.text(place, NO_RESULTS, theme.SMALL, theme.FAINT, "center")
 
     def update(self, seconds: float) -> None:
         self._clock += seconds
@@ -278,14 +269,18 @@ class MarkovScreen(Screen):
         seen = self.sample and (self.revealed or self.topic is not Topic.HIDDEN)
         along = 1.0 if self.window.settings.reduced_motion else self._clock / (STEP_SECONDS * TRAVEL_SHARE)
         self.graph.move_token(self.sample.states if self.sample and seen else (), along)
+        self._show_hints()
+
+    def _show_hints(self) -> None:
+        truth = "Hide the truth" if self.revealed else "Show the truth"
+        hiding = [(key.H, truth, lambda: self._truth.on_key(key.ENTER))] if self.topic is Topic.HIDDEN else []
         self.set_hints(
-            (key.SPACE, "Pause" if self.walking else "Walk"),
-            (key.N, "One step"),
-            (key.B, f"{MANY_STEPS:,} steps"),
-            (key.R, "New walk"),
-            (key.F, "Scale rows to 1"),
-            *[(key.H, "Hide the truth" if self.revealed else "Show the truth")]
-            * (self.topic is Topic.HIDDEN),
+            (key.SPACE, "Pause" if self.walking else "Walk", self._toggle_walking),
+            (key.N, "One step", self._step_once),
+            (key.B, f"{MANY_STEPS:,} steps", self._step_many),
+            (key.R, "New walk", self._walk_anew),
+            (key.F, "Scale rows to 1", self._scale_rows),
+            *hiding,
             ("0–9", "Type in a cell"),
             (key.ENTER, "Adjust it"),
             (key.ESCAPE, "Back"),
@@ -298,22 +293,16 @@ class MarkovScreen(Screen):
                 self.sample.step()
             self._show_walk()
 
-    def on_key(self, symbol: int, modifiers: int) -> bool:
-        if symbol == key.SPACE:
-            self.walking = not self.walking
-        elif symbol == key.N:
-            self.walking = False
-            self._step()
-        elif symbol == key.B:
-            self._steps_owed += MANY_STEPS
-        elif symbol == key.R:
-            self._seed += 1
-            self._recompute()
-        elif symbol == key.F:
-            self.process.matrices = markov.normalised(self.process.matrices)
-            self._set("process", self.process)
-        elif symbol == key.H and self.topic is Topic.HIDDEN:
-            self._truth.on_key(key.ENTER)
-        else:
-            return False
-        return True
+    def _toggle_walking(self) -> None:
+        self.walking = not self.walking
+
+    def _step_once(self) -> None:
+        self.walking = False
+        self._step()
+
+    def _step_many(self) -> None:
+        self._steps_owed += MANY_STEPS
+
+    def _walk_anew(self) -> None:
+        self._seed += 1
+        self._recompute()

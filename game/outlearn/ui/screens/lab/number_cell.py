@@ -1,13 +1,13 @@
 """One editable number in a table."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from arcade import key
 
 from outlearn.errors import UserError
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
-from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets import Widget
 
 DRAG_PER_STEP = 8  # units
@@ -15,38 +15,35 @@ MAX_LETTERS = 10
 NUDGES = {key.UP: 1, key.RIGHT: 1, key.DOWN: -1, key.LEFT: -1}
 
 
+@dataclass(eq=False)
 class NumberCell(Widget):
     """Type a number, drag, turn the wheel, or press Enter and then the arrows."""
 
-    focusable = True
+    value: float
+    low: float
+    high: float
+    step: float
+    tint: theme.Color
+    on_change: Callable[[float], object]
+    typed: str | None = None
 
-    def __init__(
-        self,
-        rect: Rect,
-        value: float,
-        limits: tuple[float, float, float],  # the lowest value, the highest and the step
-        tint: theme.Color,
-        on_change: Callable[[float], object],
-    ) -> None:
-        super().__init__(rect)
-        self.value = value
-        self.typed: str | None = None
-        self.adjusting = False
-        self._low, self._high, self._step = limits
-        self._tint, self._on_change = tint, on_change
-        self._grabbed_at = 0.0
-        self._before = value
+    focusable = True
+    adjusting = False
+    _grabbed_at = 0.0
+    _before = 0.0  # the value when typing began
 
     def paint(self, painter: Painter) -> None:
         if not self.focused:
             self.typed, self.adjusting = None, False
-        fill = theme.mixed(theme.RAISED, self._tint, 0.5 * abs(self.value) / self._high)
+        fill = theme.mixed(theme.RAISED, self.tint, 0.5 * abs(self.value) / self.high)
         painter.box(self.rect, theme.ACCENT if self.adjusting else fill, 6)
         if self.focused:
             painter.box(self.rect, theme.ACCENT, 6, outline=2)
-        ink = theme.INK if self.adjusting else theme.TEXT if self.value else theme.FAINT
+        ink = theme.TEXT if self.value else theme.FAINT
         if self.typed is not None:
             ink = theme.BAD if self._typed_value() is None else theme.ACCENT
+        elif self.adjusting:
+            ink = theme.INK
         words = f"{round(self.value, 3):g}" if self.typed is None else f"{self.typed}|"
         painter.text(self.rect.inset(3, 0), words, theme.FIGURE, ink, "center")
 
@@ -64,9 +61,10 @@ class NumberCell(Widget):
             self._set(self.value if self.adjusting else self._before)
             self.typed, self.adjusting = None, False
         elif self.typed is not None and symbol in (key.ENTER, key.TAB, *NUDGES):
-            refused, self.typed = self._typed_value() is None and self.typed, None
+            refused = self.typed if self._typed_value() is None else ""
+            self.typed = None
             if refused:
-                raise UserError(f"Type a number from {self._low:g} to {self._high:g}, not {refused}.")
+                raise UserError(f"Type a number from {self.low:g} to {self.high:g}, not {refused}.")
             return symbol == key.ENTER
         elif symbol == key.ENTER:
             self.adjusting = not self.adjusting
@@ -84,9 +82,8 @@ class NumberCell(Widget):
 
     def on_scroll(self, steps: float) -> None:
         self.typed = None
-        self._set(
-            min(max(round((round(self.value / self._step + steps)) * self._step, 6), self._low), self._high)
-        )
+        on_a_step = round(round(self.value / self.step + steps) * self.step, 6)
+        self._set(min(max(on_a_step, self.low), self.high))
 
     def _type(self, letters: str) -> None:
         if self.typed is None:
@@ -102,9 +99,9 @@ class NumberCell(Widget):
             value = float(above) / float(below if slash else 1)
         except (ValueError, ZeroDivisionError):
             return None
-        return value if self._low <= value <= self._high else None
+        return value if self.low <= value <= self.high else None
 
     def _set(self, value: float) -> None:
         if value != self.value:
             self.value = value + 0.0
-            self._on_change(self.value)
+            self.on_change(self.value)

@@ -12,6 +12,7 @@ from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets import LineChart, Series
+from outlearn.ui.widgets.marks import paint_figures
 
 TALLIED_EPISODES = 100
 END_COLORS = {End.FINISHED: theme.GOOD, End.TRAPPED: theme.BAD, End.OUT_OF_TIME: theme.MUTED}
@@ -24,16 +25,10 @@ def signed(value: float) -> str:
 
 def paint_tally(painter: Painter, rect: Rect, learner: Learner) -> None:
     ends = Counter(episode.end for episode in islice(reversed(learner.recent), TALLIED_EPISODES))
-    shares = [
-        (end.value, f"{ends[end] / ends.total():.0%}" if ends else "–", color)
-        for end, color in END_COLORS.items()
-    ]
-    figures = [("Episodes", f"{learner.episodes:,}", theme.AI), *shares]
+    shares = [(end.value, f"{ends[end] / ends.total():.0%}" if ends else "–") for end in END_COLORS]
+    figures, colors = [("Episodes", f"{learner.episodes:,}"), *shares], [theme.AI, *END_COLORS.values()]
     painter.box(rect, theme.PANEL, theme.RADIUS)
-    for place, (name, figure, color) in zip(rect.inset(theme.GAP, 7).columns(4, 4), figures, strict=True):
-        caption, number = place.split_top(16, 0)
-        painter.text(caption, name, theme.CAPTION, theme.MUTED)
-        painter.text(number, figure, theme.HEADING, color)
+    paint_figures(painter, rect.inset(theme.GAP, 7), figures, colors, theme.HEADING, gap=4)
 
 
 def plot(chart: LineChart, curve: Curve, color: theme.Color) -> None:
@@ -60,9 +55,8 @@ def cell_line(cell: int, learner: Learner, exact: Solution | None) -> str:
 
 
 def walk_line(walk: Walk) -> str:
-    return (
-        f"{YOUR_ENDS[walk.end] if walk.end else 'Your walk'}: {walk.moves} moves, return {signed(walk.total)}"
-    )
+    outcome = YOUR_ENDS[walk.end] if walk.end else "Your walk"
+    return f"{outcome}: {walk.moves} moves, return {signed(walk.total)}"
 
 
 def policy_line(learner: Learner) -> str:

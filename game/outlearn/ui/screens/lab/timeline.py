@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from outlearn.lab.process import STEPS_KEPT, Process, Sample
 from outlearn.ui import theme
@@ -38,15 +39,17 @@ def paint_walk(painter: Painter, rect: Rect, process: Process, sample: Sample) -
             painter.text(bar, f"{name}{share:.0%}", theme.SMALL, theme.TEXT, "center")
 
 
-def paint_hidden(painter: Painter, rect: Rect, process: Process, sample: Sample, revealed: bool) -> None:
+def paint_hidden(painter: Painter, rect: Rect, process: Process, sample: Sample, *, revealed: bool) -> None:
     clues, room = rect.inset(theme.GAP, 12).split_top(22, 6)
     beliefs, room = room.split_top(-2 * 24 - 6, 6)
     guesses, truths = room.rows(2, 6)
     filtered, path, truth = sample.beliefs(), sample.likeliest_path(), np.array(sample.states)
-    scores = [
-        f"  {np.mean(guess == truth):.0%} right" * revealed for guess in (filtered.argmax(axis=1), path)
-    ]
-    titles = (f"Clue: {process.clue}", f"Filter{scores[0]}", f"Viterbi{scores[1]}", "The truth")
+
+    def scored(name: str, guess: ArrayLike) -> str:
+        return f"{name}  {np.mean(guess == truth):.0%} right" if revealed else name
+
+    filter_title = scored("Filter", filtered.argmax(axis=1))
+    titles = f"Clue: {process.clue}", filter_title, scored("Viterbi", path), "The truth"
     places = []
     for row, title in zip((clues, beliefs, guesses, truths), titles, strict=True):
         label, strip = row.split_left(160, 4)
@@ -63,6 +66,5 @@ def paint_hidden(painter: Painter, rect: Rect, process: Process, sample: Sample,
     if revealed:
         paint_states(painter, places[3], list(sample.states), process.states)
     else:
-        painter.text(
-            truths.split_left(160, 4)[1], "Hidden. Press H to check the guesses.", theme.SMALL, theme.FAINT
-        )
+        _, strip = truths.split_left(160, 4)
+        painter.text(strip, "Hidden. Press H to check the guesses.", theme.SMALL, theme.FAINT)

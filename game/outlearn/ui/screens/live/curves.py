@@ -1,6 +1,6 @@
 """A run's history as series for charts. Along the bottom runs the time spent training."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 
 import numpy as np
@@ -13,6 +13,8 @@ from outlearn.ui.widgets.chart import short_number
 TERM_COLORS = (theme.GOOD, theme.AI, theme.VIOLET, theme.PINK, theme.BAD, theme.YOU, theme.TEXT, theme.FAINT)
 SHORTEST_AXIS_SECONDS = 2.0
 HEADROOM = 0.12  # of a chart's range, above and below its lines
+
+Readings = Sequence[tuple[float, float | None]]  # seconds of training, and any value measured then
 
 
 def duration(seconds: float) -> str:
@@ -28,31 +30,22 @@ def time_range(*histories: Sequence[Point]) -> tuple[float, float]:
     return 0, max([SHORTEST_AXIS_SECONDS, *(points[-1].train_seconds for points in histories if points)])
 
 
-def curve(
-    name: str,
-    points: Sequence[Point],
-    figure: Callable[[Point], float | None],
-    color: theme.Color,
-    width: float = 2.5,
-) -> Series:
-    known = [(point.train_seconds, value) for point in points if (value := figure(point)) is not None]
-    seconds, values = np.reshape(known, (-1, 2)).T
-    return Series(name, seconds, values, color, width)
+def curve(name: str, values: Readings, color: theme.Color, width: float = 2.5) -> Series:
+    known = [(seconds, value) for seconds, value in values if value is not None]
+    x, y = np.reshape(known, (-1, 2)).T
+    return Series(name, x, y, color, width)
 
 
 def tested_success(name: str, points: Sequence[Point], color: theme.Color) -> Series:
-    return curve(
-        name, points, lambda point: point.evaluation.success_rate if point.evaluation else None, color
-    )
-
-
-def tested_score(name: str, points: Sequence[Point], color: theme.Color) -> Series:
-    return curve(name, points, lambda point: point.evaluation.mean_score if point.evaluation else None, color)
+    tests = [(point.train_seconds, point.evaluation.success_rate) for point in points if point.evaluation]
+    return curve(name, tests, color)
 
 
 def success_series(points: Sequence[Point]) -> list[Series]:
-    practice = curve("in practice", points, lambda point: point.success_rate, theme.FAINT, 1.6)
-    return [*[practice] * bool(np.size(practice.x)), tested_success("in tests", points, theme.AI)]
+    rates = [(point.train_seconds, point.success_rate) for point in points]
+    practice = curve("in practice", rates, theme.FAINT, 1.6)
+    tests = tested_success("in tests", points, theme.AI)
+    return [practice, tests] if np.size(practice.x) else [tests]
 
 
 def score_series(points: Sequence[Point], marks: Mapping[str, tuple[float, theme.Color]]) -> list[Series]:
@@ -62,7 +55,8 @@ def score_series(points: Sequence[Point], marks: Mapping[str, tuple[float, theme
         Series(f"{name} {round(score, 1 if score < 100 else None)}", span, (score, score), color, 1.4)
         for name, (score, color) in marks.items()
     ]
-    return [*lines, tested_score("agent", points, theme.AI)]
+    tests = [(point.train_seconds, point.evaluation.mean_score) for point in points if point.evaluation]
+    return [*lines, curve("agent", tests, theme.AI)]
 
 
 def reward_series(points: Sequence[Point]) -> list[Series]:
@@ -70,7 +64,8 @@ def reward_series(points: Sequence[Point]) -> list[Series]:
     names = dict.fromkeys(name for point in points for name in point.reward_terms)
 
     def term(name: str, color: theme.Color) -> Series:
-        return curve(name.replace("_", " "), points, lambda point: point.reward_terms.get(name), color, 2)
+        rewards = [(point.train_seconds, point.reward_terms.get(name)) for point in points]
+        return curve(name.replace("_", " "), rewards, color, 2)
 
     return [series for series in map(term, names, cycle(TERM_COLORS)) if np.any(series.y)]
 

@@ -1,12 +1,7 @@
 """The large numbers that say where a run stands."""
 
-from collections.abc import Sequence
-
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.process import Trainer
-from outlearn.ui import theme
-from outlearn.ui.graphics import Painter
-from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.screens.live import curves
 
 FIGURES_HEIGHT = 62
@@ -28,11 +23,3 @@ def live_figures(config: TrainingConfig, trainer: Trainer) -> list[tuple[str, st
     left = trainer.seconds_left
     clock = "–" if left is None else "{}:{:02}".format(*divmod(round(left), 60))
     return [*figures, ("Time left, at most" if config.outlearn.goal.is_set else "Time left", clock)]
-
-
-def paint_figures(painter: Painter, rect: Rect, figures: Sequence[tuple[str, str]]) -> None:
-    """Each value under its caption. The first stands out."""
-    for place, (caption, value) in zip(rect.columns(len(figures)), figures, strict=True):
-        above, below = place.split_top(16, 0)
-        painter.text(above, caption, theme.CAPTION, theme.MUTED)
-        painter.text(below, value, theme.NUMBER, theme.AI if place.x == rect.x else theme.TEXT)

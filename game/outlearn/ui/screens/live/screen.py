@@ -20,12 +20,13 @@ from outlearn.sim import Array
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
-from outlearn.ui.graphics.layout import CONTENT
+from outlearn.ui.graphics.layout import CONTENT, Rect
 from outlearn.ui.screens.arena_grid import ArenaGrid
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
-from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, live_figures, paint_figures
-from outlearn.ui.widgets import Button, Drawing, Hint, Label, LineChart, ProgressBar
+from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, live_figures
+from outlearn.ui.widgets import Button, Drawing, Label, LineChart, ProgressBar
+from outlearn.ui.widgets.marks import paint_figures
 from outlearn.ui.window import GameWindow
 
 WALL_SHAPE = 3, 3
@@ -59,12 +60,7 @@ class LiveScreen(Screen):
         figures, rest = left.split_top(FIGURES_HEIGHT, 6)
         bar, rest = rest.split_top(6, 10)
         arenas, footer = rest.split_top(-theme.ROW_HEIGHT, 12)
-        self.figures = self.add(
-            Drawing(
-                figures,
-                lambda painter: paint_figures(painter, figures, live_figures(self.config, self.trainer)),
-            )
-        )
+        self.figures = self.add(Drawing(figures, self._paint_figures))
         self.bar = self.add(ProgressBar(bar))
         self.arenas = self.add(
             ArenaGrid(self.window, arenas, self.config.stage, WALL_SHAPE, self._draw_parameters)
@@ -79,17 +75,18 @@ class LiveScreen(Screen):
         success, rest = right.split_top(170, 10)
         score, rewards = rest.split_top(166, 10)
         scoring = self.config.stage.spec.score
-        self.success_chart, self.score_chart, self.reward_chart = (
-            self.add(LineChart(rect, title, describe_x=curves.duration, empty=empty))
-            for rect, title, empty in (
-                (success, "Success", "Waiting for the first test"),
-                (score, scoring.name, "No successful round yet"),
-                (rewards, "Reward a round", "No practice round has ended"),
-            )
-        )
+        self.success_chart = self._add_chart(success, "Success", "Waiting for the first test")
+        self.score_chart = self._add_chart(score, scoring.name, "No successful round yet")
+        self.reward_chart = self._add_chart(rewards, "Reward a round", "No practice round has ended")
         self.success_chart.y_range, self.success_chart.describe_y = (0, 1), "{:.0%}".format
         if scoring.unit == "s":
             self.score_chart.describe_y = "{:g} s".format
+
+    def _add_chart(self, rect: Rect, title: str, empty: str) -> LineChart:
+        return self.add(LineChart(rect, title, describe_x=curves.duration, empty=empty))
+
+    def _paint_figures(self, painter: Painter) -> None:
+        paint_figures(painter, self.figures.rect, live_figures(self.config, self.trainer))
 
     def update(self, seconds: float) -> None:
         self._has_news |= self.trainer.listen()
@@ -109,13 +106,9 @@ class LiveScreen(Screen):
     def draw_under(self, painter: Painter) -> None:
         self.arenas.draw_scenes(painter)
 
-    def on_key(self, symbol: int, modifiers: int) -> bool:
-        if symbol == key.R:
-            self._race()
-        elif symbol == key.F:
-            self.arenas.speed = FAST_SPEED if self.arenas.speed == 1 else 1.0
-            self._show_hints()
-        return symbol in (key.R, key.F)
+    def _toggle_speed(self) -> None:
+        self.arenas.speed = FAST_SPEED if self.arenas.speed == 1 else 1.0
+        self._show_hints()
 
     def on_back(self) -> None:
         if self._is_over:
@@ -166,8 +159,11 @@ class LiveScreen(Screen):
             SPEAKER.play(sounds.MEDAL)
 
     def _show_hints(self) -> None:
-        speed: Hint = key.F, "Faster" if self.arenas.speed == 1 else "Real time"
-        self.set_hints((key.R, "Race it"), speed, (key.ESCAPE, "Back" if self._is_over else "Stop"))
+        self.set_hints(
+            (key.R, "Race it", self._race),
+            (key.F, "Faster" if self.arenas.speed == 1 else "Real time", self._toggle_speed),
+            (key.ESCAPE, "Back" if self._is_over else "Stop"),
+        )
 
     def _load_newest_model(self) -> None:
         self._model_in = MODEL_SECONDS
@@ -218,12 +214,10 @@ class LiveScreen(Screen):
 
     def _status(self) -> str:
         trainer = self.trainer
+        if trainer.ending == "crashed" and trainer.has_started:
+            return "The trainer failed. What it had saved is in My agents."
         if trainer.ending == "crashed":
-            return (
-                "The trainer failed. What it had saved is in My agents."
-                if trainer.has_started
-                else "It could not start."
-            )
+            return "It could not start."
         if trainer.ending:
             return f"It {ENDING_WORDS[trainer.ending]}. Its best model is playing."
         if trainer.is_stopping:

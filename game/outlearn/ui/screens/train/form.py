@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from outlearn.errors import UserError
-from outlearn.levels import Stage
+from outlearn.levels import Stage, find_stage
 from outlearn.recordings.demonstrations import find_demonstrations
 from outlearn.runs.config import Goal, TrainingConfig, constant_lessons, load_config, stage_recipes
 from outlearn.runs.folders import Run, runs_for, unused_run
@@ -48,6 +48,15 @@ class Form:
     name: str = ""
 
     def __post_init__(self) -> None:
+        self.first_stage = self.stage  # it may be a custom board, which no level lists
+        self._list_recipes()
+
+    def choose_stage(self, stage_id: str) -> None:
+        self.stage = self.first_stage if stage_id == self.first_stage.id else find_stage(stage_id)
+        self.recipe, self.values = None, {}
+        self._list_recipes()
+
+    def _list_recipes(self) -> None:
         self.recipes: dict[str | Path | None, str] = {
             None if name == self.stage.policy else name: words
             for name, words in stage_recipes(self.stage).items()
@@ -111,9 +120,8 @@ class Form:
         config = config.with_outlearn(seed=seed, max_seconds=self.seconds, goal=goal)
         # Someone who has never finished can still teach.
         if self.needs_demonstrations and not self.count_demonstrations()[1]:
-            config = config.with_outlearn(
-                cloning=config.outlearn.cloning.model_copy(update={"successful_only": False})
-            )
+            cloning = config.outlearn.cloning.model_copy(update={"successful_only": False})
+            config = config.with_outlearn(cloning=cloning)
         return config
 
     def _with_changes(self) -> TrainingConfig:
@@ -121,5 +129,6 @@ class Form:
         parameters = {
             name: lessons if self.curriculum else lessons[-1:]
             for name, lessons in config.environment_parameters.items()
-        } | {name: constant_lessons(name, value) for name, value in self.values.items()}
-        return replace(config, environment_parameters=parameters)
+        }
+        moved = {name: constant_lessons(name, value) for name, value in self.values.items()}
+        return replace(config, environment_parameters=parameters | moved)

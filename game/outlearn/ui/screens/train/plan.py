@@ -3,26 +3,34 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from outlearn.levels import SHIPPED_LEVELS, find_level
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import MAX_ID_LENGTH, unused_run
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.screens.live.curves import duration
-from outlearn.ui.screens.train.form import BUDGET_SECONDS, METHODS
-from outlearn.ui.widgets import Button, Choice, TextField, Toggle
-
-if TYPE_CHECKING:
-    from outlearn.ui.screens.train.screen import TrainScreen
+from outlearn.ui.screens.train.form import BUDGET_SECONDS, METHODS, Form
+from outlearn.ui.widgets import Button, Choice, TextField, Toggle, Widget
 
 ROWS = 8
+
+
+class PlanHost(Protocol):
+    """What the panel needs of its screen."""
+
+    form: Form
+
+    def add_explained(self, widget: Widget, explanation: str) -> None: ...
+    def choose(self, **changes: Any) -> None: ...
+    def record(self) -> None: ...
+    def start(self) -> None: ...
 
 
 class PlanPanel:
     """Adds its controls to `screen`, from the top of `room` down."""
 
-    def __init__(self, screen: "TrainScreen", room: Rect, config: TrainingConfig, obstacle: str) -> None:
+    def __init__(self, screen: PlanHost, room: Rect, config: TrainingConfig, obstacle: str) -> None:
         self._screen, self._form = screen, screen.form
         self._rows = iter(room.rows(ROWS))
         self._add_stage()
@@ -30,15 +38,17 @@ class PlanPanel:
         self._add_limits(config)
 
     def _add_stage(self) -> None:
-        screen, stage = self._screen, self._form.stage
+        def choose(stage_id: str) -> None:
+            self._form.choose_stage(stage_id)
+            self._screen.choose()
+
+        stage, first_stage = self._form.stage, self._form.first_stage
         level = find_level(stage.level)
         ids = dict.fromkeys(f"{level.name}/{name}" for name in level.stage_names)
-        if screen.first_stage.level == level.name:
-            ids[screen.first_stage.id] = None
-        self._choice(
-            "Level", SHIPPED_LEVELS, level.name, screen.choose_stage, lambda _: level.title, level.blurb
-        )
-        self._choice("Stage", ids, stage.id, screen.choose_stage, lambda _: stage.title, stage.goal)
+        if first_stage.level == level.name:
+            ids[first_stage.id] = None
+        self._choice("Level", SHIPPED_LEVELS, level.name, choose, lambda _: level.title, level.blurb)
+        self._choice("Stage", ids, stage.id, choose, lambda _: stage.title, stage.goal)
 
     def _add_method(self, obstacle: str) -> None:
         form = self._form
@@ -50,12 +60,10 @@ class PlanPanel:
         elif form.needs_demonstrations:
             count, successes = form.count_demonstrations()
             button = Button(next(self._rows), f"Record a round ({count} so far)", self._screen.record)
-            copied = (
-                f"It copies your successes with this physics, {successes} so far."
-                if successes
-                else "With no success, it copies your failures."
-            )
-            self._screen.explained(button, f"{copied} Five good rounds are a fair start.")
+            copied = "With no success, it copies your failures."
+            if successes:
+                copied = f"It copies your successes with this physics, {successes} so far."
+            self._screen.add_explained(button, f"{copied} Five good rounds are a fair start.")
         elif form.method == "ppo" and form.recipe:
             self._field("Recipe", "recipe", form.recipes, Path(form.recipe).stem, form.recipes[form.recipe])
         else:
@@ -65,26 +73,18 @@ class PlanPanel:
     def _add_limits(self, config: TrainingConfig) -> None:
         screen, form = self._screen, self._form
         has_lessons = any(len(lessons) > 1 for lessons in config.environment_parameters.values())
-        self._toggle(
-            "Curriculum",
-            "curriculum",
-            has_lessons and config.outlearn.method in ("ppo", "sac"),
-            "Easy lessons first, and harder ones as it improves. Off, it starts on the last lesson.",
-        )
-        self._toggle(
-            "Stop at the goal",
-            "stops_at_goal",
-            config.outlearn.goal.is_set,
-            f"End early, once a test shows {_goal_words(config)}.",
-        )
+        has_curriculum = has_lessons and config.outlearn.method in ("ppo", "sac")
+        explanation = "Easy lessons first, and harder ones as it improves. Off, it starts on the last lesson."
+        self._toggle("Curriculum", "curriculum", explanation, applies=has_curriculum)
+        explanation = f"End early, once a test shows {_goal_words(config)}."
+        self._toggle("Stop at the goal", "stops_at_goal", explanation, applies=config.outlearn.goal.is_set)
         explanation = "The longest that it may train. You can stop sooner, and resume later."
         change = partial(setattr, form, "seconds")
         self._choice("Time budget", BUDGET_SECONDS, form.seconds, change, duration, explanation)
-        name = TextField(
-            next(self._rows), "Name", form.name, partial(setattr, form, "name"), lambda _: screen.start()
-        )
+        name = TextField(next(self._rows), "Name", form.name, partial(setattr, form, "name"))
+        name.on_submit = lambda _: screen.start()
         name.placeholder, name.max_length = unused_run(form.stage.id).id, MAX_ID_LENGTH
-        screen.explained(name, "What it is called in My agents and in races.")
+        screen.add_explained(name, "What it is called in My agents and in races.")
 
     def _choice(
         self,
@@ -96,7 +96,8 @@ class PlanPanel:
         explanation: str,
     ) -> None:
         choice = Choice(next(self._rows), label, list(options), value, change, describe)
-        self._screen.explained(choice, explanation).enabled = len(choice.options) > 1
+        choice.enabled = len(choice.options) > 1
+        self._screen.add_explained(choice, explanation)
 
     def _field(self, label: str, field: str, options: Iterable[Any], title: str, explanation: str) -> None:
         """A choice of where the settings come from, so changing it puts the sliders back."""
@@ -106,19 +107,20 @@ class PlanPanel:
 
         self._choice(label, options, getattr(self._form, field), change, lambda _: title, explanation)
 
-    def _toggle(self, label: str, field: str, applies: bool, explanation: str) -> None:
-        form = self._form
-        toggle = Toggle(
-            next(self._rows), label, applies and getattr(form, field), partial(setattr, form, field)
-        )
-        self._screen.explained(toggle, explanation).enabled = applies
+    def _toggle(self, label: str, field: str, explanation: str, *, applies: bool) -> None:
+        is_on = applies and getattr(self._form, field)
+        toggle = Toggle(next(self._rows), label, is_on, partial(setattr, self._form, field))
+        toggle.enabled = applies
+        self._screen.add_explained(toggle, explanation)
 
 
 def _goal_words(config: TrainingConfig) -> str:
     goal, score = config.outlearn.goal, config.stage.spec.score
-    parts = [
-        goal.success_rate is not None and f"{100 * goal.success_rate:g}% success",
-        goal.mean_reward is not None and f"a reward of {goal.mean_reward:g}",
-        goal.mean_score is not None and f"a score of {score.format(goal.mean_score)}",
-    ]
-    return " and ".join(part for part in parts if part)
+    parts = []
+    if goal.success_rate is not None:
+        parts.append(f"{100 * goal.success_rate:g}% success")
+    if goal.mean_reward is not None:
+        parts.append(f"a reward of {goal.mean_reward:g}")
+    if goal.mean_score is not None:
+        parts.append(f"a score of {score.format(goal.mean_score)}")
+    return " and ".join(parts)

@@ -1,11 +1,8 @@
 """The Train screen: what to learn and how, what to reward, and under which physics."""
 
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from arcade import key
 
@@ -34,7 +31,6 @@ from outlearn.ui.widgets import Button, Drawing, Label, Panel, Slider, Widget
 from outlearn.ui.widgets.parameter_sliders import parameter_sentence, setting_slider
 from outlearn.ui.window import GameWindow
 
-W = TypeVar("W", bound=Widget)
 ROW_GAP = 8
 TALLEST_ROW = 80
 
@@ -49,42 +45,37 @@ class TrainScreen(Screen):
         super().__init__(window, "Train", "an agent of your own")
         stage = stage or find_stage(level_names()[0])
         self.form = Form(stage, method or "ppo")
-        self.first_stage = stage  # it may be a custom board, which no level lists
         self._explanations: dict[Widget, str] = {}
         self._previewed: Stage | None = None
         self._counted: tuple[int, int] | None = None  # the demonstrations on show
         self._physics_moved = False
-        self._shortcuts: dict[int, tuple[str, Callable[[], object]]] = {
-            key.T: ("Start", self.start),
-            key.D: ("Defaults", lambda: self.choose(values={}, curriculum=True)),
-            key.S: ("Save as YAML", self._save),
-            key.A: ("My agents", lambda: window.push(AgentsScreen(window, train=window.pop))),
-        }
-        hints = [(symbol, words) for symbol, (words, _) in self._shortcuts.items()]
-        self.set_hints(("Tab", "Next"), ((key.LEFT, key.RIGHT), "Change"), *hints, (key.ESCAPE, "Back"))
+        self.set_hints(
+            ("Tab", "Next"),
+            ((key.LEFT, key.RIGHT), "Change"),
+            (key.T, "Start", self.start),
+            (key.D, "Defaults", lambda: self.choose(values={}, curriculum=True)),
+            (key.S, "Save as YAML", self._save),
+            (key.A, "My agents", lambda: window.push(AgentsScreen(window, train=window.pop))),
+            (key.ESCAPE, "Back"),
+        )
         self._build()
         self.ui.focus = self.start_button
 
     def on_show(self) -> None:
         self.form.look_again()
-        self._rebuild()
+        self.choose()
 
     def update(self, seconds: float) -> None:
         if self._physics_moved and not self._dragged:  # a slider cannot be replaced in mid-drag
             self._physics_moved = False
             if self._counted and self._counted != self.form.count_demonstrations():
-                self._rebuild()
+                self.choose()
         self.arenas.update(seconds)
         focus = self.ui.focus
         self.explanation.text = self._explanations.get(focus, "") if focus else ""
 
     def draw_under(self, painter: Painter) -> None:
         self.arenas.draw_scenes(painter)
-
-    def on_key(self, symbol: int, modifiers: int) -> bool:
-        if symbol in self._shortcuts:
-            self._shortcuts[symbol][1]()
-        return symbol in self._shortcuts
 
     def on_file(self, path: Path) -> bool:
         if path.suffix.lower() not in (".yaml", ".yml"):
@@ -95,19 +86,10 @@ class TrainScreen(Screen):
         return True
 
     def choose(self, **changes: Any) -> None:
+        """Make any changes to the form, and show it afresh."""
         vars(self.form).update(changes)
-        self._rebuild()
-
-    def choose_stage(self, stage_id: str) -> None:
-        stage = self.first_stage if stage_id == self.first_stage.id else find_stage(stage_id)
-        self.form = replace(self.form, stage=stage, recipe=None, values={})
-        self._rebuild()
-
-    def _rebuild(self) -> None:
-        """The focus stays in the same place."""
-        old = self.ui.focus
-        self._build()
-        self.ui.focus = next((new for new in self.ui.controls if old and new.rect == old.rect), None)
+        with self.ui.keeping_focus():
+            self._build()
 
     def _build(self) -> None:
         self.ui.clear()
@@ -132,10 +114,9 @@ class TrainScreen(Screen):
         self.add(Panel(_EXPLANATION))
         self.explanation = self.add(Label(_EXPLANATION.inset(theme.GAP, 0)))
         needs_rounds = self.form.needs_demonstrations and obstacle
-        self.start_button = self.explained(
-            Button(_START, "Record a round" if needs_rounds else "Start training", self.start, primary=True),
-            obstacle or self.form.stage.goal,
-        )
+        words = "Record a round" if needs_rounds else "Start training"
+        self.start_button = Button(_START, words, self.start, primary=True)
+        self.add_explained(self.start_button, obstacle or self.form.stage.goal)
 
     def _build_sliders(self, room: Rect, parameters: list[Parameter], config: TrainingConfig) -> None:
         shared = room.rows(len(parameters), ROW_GAP)[0].height
@@ -152,7 +133,7 @@ class TrainScreen(Screen):
                 slider = setting_slider(row, parameter, value, change)
             if config.varies(parameter.name):
                 words += " The recipe varies it, until you set it."
-            self.explained(slider, words)
+            self.add_explained(slider, words)
 
     def _build_preview(self, rect: Rect) -> None:
         stage = self.form.stage
@@ -169,16 +150,15 @@ class TrainScreen(Screen):
 
     def _paint_tag(self, painter: Painter) -> None:
         if self.arenas.player:
-            words = self.arenas.player.name + ", with your physics" * bool(self._physics)
-            tag = Rect(
-                self.arenas.rect.x + 8, self.arenas.rect.y + 8, painter.measure(words, theme.CAPTION) + 24, 24
-            )
+            name, view = self.arenas.player.name, self.arenas.rect
+            words = f"{name}, with your physics" if self._physics else name
+            tag = Rect(view.x + 8, view.y + 8, painter.measure(words, theme.CAPTION) + 24, 24)
             painter.box(tag, theme.GLASS, theme.RADIUS)
             painter.text(tag, words, theme.CAPTION, theme.AI, "center")
 
-    def explained(self, widget: W, explanation: str) -> W:
+    def add_explained(self, widget: Widget, explanation: str) -> None:
         self._explanations[widget] = explanation
-        return self.add(widget)
+        self.add(widget)
 
     def _set(self, name: str, value: float) -> None:
         self.form.values[name] = value
@@ -207,7 +187,9 @@ class TrainScreen(Screen):
 
     def _save(self) -> None:
         folder, stem = paths.home() / "configs", self.form.run().id
-        candidates = (folder / f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
-        path = next(path for path in candidates if not path.exists())
+        path, number = folder / f"{stem}.yaml", 1
+        while path.exists():
+            number += 1
+            path = folder / f"{stem}-{number}.yaml"
         write_atomically(path, self.form.config(seed=0).with_every_parameter().to_yaml().encode())
         self.window.toast(f"Saved {path}, for `outlearn train --config`.")

@@ -8,7 +8,7 @@ from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets import Slider
-from outlearn.ui.widgets.controls import PADDING, Row
+from outlearn.ui.widgets.controls import PADDING
 from outlearn.ui.widgets.parameter_sliders import parameter_label, parameter_sentence
 
 REACH = 20  # a weight can be made this many times smaller, or larger
@@ -55,21 +55,21 @@ class WeightSlider(Slider):
         room = self._line.split_left(LABEL_WIDTH, 6)[1].split_left(-FIGURE_WIDTH, 8)[0]
         return room.centered(room.width, 6)
 
-    def paint(self, painter: Painter) -> None:
-        frame = Row(self.rect, "")
-        frame.focused = self.focused
-        frame.paint(painter)
+    @property
+    def label_room(self) -> Rect:
+        return self._line._replace(width=LABEL_WIDTH)
+
+    def paint_value(self, painter: Painter) -> None:
         line, track, weight = self._line, self.track, self.weight
-        color = theme.GOOD if weight > 0 else theme.BAD if weight < 0 else theme.MUTED
-        painter.text(
-            line._replace(width=LABEL_WIDTH), self.label, color=self.ink if self.focused else theme.MUTED
-        )
-        (centre, y), knob = track.center, track.x + track.width * self.value / self.high
+        figure, color = "0", theme.MUTED
+        if weight:
+            figure, color = f"{weight:+.3g}".replace("-", "−"), theme.GOOD if weight > 0 else theme.BAD
+        centre, y = track.center
+        knob = track.x + track.width * self.value / self.high
         painter.box(track, theme.INK, theme.RADIUS)
         painter.box(track._replace(x=min(centre, knob), width=abs(knob - centre)), color)
         painter.box(Rect(centre - 1, y - 7, 2, 14), theme.FAINT)
         painter.disc(knob, y, 8, self.ink)
-        figure = f"{weight:+.3g}".replace("-", "−") if weight else "0"
         painter.text(line.split_left(-FIGURE_WIDTH)[1], figure, theme.FIGURE, color, "right")
         if line.height < self.rect.height:
             below = Rect(line.x, line.bottom - 4, line.width, 22)
