@@ -39,7 +39,7 @@ class Fill(NamedTuple):
     color: Color
 
 
-class Camera(NamedTuple):
+class Projection(NamedTuple):
     """From the units being painted in to pixels."""
 
     x: float
@@ -62,10 +62,10 @@ class Shapes:
 
     def set_camera(self, x: float, y: float, scale: float) -> None:
         """Put a level's origin at (x, y) of the layout, with `scale` of the layout's units to one of its."""
-        self.camera = Camera(x * self.scale, y * self.scale, scale * self.scale, -scale * self.scale)
+        self.camera = Projection(x * self.scale, y * self.scale, scale * self.scale, -scale * self.scale)
 
     def reset_camera(self) -> None:
-        self.camera = Camera(0, 0, self.scale, self.scale)
+        self.camera = Projection(0, 0, self.scale, self.scale)
 
     def place(self, x: float, y: float) -> tuple[float, float]:
         """Where a point that the camera shows lies in the layout."""

@@ -1,29 +1,17 @@
 """Asks a player's model about the states of a run. Nothing here draws."""
 
 from collections.abc import Mapping
-from typing import Protocol
 
 import numpy as np
 
 from outlearn.levels import Stage
 from outlearn.players.base import Player
 from outlearn.players.policy import PolicyPlayer
-from outlearn.sim import Array, State
+from outlearn.sim import Array, Episode, State
 from outlearn.ui.scenes import Senses
 
 VALUE_WINDOW_TICKS = 600
 VALUE_EVERY_TICKS = 6
-
-
-class Run(Protocol):
-    """An `Attempt` or a `Playback`."""
-
-    @property
-    def states(self) -> State: ...
-    @property
-    def actions(self) -> Array: ...
-    @property
-    def reward_terms(self) -> Array: ...
 
 
 class ModelProbe:
@@ -33,14 +21,14 @@ class ModelProbe:
         self.world = (player.stage if player else stage).world(1)
         self._policy = player if isinstance(player, PolicyPlayer) else None
         self._period = player.period if player else stage.spec.decision_period
-        self._run: Run | None = None
+        self._run: Episode | None = None
         self._values: dict[int, float] = {}
         self._senses: dict[int, Senses] = {}
 
     def probe(self, states: State) -> Mapping[str, Array]:
         return self._policy.inspect(self.world.observe(states)) if self._policy else {}
 
-    def senses(self, run: Run, tick: int) -> Senses:
+    def senses(self, run: Episode, tick: int) -> Senses:
         """At the decision that was being carried out in `tick`."""
         self._follow(run)
         decided = max(tick - 1, 0) // self._period * self._period
@@ -52,7 +40,7 @@ class ModelProbe:
             self._senses = {decided: Senses(observations[0], first, self.world, probe)}
         return self._senses[decided]
 
-    def values(self, run: Run, tick: int) -> tuple[Array, Array]:
+    def values(self, run: Episode, tick: int) -> tuple[Array, Array]:
         """Recent ticks and the model's value estimate at each. Empty if it makes none."""
         if "value" not in self.senses(run, tick).outputs:
             return np.zeros(0), np.zeros(0)
@@ -63,6 +51,6 @@ class ModelProbe:
             )
         return ticks, np.array([self._values[each] for each in ticks.tolist()])
 
-    def _follow(self, run: Run) -> None:
+    def _follow(self, run: Episode) -> None:
         if run is not self._run:
             self._run, self._values, self._senses = run, {}, {}

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from outlearn.players.base import Player
-from outlearn.sim import Spec
+from outlearn.sim import Episode, Spec
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.inspector import sections
-from outlearn.ui.inspector.model_probe import ModelProbe, Run
+from outlearn.ui.inspector.model_probe import ModelProbe
 from outlearn.ui.scenes import Figure, Scene, Senses
 from outlearn.ui.scenes.base import color_of
 from outlearn.ui.widgets import Label, Layer
@@ -32,7 +32,7 @@ class Inspector:
         return rect._replace(width=rect.width - panel_width)
 
     def draw(
-        self, painter: Painter, rect: Rect, run: Run, main: Figure, ghosts: Sequence[Figure] = ()
+        self, painter: Painter, rect: Rect, run: Episode, main: Figure, ghosts: Sequence[Figure] = ()
     ) -> None:
         """Instead of `Scene.draw`. `main` is a moment of `run`."""
         left, right = rect.split_left(self.scene_area(rect).width, 0)
@@ -47,7 +47,7 @@ class Inspector:
             clipped.fill(theme.PANEL)
             self._panel.draw(clipped)
 
-    def _fill(self, panel: "InspectorPanel", run: Run, main: Figure, senses: Senses) -> None:
+    def _fill(self, panel: "InspectorPanel", run: Episode, main: Figure, senses: Senses) -> None:
         player, tick = self.player, main.index
         panel.name.text = player.name if player else main.label or "Recording"
         panel.about.text = player.description if player else "no model: what was sensed, done and earned"

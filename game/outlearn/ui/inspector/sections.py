@@ -23,7 +23,7 @@ BAR_PITCH, BAR_HEIGHT = 8, 11
 FLASH_TICKS = 15
 
 
-class Section(Widget):
+class InspectorSection(Widget):
     """A heading with a note beside it, over a `body`."""
 
     def __init__(self, rect: Rect, spec: Spec) -> None:
@@ -39,7 +39,7 @@ class Section(Widget):
         painter.text(right, note, WORDS, theme.MUTED, "right")
 
 
-class ActionSection(Section):
+class ActionSection(InspectorSection):
     taken: Array | None = None
     chances: Array | None = None
 
@@ -89,7 +89,7 @@ class ActionSection(Section):
             painter.text(row, _number(amount), FIGURES, align="right")
 
 
-class ValueSection(Section):
+class ValueSection(InspectorSection):
     ticks: Array = np.zeros(0)
     values: Array = np.zeros(0)
 
@@ -111,7 +111,7 @@ class ValueSection(Section):
         axes.paint_curve(painter, np.column_stack([ticks, values]), self.color)
 
 
-class RewardSection(Section):
+class RewardSection(InspectorSection):
     terms: Array  # [tick, event]
 
     @staticmethod
@@ -134,7 +134,7 @@ class RewardSection(Section):
             painter.text(place, _number(total), FIGURES, color, "right")
 
 
-class ObservationSection(Section):
+class ObservationSection(InspectorSection):
     observation: Array
 
     def paint(self, painter: Painter) -> None:
