@@ -51,6 +51,17 @@ def test_a_round_whose_physics_changed_part_way_is_not_counted(driver, watch):
     assert watch.plate.physics == "pole_length=4"
 
 
+def test_a_new_round_follows_the_last_ending(driver, watch):
+    first = watch.followed.attempt
+    while not watch.runner.over:
+        watch.runner.step()
+    driver.press(key.P)
+    driver.frames(19, seconds=0.1)
+    assert watch.followed.attempt is first
+    driver.frames(3, seconds=0.1)
+    assert watch.followed.attempt is not first and watch.followed.rounds == 1
+
+
 def test_one_key_shows_the_inspector(driver, watch):
     before = driver.screenshot().getpixel((1275, 400))
     driver.press(key.I)

@@ -12,6 +12,7 @@ from outlearn.ui.scenes import Figure, SceneOptions, make_scene
 from outlearn.ui.theme import Color
 
 HURRIED_SPEED = 4
+STRAGGLER_TICKS = 400  # how long the ghosts are waited for after the main episode has ended
 ON_THE_TICK = 1 - 1e-6  # the `between` that shows the newest tick whole, with the next not yet due
 
 DrawEpisode = Callable[[Painter, Rect, Episode, Figure, Sequence[Figure]], None]
@@ -62,7 +63,7 @@ class SceneRunner(Ticker):
         self.participants: Sequence[Participant] = ()
         self.speed = 1.0
         self.ticks = 0
-        self.lingered = 0.0  # seconds for which it has been over
+        self.lingered = 0.0  # seconds since it was over, or since the ghosts were given up on
 
     @property
     def time(self) -> float:
@@ -102,12 +103,9 @@ class SceneRunner(Ticker):
             return
         self.run_ticks(seconds * self.speed, self._tick)
         self.scene.update(seconds * min(self.speed, 1))
-        if self.over:
+        waited = self.ticks - self.participants[0].episode.ticks
+        if self.over or waited > STRAGGLER_TICKS:
             self.lingered += seconds
-
-    def idle(self, seconds: float) -> None:
-        """Let only the effects play on, in real time."""
-        self.scene.update(seconds)
 
     def figures(self) -> list[Figure]:
         time = self.time

@@ -1,14 +1,16 @@
-"""What playing and watching share: a scene that fills the window, its runner, and steering."""
+"""What playing and watching share: a scene that fills the window, its runner, the HUD and steering."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from outlearn.levels import Stage
+from outlearn.levels import Stage, full_title
 from outlearn.sim import Array, World
 from outlearn.ui.graphics.layout import FULL
 from outlearn.ui.input.steering import Steering
 from outlearn.ui.scenes.runner import SceneRunner
 from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.tips import Tips
+from outlearn.ui.widgets.hud import Banner, Clock, Notes, Plate, Standings
 from outlearn.ui.window import GameWindow
 
 
@@ -24,6 +26,16 @@ class ArenaScreen(Screen):
         self.steering = Steering(window, world, self._pointing)
         self.hint_bar.backed = True
         self.hint_bar.rect = self.hint_bar.rect.inset(-14, 0)
+        self.notes = Notes(self.hint_bar)
+        self.tips = Tips(window, self.notes)
+
+    def add_hud(self) -> None:
+        """Laid out for `view`."""
+        self.plate = self.add(Plate(full_title(self.stage)))
+        self.clock = self.add(Clock(self.view))
+        self.standings = self.add(Standings(self.view))
+        self.banner = self.add(Banner(self.view))
+        self.add(self.notes)
 
     def after_tick(self) -> None:
         """Every episode has gone on by one tick."""

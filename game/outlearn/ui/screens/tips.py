@@ -1,6 +1,5 @@
 """First-time tips. Each is shown once, and the settings remember it."""
 
-from outlearn.levels import find_level
 from outlearn.ui.widgets.hud import Notes
 from outlearn.ui.window import GameWindow
 
@@ -16,9 +15,6 @@ class Tips:
     def offer(self, topic: str, text: str) -> None:
         if topic not in self._window.settings.hints_seen:
             self._waiting[topic] = text
-
-    def introduce(self, level: str) -> None:
-        self.offer(level, find_level(level).tip or find_level(level).blurb)
 
     def update(self, seconds: float) -> None:
         self._seconds_left -= seconds

@@ -13,7 +13,7 @@ from outlearn.campaign.race import USUAL_GHOSTS, YOUR_BEST, Race, Verdict
 from outlearn.campaign.recorded import changed_settings, is_recording
 from outlearn.errors import UserError
 from outlearn.files import delete_file
-from outlearn.levels import Stage, full_title
+from outlearn.levels import Stage, find_level
 from outlearn.players.names import MAX_GHOSTS
 from outlearn.recordings.format import save_recording
 from outlearn.sim import Outcome, parameters_text
@@ -25,7 +25,6 @@ from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.screens.race.result import ResultScreen, WaysOn
 from outlearn.ui.screens.settings import SettingsScreen
-from outlearn.ui.screens.tips import Tips
 from outlearn.ui.widgets import Button, Hint, hud
 from outlearn.ui.window import GameWindow
 from outlearn.ui.window.frame_tasks import FrameTasks
@@ -70,16 +69,12 @@ class PlayScreen(ArenaScreen):
         self.record = record
         self.saved: list[Path] = []
         self.verdict: Verdict | None = None
-        self.plate = self.add(hud.Plate(full_title(stage)))
-        self.clock = self.add(hud.Clock())
-        self.standings = self.add(hud.Standings())
-        self.banner = self.add(hud.Banner())
+        self.add_hud()
         self.plate.physics = parameters_text(changed_settings(stage, self.race.parameters))
         self.counter = self.add(hud.SavedCounter(self.saved, row=1 if self.plate.physics else 0))
         self.counter.visible = record
-        self.notes = self.add(hud.Notes(self.hint_bar))
-        self.tips = Tips(window, self.notes)
-        self.tips.introduce(stage.level)
+        level = find_level(stage.level)
+        self.tips.offer(stage.level, level.tip or level.blurb)
         self._lookahead = FrameTasks()
         self._begin(Phase.COUNTDOWN)
         self._name_other_physics()
@@ -169,7 +164,7 @@ class PlayScreen(ArenaScreen):
             self._run(seconds)
         else:
             self._wait()
-            self.runner.idle(seconds)
+            self.scene.update(seconds)
         self._show_score()
 
     def after_tick(self) -> None:

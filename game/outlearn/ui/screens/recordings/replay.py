@@ -117,7 +117,7 @@ class ReplayScreen(Screen):
 
     def update(self, seconds: float) -> None:
         if self.shown.over:
-            self.shown.idle(seconds)  # the ball still sinks, and the pole falls
+            self.shown.scene.update(seconds)  # the ball still sinks, and the pole falls
         elif not self._scrubbing:
             with self.shown.playback.distrusted():
                 self.shown.update(seconds)

@@ -1,14 +1,13 @@
 """A model in watch mode, and the keeping of the moments in which the person took over from it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from outlearn.players import Player
 from outlearn.recordings.format import save_recording
 from outlearn.runs.models import load_player
-from outlearn.sim import TICK_SECONDS, Array, Attempt
+from outlearn.sim import TICK_SECONDS, Attempt
 from outlearn.ui import theme
-from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.widgets.hud import Standing
 from outlearn.ui.widgets.medals import outcome_text
@@ -19,17 +18,10 @@ class WatchedModel:
     model: str
     player: Player
     color: theme.Color
-    correction: Callable[["WatchedModel"], Array | None]  # the person's action, while they steer for it
+    attempt: Attempt
+    in_control: list[bool] = field(default_factory=list)  # for each tick, whether the person steered
     successes: int = 0
     rounds: int = 0
-
-    def begin(self, seed: int, parameters: Mapping[str, float]) -> None:
-        self.attempt = self.player.stage.attempt(seed, parameters)
-        self.attempt.driver = self._decide
-        self.in_control: list[bool] = []  # for each tick, whether the person steered
-
-    def participant(self) -> Participant:
-        return Participant(self.attempt, self.player.name, self.color)
 
     def count_round(self, *, success: bool) -> None:
         """A round counts for the model only if it played all of it, under the physics on show."""
@@ -48,12 +40,6 @@ class WatchedModel:
             text = f"{self.successes} of {self.rounds}" if self.rounds else ""
             tint = theme.MUTED
         return Standing(self.player.name, self.color, round(attempt.states["progress"][-1], 2), text, tint)
-
-    def _decide(self, attempt: Attempt) -> Array:
-        corrected = self.correction(self)
-        action = attempt.decision(self.player) if corrected is None else corrected
-        self.in_control.append(corrected is not None)
-        return action
 
 
 def offer_to_keep(

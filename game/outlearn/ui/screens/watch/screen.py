@@ -1,5 +1,6 @@
 """The AI plays. You can slow it, shove it, change its physics, look inside it, or take over."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from operator import attrgetter
@@ -9,20 +10,19 @@ from arcade import key
 from outlearn.campaign.medals import fresh_seed
 from outlearn.campaign.recorded import changed_settings
 from outlearn.errors import UserError
-from outlearn.levels import Stage, full_title
+from outlearn.levels import Stage
 from outlearn.players import strongest
 from outlearn.runs.models import load_players
-from outlearn.sim import Array, Parameter, parameters_text
+from outlearn.sim import Array, Attempt, Parameter, parameters_text
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.input.keys import key_name
 from outlearn.ui.inspector import Inspector
+from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.arena import ArenaScreen
-from outlearn.ui.screens.tips import Tips
 from outlearn.ui.screens.watch.corrections import WatchedModel, offer_to_keep
 from outlearn.ui.widgets import Button, Choice, Drawing, Hint, Label, Toggle
-from outlearn.ui.widgets.hud import Banner, Clock, Notes, Plate, Standings
 from outlearn.ui.widgets.parameter_sliders import setting_slider
 from outlearn.ui.window import GameWindow
 
@@ -30,7 +30,6 @@ MAX_MODELS = len(theme.GHOSTS)
 LINGER_SECONDS = 2.0
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 PANEL = Rect(900, 0, 380, theme.HEIGHT)
-STRAGGLER_TICKS = 400  # how long the others may play on after the followed model has ended
 SHOVES = ((1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0))  # in turn
 
 
@@ -50,23 +49,18 @@ class WatchScreen(ArenaScreen):
         self.parameters = dict(parameters or {})
         players = load_players(models, stage)
         self.models = [
-            WatchedModel(model, player, color, self._correction)
+            WatchedModel(model, player, color, player.stage.attempt(self.seed, self.parameters))
             for model, player, color in zip(models, players, theme.GHOSTS, strict=False)
         ]
-        for watched in self.models:
-            watched.begin(self.seed, self.parameters)
         self.followed = self.models[0]
         super().__init__(window, stage, self.followed.attempt.world)
         self.panel_open = self.inspecting = False
         self.inspector = Inspector(self.scene, self.followed.player)
         self._settings = [setting for setting in stage.spec.settings if not setting.training_only]
         self._shoves = 0
-        self._lingered = 0.0
-        self._notes = Notes(self.hint_bar)
-        self.tips = Tips(window, self._notes)
         shove = key_name(window.binding("shove"))
         self.tips.offer("watch", f"Press {shove} to shove it, or steer to take over.")
-        self._show_models()
+        self._start()
         self.lay_out()
 
     # What the keys and the panel do.
@@ -116,10 +110,8 @@ class WatchScreen(ArenaScreen):
         place = self.ui.controls.index(self.ui.focus) if self.ui.focus else 0
         self.ui.clear()
         self.view = self.inspector.scene_area(self._area) if self.inspecting else self._area
-        self.plate = self.add(Plate(full_title(self.stage)))
-        self.clock, self.standings = self.add(Clock(self.view)), self.add(Standings(self.view))
-        self.banner = self.add(Banner(self.view))
-        self.add(self._notes).visible = self.view == FULL
+        self.add_hud()
+        self.notes.visible = self.view == FULL
         self.standings.visible = not self.inspecting
         self.clock.visible = not (self.panel_open and self.inspecting)
         if self.view != FULL:
@@ -213,11 +205,10 @@ class WatchScreen(ArenaScreen):
         if self.runner.paused or self.panel_open:
             self.steering.forget_taps()
         self.runner.update(seconds)
-        if self._is_over and not self.runner.paused:
-            self._lingered += seconds * max(self.runner.speed, 1) ** 0.5
-            if self._lingered > LINGER_SECONDS:
-                self._lingered = 0.0
-                self.new_round()
+        linger_seconds = LINGER_SECONDS / math.sqrt(max(self.runner.speed, 1))
+        if self.runner.lingered > linger_seconds and not self.runner.paused:
+            self.runner.lingered = 0.0
+            self.new_round()
         self._report()
 
     def after_tick(self) -> None:
@@ -242,31 +233,33 @@ class WatchScreen(ArenaScreen):
     def _taking_over(self) -> bool:
         return self.steering.active and not self.panel_open and not self.followed.attempt.outcome
 
-    @property
-    def _is_over(self) -> bool:
-        waited = self.runner.ticks - self.followed.attempt.ticks
-        return self.runner.over or waited > STRAGGLER_TICKS
-
     def _begin(self, seed: int) -> None:
         self.window.excuse_stall()
-        self.seed, self._lingered = seed, 0.0
+        self.seed = seed
         self.steering.forget_taps()
         for watched in self.models:
-            watched.begin(seed, self.parameters)
+            watched.attempt, watched.in_control = watched.player.stage.attempt(seed, self.parameters), []
+        self._start()
+
+    def _start(self) -> None:
+        for watched in self.models:
+            watched.attempt.driver = partial(self._decide, watched)
         self._show_models()
         self.runner.restart()
 
     def _show_models(self) -> None:
         """The followed model is the main figure, in the person's name while they steer it."""
-        main = self.followed.participant()
+        shown = {each: Participant(each.attempt, each.player.name, each.color) for each in self.models}
+        main = shown.pop(self.followed)
         if self._taking_over:
             main = main._replace(label="you", color=theme.YOU)
-        ghosts = [watched.participant() for watched in self.models if watched is not self.followed]
-        self.runner.participants = [main, *ghosts]
+        self.runner.participants = [main, *shown.values()]
 
-    def _correction(self, watched: WatchedModel) -> Array | None:
+    def _decide(self, watched: WatchedModel, attempt: Attempt) -> Array:
         steered = watched is self.followed and self._taking_over
-        return self.steering.action(watched.attempt.world) if steered else None
+        action = self.steering.action(attempt.world) if steered else attempt.decision(watched.player)
+        watched.in_control.append(steered)
+        return action
 
     def _report(self) -> None:
         spec, attempt = self.stage.spec, self.followed.attempt
