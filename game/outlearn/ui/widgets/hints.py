@@ -3,18 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from arcade import key
-
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.input.keys import PAD_NAMES, SPARE_PAD_BUTTONS, key_name
 from outlearn.ui.widgets.base import Widget
+from outlearn.ui.widgets.layer import DIRECTIONS
 from outlearn.ui.widgets.marks import paint_open_arrow
 
 # A key's symbol, or several that go together, or any words for a keycap; then what it does.
 Hint: TypeAlias = tuple[int | tuple[int, ...] | str, str]
-ARROWS = {key.RIGHT: (1, 0), key.LEFT: (-1, 0), key.UP: (0, -1), key.DOWN: (0, 1)}
 CAP_HEIGHT = 24
 CAP_STYLE = theme.Style(12, str(theme.BOLD_FONT))
 
@@ -22,7 +20,7 @@ CAP_STYLE = theme.Style(12, str(theme.BOLD_FONT))
 def _cap_text(cap: int | str) -> str:
     if isinstance(cap, str):
         return cap
-    return "" if cap in ARROWS else key_name(cap)
+    return "" if cap in DIRECTIONS else key_name(cap)
 
 
 def _cap_width(painter: Painter, cap: int | str) -> float:
@@ -34,8 +32,8 @@ def _paint_cap(painter: Painter, x: float, y: float, cap: int | str) -> float:
     rect = Rect(x, y - CAP_HEIGHT / 2, _cap_width(painter, cap), CAP_HEIGHT)
     painter.box(rect, theme.LINE, 5)
     painter.text(rect, _cap_text(cap), CAP_STYLE, theme.TEXT, "center")
-    if isinstance(cap, int) and cap in ARROWS:
-        paint_open_arrow(painter, complex(*rect.center), 5 * complex(*ARROWS[cap]), 0.8, theme.TEXT, 1.8)
+    if isinstance(cap, int) and cap in DIRECTIONS:
+        paint_open_arrow(painter, complex(*rect.center), 5 * complex(*DIRECTIONS[cap]), 0.8, theme.TEXT, 1.8)
     return rect.width
 
 
@@ -50,7 +48,7 @@ class KeyHints(Widget):
 
     def pad_keys(self) -> dict[str, int]:
         """The key that each of the pad's spare buttons stands for."""
-        keys = [cap for cap, _ in self.hints if isinstance(cap, int) and cap not in PAD_NAMES | ARROWS]
+        keys = [cap for cap, _ in self.hints if isinstance(cap, int) and cap not in PAD_NAMES | DIRECTIONS]
         return dict(zip(SPARE_PAD_BUTTONS, keys, strict=False))
 
     def key_at(self, x: float, y: float) -> int | None:

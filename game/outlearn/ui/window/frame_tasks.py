@@ -8,7 +8,7 @@ SECONDS_PER_FRAME = 0.0015
 
 
 class FrameTasks:
-    """A chore is a generator whose every step is short. They run in the order in which they came."""
+    """A task is a generator whose every step is short. They run in the order in which they came."""
 
     def __init__(self) -> None:
         self._waiting: deque[Iterator[None]] = deque()
@@ -25,5 +25,7 @@ class FrameTasks:
     def work(self, seconds: float = SECONDS_PER_FRAME) -> None:
         deadline = time.perf_counter() + seconds
         while self._waiting and time.perf_counter() < deadline:
-            if next(self._waiting[0], True):
+            try:
+                next(self._waiting[0])
+            except StopIteration:
                 self._waiting.popleft()

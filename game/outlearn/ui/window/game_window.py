@@ -25,7 +25,6 @@ from outlearn.ui.window.frame_tasks import FrameTasks
 from outlearn.ui.window.memory import release_memory
 from outlearn.ui.window.page import Page
 
-FRAME_SECONDS = 1 / 60
 LONGEST_FRAME_SECONDS = 0.1  # time beyond this is dropped, not caught up
 STALL_SECONDS = 1.0
 RELEASE_EVERY_SECONDS = 10.0  # at most, and only in a frame that loads something anyway

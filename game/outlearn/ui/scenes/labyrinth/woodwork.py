@@ -105,9 +105,7 @@ def _wall_quads(
     # Each wall's outline runs round its last end, back along one side, and round its first end.
     centres, facing = (np.repeat(each[:, ::-1], len(_END_ANGLES), axis=1) for each in (ends, along))
     outline = centres + (radius - TUCK) * facing * np.exp(1j * np.r_[_END_ANGLES, _END_ANGLES + np.pi])
-    corner, centre = (
-        np.stack([ring, *[np.roll(ring, -1, axis=1)] * 2, ring], 2) for ring in (outline, centres)
-    )
+    corner, centre = _side_corners(outline), _side_corners(centres)
     heights, shade = (np.broadcast_to([a, a, b, b], corner.shape) for a, b in ((low, high), shades))
     sides = np.stack([corner.real, corner.imag, heights, centre.real, centre.imag, shade], 3)
     is_shown = np.repeat(is_open[:, ::-1], len(_END_ANGLES), axis=1)
@@ -116,6 +114,12 @@ def _wall_quads(
     reach = is_open[:, each_end] * np.array([-1, 1, 1, -1]) + np.array([-1j, -1j, 1j, 1j])
     top = ends[:, each_end] + (radius + SOFT_EDGE) * along[:, each_end] * reach
     return sides[is_shown], _level_quads(np.stack([top.real, top.imag], 2), high)
+
+
+def _side_corners(rings: Array) -> Array:
+    """[wall, side, 4]: from each point of a ring to the next, and back."""
+    following = np.roll(rings, -1, axis=1)
+    return np.stack([rings, following, following, rings], 2)
 
 
 def _end_directions(ends: Array) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from arcade import MOUSE_BUTTON_RIGHT, key
 
 from outlearn.errors import UserError
-from outlearn.files import read_text
+from outlearn.files import delete_file, read_text
 from outlearn.levels import Stage, find_stage
 from outlearn.levels.labyrinth import BOARD_NAMES, CUSTOM, shipped_board
 from outlearn.levels.labyrinth.blockage import NoWayError
@@ -273,10 +273,7 @@ class EditorScreen(Screen):
             raise UserError(f"{item.name} comes with the game. Only your own boards can be deleted.")
 
         def delete() -> None:
-            try:
-                item.unlink(missing_ok=True)
-            except OSError as error:
-                raise UserError(f"Cannot delete {item}: {error.strerror}.") from error
+            delete_file(item)
             if item == self.draft.path:
                 self._change(self.draft.forget_file)
 

@@ -17,6 +17,7 @@ NODE_RADII = {2: 52, 3: 42, 4: 38, 5: 33}  # by the number of states
 LOOP_REACH, LOOP_SPREAD = 80, 0.62  # of a self-transition's control points: units beyond the rim, radians
 BEND = 0.14  # of an arrow's length; more with only two states
 SAMPLES = np.linspace(0, 1, 41)[:, None]
+STEP_SECONDS, TRAVEL_SHARE = 0.9, 0.65  # of a sampled walk; the walker rests for the remainder
 LABEL_SIZE = 38, 20
 LABEL_STYLE = theme.Style(13, str(theme.BOLD_FONT))
 
@@ -56,8 +57,9 @@ class ChainGraph:
         self._notes, self._shares = notes, shares
         self._nodes.refresh()
 
-    def move_token(self, states: Sequence[int], along: float) -> None:
-        """Put the walker `along` its way between the last two of `states`. With none, hide it."""
+    def move_token(self, states: Sequence[int], seconds: float) -> None:
+        """Put the walker that far into its step between the last two of `states`. With none, hide it."""
+        along = seconds / (STEP_SECONDS * TRAVEL_SHARE)
         on_its_way = len(states) > 1 and along < 1
         self._token = self._curve(states[-2], states[-1], np.array([[along]]))[0] if on_its_way else None
         self._current = states[-1] if states and not on_its_way else None

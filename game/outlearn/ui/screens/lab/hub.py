@@ -10,15 +10,9 @@ from outlearn.ui import theme
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.lab.board import BoardView, GridBoard
-from outlearn.ui.screens.lab.graph import ChainGraph
+from outlearn.ui.screens.lab.graph import STEP_SECONDS, ChainGraph
 from outlearn.ui.screens.lab.grid_screen import GridScreen
-from outlearn.ui.screens.lab.markov_screen import (
-    EXPLANATIONS,
-    STEP_SECONDS,
-    TRAVEL_SHARE,
-    MarkovScreen,
-    Topic,
-)
+from outlearn.ui.screens.lab.markov_screen import EXPLANATIONS, MarkovScreen, Topic
 from outlearn.ui.widgets import Column, Label, Panel, ScrollList
 from outlearn.ui.window import GameWindow
 
@@ -46,9 +40,8 @@ class LabScreen(Screen):
         title, words = words.split_top(34, 4)
         self.add(Label(title, "Grid world", theme.HEADING, theme.AI))
         self._watch = self.add(Label(words, "", theme.SMALL, theme.MUTED, wrap=True))
-        self.board = GridBoard(
-            self.ui, board._replace(height=252), STORIES[0].learner(0), BoardView.POLICY, numbered=False
-        )
+        board = board._replace(height=252)
+        self.board = GridBoard(self.ui, board, STORIES[0].learner(0), BoardView.POLICY, numbered=False)
         self.stories = self.add(
             ScrollList(
                 stories,
@@ -104,4 +97,4 @@ class LabScreen(Screen):
         if self._clock >= STEP_SECONDS:
             self._clock = 0.0
             self._sample.step()
-        self.graph.move_token(self._sample.states, self._clock / (STEP_SECONDS * TRAVEL_SHARE))
+        self.graph.move_token(self._sample.states, self._clock)

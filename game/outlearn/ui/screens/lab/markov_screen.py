@@ -17,13 +17,12 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, HEADER, Rect
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.lab import timeline
-from outlearn.ui.screens.lab.graph import STATE_COLORS, ChainGraph
+from outlearn.ui.screens.lab.graph import STATE_COLORS, STEP_SECONDS, ChainGraph
 from outlearn.ui.screens.lab.number_cell import NumberCell
 from outlearn.ui.screens.lab.readouts import signed
 from outlearn.ui.widgets import Choice, Drawing, Label, LineChart, Panel, Series, Slider, Toggle
 from outlearn.ui.window import GameWindow
 
-STEP_SECONDS, TRAVEL_SHARE = 0.9, 0.65  # of the sampled walk; the walker rests for the remainder
 MANY_STEPS, STEPS_PER_FRAME = 1000, 100
 MOST_STEPS = 30
 NO_RESULTS = "Every row must sum to 1 first"
@@ -267,8 +266,8 @@ class MarkovScreen(Screen):
             self._steps_owed -= STEPS_PER_FRAME
             self._step(STEPS_PER_FRAME)
         seen = self.sample and (self.revealed or self.topic is not Topic.HIDDEN)
-        along = 1.0 if self.window.settings.reduced_motion else self._clock / (STEP_SECONDS * TRAVEL_SHARE)
-        self.graph.move_token(self.sample.states if self.sample and seen else (), along)
+        into_step = STEP_SECONDS if self.window.settings.reduced_motion else self._clock
+        self.graph.move_token(self.sample.states if self.sample and seen else (), into_step)
         self._show_hints()
 
     def _show_hints(self) -> None:
