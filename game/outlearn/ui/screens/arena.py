@@ -9,7 +9,6 @@ from outlearn.ui.graphics.layout import FULL
 from outlearn.ui.input.steering import Steering
 from outlearn.ui.scenes.runner import SceneRunner
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.tips import Tips
 from outlearn.ui.widgets.hud import Banner, Clock, Notes, Plate, Standings
 from outlearn.ui.window import GameWindow
 
@@ -27,7 +26,6 @@ class ArenaScreen(Screen):
         self.hint_bar.backed = True
         self.hint_bar.rect = self.hint_bar.rect.inset(-14, 0)
         self.notes = Notes(self.hint_bar)
-        self.tips = Tips(window, self.notes)
 
     def add_hud(self) -> None:
         """Laid out for `view`."""

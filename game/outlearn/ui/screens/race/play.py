@@ -25,6 +25,7 @@ from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.screens.race.result import ResultScreen, WaysOn
 from outlearn.ui.screens.settings import SettingsScreen
+from outlearn.ui.screens.tips import Tips
 from outlearn.ui.widgets import Button, Hint, hud
 from outlearn.ui.window import GameWindow
 from outlearn.ui.window.frame_tasks import FrameTasks
@@ -74,6 +75,7 @@ class PlayScreen(ArenaScreen):
         self.counter = self.add(hud.SavedCounter(self.saved, row=1 if self.plate.physics else 0))
         self.counter.visible = record
         level = find_level(stage.level)
+        self.tips = Tips(window, self.notes)
         self.tips.offer(stage.level, level.tip or level.blurb)
         self._lookahead = FrameTasks()
         self._begin(Phase.COUNTDOWN)

@@ -21,6 +21,7 @@ from outlearn.ui.input.keys import key_name
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.arena import ArenaScreen
+from outlearn.ui.screens.tips import Tips
 from outlearn.ui.screens.watch.corrections import WatchedModel, offer_to_keep
 from outlearn.ui.widgets import Button, Choice, Drawing, Hint, Label, Toggle
 from outlearn.ui.widgets.parameter_sliders import setting_slider
@@ -58,6 +59,7 @@ class WatchScreen(ArenaScreen):
         self.inspector = Inspector(self.scene, self.followed.player)
         self._settings = [setting for setting in stage.spec.settings if not setting.training_only]
         self._shoves = 0
+        self.tips = Tips(window, self.notes)
         shove = key_name(window.binding("shove"))
         self.tips.offer("watch", f"Press {shove} to shove it, or steer to take over.")
         self._start()
