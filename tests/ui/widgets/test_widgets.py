@@ -94,3 +94,17 @@ def test_a_list_words_only_the_rows_in_view(driver, screen):
 def test_a_chart_draws_awkward_data(driver, screen, values):
     screen.add(LineChart(CONTENT, "Reward", [Series("", range(len(values)), values, theme.PINK)]))
     assert (np.array(driver.screenshot()) == theme.PINK).all(axis=2).any()
+
+
+def test_the_letter_that_opens_a_text_field_is_not_typed_into_it(window, real_keys):
+    screen = Screen(window)
+    field = TextField(CONTENT, "Name")
+
+    def ask_name():
+        screen.open_dialog("Rename", 560, 190)
+        screen.top_layer.add(field)
+
+    screen.set_hints((key.N, "Rename", ask_name))
+    window.push(screen)
+    real_keys.xdotool("key", "n", "o", "n")
+    assert field.value == "on"

@@ -47,6 +47,7 @@ class GameWindow(arcade.Window):
         self.using_pad = False
         self._repeating: int | None = None
         self._repeat_in = 0.0
+        self._opening_key: int | None = None  # the last key pressed, if it moved the focus
         self._release_in = RELEASE_EVERY_SECONDS
         self._stall_excused = True
         self.tasks = FrameTasks()
@@ -231,7 +232,8 @@ class GameWindow(arcade.Window):
             self._repeating = None
 
     def on_text(self, text: str) -> None:
-        if focus := self.top.top_layer.focus:
+        # A shortcut's letter arrives as text too, and must not land in the field that it has opened.
+        if self._opening_key not in self.held and (focus := self.top.top_layer.focus):
             focus.on_text(text)
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
@@ -263,7 +265,9 @@ class GameWindow(arcade.Window):
     def _press(self, symbol: int, modifiers: int) -> None:
         self._repeating = symbol if symbol in REPEATING_KEYS else None
         self._repeat_in = REPEAT_AFTER_SECONDS
+        focus = self.top.top_layer.focus
         self.top.press(symbol, modifiers)
+        self._opening_key = symbol if self.screens and self.top.top_layer.focus is not focus else None
 
     def _on_pad_key(self, symbol: int, down: bool) -> None:
         if down and self.screens:
