@@ -55,7 +55,7 @@ class Checkout:
     def __init__(self, parent):
         self.folder, self.pypi, self.pytorch = parent / "jeux de Zoë", parent / "pypi", parent / "pytorch"
         shutil.copytree(ROOT / "bootstrap", self.folder / "bootstrap")
-        for name in ("run.py", "game/outlearn/store/training_extra.py"):
+        for name in ("run.py", "game/outlearn/runs/training_extra.py"):
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, self.folder / name)
         texts = {"pyproject.toml": PYPROJECT, "backend.py": BACKEND, "constraints.txt": f"torch=={TORCH}\n"}

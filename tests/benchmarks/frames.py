@@ -25,7 +25,7 @@ from outlearn.runs.config import load_config
 from outlearn.runs.folders import Run
 from outlearn.ui.app import open_window
 from outlearn.ui.screens.agents.timeline import TimelineScreen
-from outlearn.ui.screens.live import LiveScreen
+from outlearn.ui.screens.live.screen import LiveScreen
 from outlearn.ui.screens.menu.screen import MenuScreen
 from tests.ui.tour import busiest_stages, race, show, tour
 

@@ -48,6 +48,7 @@ def test_the_daily_challenge_stays_the_same_for_everyone(puck):
         ({"name": "sorter"}, "already a level sorter"),
         ({"name": "../up"}, "cannot name a level"),
         ({"name": "empty", "stage_names": ()}, "has no stage"),
+        ({"name": "twin", "env_name": "Sorter"}, "has the env_name Sorter"),
     ],
 )
 def test_an_unfit_level_is_refused(puck, change, cause):

@@ -13,9 +13,8 @@ from outlearn.recordings.format import save_recording
 from outlearn.runs.models import load_player
 from outlearn.runs.process import Child
 from outlearn.ui.screens.editor.screen import EditorScreen
-from outlearn.ui.screens.lab import LabScreen
 from outlearn.ui.screens.lab.grid_screen import GridScreen
-from outlearn.ui.screens.lab.hub import TOPICS
+from outlearn.ui.screens.lab.hub import TOPICS, LabScreen
 from outlearn.ui.screens.lab.markov_screen import MarkovScreen
 from outlearn.ui.screens.menu import destinations
 from outlearn.ui.screens.menu.briefing import BriefingScreen
@@ -25,7 +24,7 @@ from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.recordings.library import LibraryScreen
 from outlearn.ui.screens.recordings.replay import ReplayScreen
 from outlearn.ui.screens.settings import SettingsScreen
-from outlearn.ui.screens.train import TrainScreen
+from outlearn.ui.screens.train.screen import TrainScreen
 from outlearn.ui.screens.watch.screen import WatchScreen
 
 

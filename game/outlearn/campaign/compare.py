@@ -72,9 +72,8 @@ def splits(score: Score, mine: State, theirs: State) -> list[Split]:
 
 def costliest(found: list[Split]) -> int | None:
     """The index of the split in which most was lost, if anything was."""
-    losses = {
-        index: split.gained for index, split in enumerate(found) if split.gained and split.gained < -0.005
-    }
+    lost = -0.005  # less is a dead heat
+    losses = {index: each.gained for index, each in enumerate(found) if each.gained and each.gained < lost}
     return min(losses, key=losses.__getitem__, default=None)
 
 

@@ -15,6 +15,7 @@ from outlearn.sim.seeds import PLAY_SEEDS
 
 MEDALS = ("bronze", "silver", "gold", "platinum")  # for finishing, then for beating each tier
 MEDAL_FOR = dict(zip(TIERS, MEDALS[1:], strict=True))
+TIER_FOR = {medal: tier for tier, medal in MEDAL_FOR.items()}
 CAMPAIGN_SEED = 1  # the same for everyone, so that times compare
 DRAWN_SEEDS = 1_000_000  # short enough to read out
 

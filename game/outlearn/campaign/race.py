@@ -11,9 +11,9 @@ from pathlib import Path
 from outlearn.campaign.best_runs import best_run_path, find_best_run
 from outlearn.campaign.compare import duel
 from outlearn.campaign.medals import medal_for, next_tier, score_key, worth
-from outlearn.campaign.recorded import RecordedRound, changed_settings, is_recording
+from outlearn.campaign.recorded import RecordedRound, is_recording
 from outlearn.campaign.scores import Record, Scores
-from outlearn.errors import UserError
+from outlearn.errors import UserError, explaining_os_errors
 from outlearn.levels import Stage
 from outlearn.players import TIERS, Player, opponents
 from outlearn.players.baselines import RandomPlayer
@@ -92,7 +92,7 @@ class Race:
     @property
     def counts(self) -> bool:
         """Changed physics earns no medal and no record."""
-        return not changed_settings(self.stage, self.parameters)
+        return not self.stage.spec.changed_settings(self.parameters)
 
     def restart(self) -> None:
         self.attempt = self.stage.attempt(self.seed, self.parameters)
@@ -186,10 +186,8 @@ class Race:
         beats_best = best is None or standing > (not best.slowed, best.merit)
         verdict.is_new_best = success and beats_best
         if verdict.is_new_best:
-            path = best_run_path(self.stage, self.seed)
-            self._best_run = save_recording(
-                self.stage, verdict.attempt, game_speed=verdict.game_speed, path=path
-            )
+            path, speed = best_run_path(self.stage, self.seed), verdict.game_speed
+            self._best_run = save_recording(self.stage, verdict.attempt, game_speed=speed, path=path)
             self._ghosts.pop(YOUR_BEST, None)
         return round_id
 
@@ -210,7 +208,5 @@ def _identity(model: str) -> str:
     if is_reserved(model) or is_run(model):
         return model
     path = Path(model).resolve()
-    try:
+    with explaining_os_errors(f"Cannot read {model}", "Check the path."):
         return "file:" + hashlib.sha256(os.fsencode(path) + path.read_bytes()).hexdigest()[:16]
-    except OSError as error:
-        raise UserError(f"Cannot read {model}: {error.strerror}. Check the path.") from error

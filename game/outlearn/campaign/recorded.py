@@ -23,15 +23,6 @@ def is_recording(ghost: str) -> bool:
     return Path(ghost).suffix.lower() == SUFFIX and not is_run(ghost)
 
 
-def changed_settings(stage: Stage, parameters: Mapping[str, float]) -> dict[str, float]:
-    """Those of `parameters` that make it another round: changed physics, and practice settings too."""
-    return {
-        setting.name: parameters[setting.name]
-        for setting in stage.spec.settings
-        if parameters.get(setting.name, setting.default) != setting.default
-    }
-
-
 class RecordedRound:
     """A person who plays `stage` on `seed` with `parameters` plays the very round that was recorded."""
 
@@ -41,7 +32,7 @@ class RecordedRound:
         self.summary = recording.summary
         self.playback = Playback(recording, options={})  # its board, without a model's way of sensing
         self.seed = self.playback.seed
-        self.parameters = changed_settings(self.playback.stage, self.playback.parameters)
+        self.parameters = self.playback.stage.spec.changed_settings(self.playback.parameters)
         self.stage = self._plainest_stage()
         self.playback.seek(self.playback.length)
         self.obstacle = ""  # why nobody can play the same round
@@ -77,7 +68,7 @@ class RecordedRound:
             raise UserError(
                 f"{self.path} was played on seed {self.seed}, not {seed}. Race it alone, with no --seed."
             )
-        if (asked := changed_settings(stage, parameters)) != self.parameters:
+        if (asked := stage.spec.changed_settings(parameters)) != self.parameters:
             usual = "the stage's own physics"
             raise UserError(
                 f"{self.path} was played with {parameters_text(self.parameters) or usual}, "

@@ -36,7 +36,9 @@ def menu(
         say(f"outlearn {metadata.version('outlearn')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        playing.open_menu()
+        from outlearn.ui import app as window
+
+        window.menu()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from outlearn.cli.options import BoardOption, JsonOption, chosen_stage
+from outlearn.cli import options
+from outlearn.cli.options import chosen_stage
 from outlearn.cli.output import print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -18,8 +19,8 @@ def list_stages(
     stage_id: Annotated[
         str | None, typer.Argument(metavar="[STAGE]", help="Describe this one, with its parameters.")
     ] = None,
-    board: BoardOption = None,
-    as_json: JsonOption = False,
+    board: options.Board = None,
+    as_json: options.Json = False,
 ) -> None:
     """List the stages and their opponents."""
     from outlearn.levels import all_stages
@@ -41,7 +42,7 @@ def list_stages(
 
 
 @app.command()
-def doctor(as_json: JsonOption = False) -> None:
+def doctor(as_json: options.Json = False) -> None:
     """Check this computer. Covers OpenGL, sound, pads, models, the data folder and the training extra."""
     from dataclasses import asdict
 

@@ -7,22 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from outlearn.cli.options import (
-    MODEL_HELP,
-    BoardOption,
-    JsonOption,
-    SetOption,
-    StageArgument,
-    chosen_parameters,
-    chosen_stage,
-    playing_parameters,
-    seed_option,
-)
+from outlearn.cli import options
+from outlearn.cli.options import MODEL_HELP, chosen_parameters, chosen_stage, playing_parameters, seed_option
 from outlearn.cli.output import note, print_json, print_table, say
 from outlearn.errors import UserError
 
 if TYPE_CHECKING:
-    from outlearn.recordings.library import Listing
+    from outlearn.recordings.library import Entry, Listing
 
 DEFAULT_EPISODES = 10
 MAX_EPISODES = 100_000
@@ -48,7 +39,7 @@ SuccessFilter = Annotated[
 
 @app.command()
 def record(
-    stage: StageArgument,
+    stage: options.StageId,
     player: Annotated[
         str | None, typer.Option(metavar="MODEL", help=f"Record a model, without a window. {MODEL_HELP}")
     ] = None,
@@ -59,9 +50,9 @@ def record(
         ),
     ] = None,
     seed: Annotated[int | None, seed_option("The first episode's seed. By default, a random one.")] = None,
-    board: BoardOption = None,
-    assignments: SetOption = None,
-    as_json: JsonOption = False,
+    board: options.Board = None,
+    assignments: options.Set = None,
+    as_json: options.Json = False,
 ) -> None:
     """Record demonstrations: your own play, or a model's."""
     import random
@@ -74,9 +65,11 @@ def record(
 
     chosen = chosen_stage(stage, board)
     if player is None:
+        from outlearn.campaign.plan import RacePlan
+
         if episodes or as_json:
             raise UserError("--episodes and --json are for recording a model. Add --player MODEL.")
-        window.play(chosen, seed=seed, record=True, parameters=chosen_parameters(chosen, assignments))
+        window.play(RacePlan(chosen, seed, chosen_parameters(chosen, assignments), players=[]), record=True)
         return
     model = load_player(player, chosen)
     parameters = playing_parameters(chosen, [model], assignments)
@@ -124,7 +117,7 @@ def list_demos(
     targets: Targets = None,
     player: PlayerFilter = None,
     success: SuccessFilter = None,
-    as_json: JsonOption = False,
+    as_json: options.Json = False,
 ) -> None:
     """List demonstrations, newest first."""
     from outlearn.cli import demos_selection as selection
@@ -133,12 +126,7 @@ def list_demos(
     for skipped in listing.skipped.values():
         note(f"Skipped: {skipped.message}")
     if as_json:
-        print_json(
-            [
-                {"path": file, **vars(summary), "recorded_at": summary.recorded_at.isoformat()}
-                for file, summary in listing.entries
-            ]
-        )
+        print_json([_facts(entry) for entry in listing.entries])
     elif listing.entries:
         _print_entries(listing)
     else:
@@ -150,7 +138,7 @@ def verify(
     targets: Targets = None,
     player: PlayerFilter = None,
     success: SuccessFilter = None,
-    as_json: JsonOption = False,
+    as_json: options.Json = False,
 ) -> None:
     """Read and simulate each recording again. Exits 1 if one is damaged or has drifted."""
     from outlearn.cli import demos_selection as selection
@@ -215,16 +203,16 @@ def delete(
 
 @group.command()
 def export(
-    stage: StageArgument,
+    stage: options.StageId,
     dataset_id: Annotated[
         str | None,
         typer.Option("--id", metavar="ID", help="Minari's id for it, such as outlearn/sorter-3-v0."),
     ] = None,
     player: PlayerFilter = None,
     successful: Annotated[bool, typer.Option("--successful", help="Leave out the failures.")] = False,
-    board: BoardOption = None,
-    assignments: SetOption = None,
-    as_json: JsonOption = False,
+    board: options.Board = None,
+    assignments: options.Set = None,
+    as_json: options.Json = False,
 ) -> None:
     """Write a Minari dataset. It goes under MINARI_DATASETS_PATH, if that is set."""
     if not (find_spec("minari") and find_spec("h5py")):
@@ -253,6 +241,10 @@ def export(
     else:
         say(f"Wrote {_count(len(found.episodes))} to {folder}.")
         say(f'Load them with minari.load_dataset("{dataset_id}").')
+
+
+def _facts(entry: "Entry") -> dict[str, object]:
+    return {"path": entry.file, **vars(entry.summary), "recorded_at": entry.summary.recorded_at.isoformat()}
 
 
 def _print_entries(listing: "Listing") -> None:

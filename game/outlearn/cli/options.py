@@ -28,20 +28,20 @@ def seed_option(help: str) -> typer.models.OptionInfo:
     return typer.Option("--seed", metavar="N", callback=_check_seed, help=help)
 
 
-StageArgument = Annotated[
+StageId = Annotated[
     str,
     typer.Argument(metavar="STAGE", help="A level, or level/stage such as sorter/20. See `outlearn list`."),
 ]
-BoardOption = Annotated[
+Board = Annotated[
     Path | None, typer.Option("--board", metavar="FILE", help="A board file, for the labyrinth.")
 ]
-SeedOption = Annotated[int | None, seed_option("The seed, which fixes everything left to chance.")]
-ModelOption = Annotated[str, typer.Option("--model", metavar="MODEL", help=MODEL_HELP)]
-SetOption = Annotated[
+Seed = Annotated[int | None, seed_option("The seed, which fixes everything left to chance.")]
+Model = Annotated[str, typer.Option("--model", metavar="MODEL", help=MODEL_HELP)]
+Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=NUMBER", help="An environment parameter. See `outlearn list STAGE`."),
 ]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON, one value a line.")]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one value a line.")]
 
 
 def chosen_stage(stage_id: str, board: Path | None = None) -> "Stage":

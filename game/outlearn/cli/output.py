@@ -46,9 +46,8 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]], right
         widths = [len(cell) if cell.isascii() else cell_len(cell) for cell in cells]
         widest = max(widths)
         pad = str.rjust if column[0] in figures else str.ljust
-        columns.append(
-            [pad(cell, len(cell) + widest - width) for cell, width in zip(cells, widths, strict=True)]
-        )
+        padded = [pad(cell, len(cell) + widest - width) for cell, width in zip(cells, widths, strict=True)]
+        columns.append(padded)
     print("\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True)), flush=True)
 
 

@@ -6,13 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from outlearn.cli import options
 from outlearn.cli.options import (
     MODEL_HELP,
-    BoardOption,
-    JsonOption,
-    SeedOption,
-    SetOption,
-    StageArgument,
     chosen_parameters,
     chosen_stage,
     note_brought_physics,
@@ -32,22 +28,16 @@ ModelsOption = Annotated[
 ]
 
 
-def open_menu() -> None:
-    from outlearn.ui import app as window
-
-    window.menu()
-
-
 @app.command()
 def play(
-    stage_id: StageArgument,
+    stage_id: options.StageId,
     models: Annotated[
         list[str] | None,
         typer.Option("--vs", metavar="MODEL", help=f"{MODEL_HELP} Or a recording. Repeat it for more."),
     ] = None,
-    seed: SeedOption = None,
-    board: BoardOption = None,
-    assignments: SetOption = None,
+    seed: options.Seed = None,
+    board: options.Board = None,
+    assignments: options.Set = None,
 ) -> None:
     """Play a stage, against the ghost of an AI on the same seed."""
     from outlearn.campaign.plan import plan_race
@@ -57,16 +47,16 @@ def play(
     chosen = chosen_parameters(stage, assignments)
     plan = plan_race(stage, models or [], seed, chosen)
     _introduce(plan, chosen)
-    window.play(plan.stage, models or None, plan.seed, parameters=plan.parameters)
+    window.play(plan, models or None)
 
 
 @app.command()
 def watch(
-    stage_id: StageArgument,
+    stage_id: options.StageId,
     models: ModelsOption = None,
-    seed: SeedOption = None,
-    board: BoardOption = None,
-    assignments: SetOption = None,
+    seed: options.Seed = None,
+    board: options.Board = None,
+    assignments: options.Set = None,
 ) -> None:
     """Watch the AI play a stage."""
     from outlearn.campaign.plan import plan_watch
@@ -76,7 +66,7 @@ def watch(
     chosen = chosen_parameters(stage, assignments)
     plan = plan_watch(stage, models or [], seed, chosen)
     _introduce(plan, chosen)
-    window.watch(stage, models or None, seed, plan.parameters)
+    window.watch(plan, models or None)
 
 
 @app.command()
@@ -89,7 +79,7 @@ def lab() -> None:
 
 @app.command()
 def render(
-    stage_id: StageArgument,
+    stage_id: options.StageId,
     out: Annotated[Path, typer.Option(metavar="FILE", help="A .png for a picture, or a .gif for a clip.")],
     models: ModelsOption = None,
     seed: Annotated[int, seed_option("The round to show.")] = 0,
@@ -100,9 +90,9 @@ def render(
     seconds: Annotated[float | None, typer.Option(metavar="S", help="The clip's length.")] = None,
     inspect: Annotated[bool, typer.Option("--inspect", help="Show what the first model senses.")] = False,
     flat: Annotated[bool, typer.Option("--flat", help="Show the labyrinth from straight above.")] = False,
-    board: BoardOption = None,
-    assignments: SetOption = None,
-    as_json: JsonOption = False,
+    board: options.Board = None,
+    assignments: options.Set = None,
+    as_json: options.Json = False,
 ) -> None:
     """Save a picture or a clip of the AI at play. Needs no display."""
     from outlearn.campaign.plan import plan_watch

@@ -5,17 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from outlearn.cli.options import (
-    BoardOption,
-    JsonOption,
-    ModelOption,
-    SetOption,
-    StageArgument,
-    chosen_parameters,
-    chosen_stage,
-    playing_parameters,
-    seed_option,
-)
+from outlearn.cli import options
+from outlearn.cli.options import chosen_parameters, chosen_stage, playing_parameters, seed_option
 from outlearn.cli.output import note, print_json, print_table, say, with_progress
 from outlearn.errors import UserError
 
@@ -38,13 +29,13 @@ FirstSeedOption = Annotated[int, seed_option("The first round's seed. The others
 
 @app.command()
 def evaluate(
-    stage_id: StageArgument,
-    model: ModelOption = "champion",
+    stage_id: options.StageId,
+    model: options.Model = "champion",
     episodes: EpisodesOption = 100,
     seed: FirstSeedOption = 0,
-    board: BoardOption = None,
-    assignments: SetOption = None,
-    as_json: JsonOption = False,
+    board: options.Board = None,
+    assignments: options.Set = None,
+    as_json: options.Json = False,
 ) -> None:
     """Score a model over many rounds, without a window."""
     from outlearn.players.policy import PolicyPlayer
@@ -83,7 +74,7 @@ def evaluate(
 
 @app.command()
 def tournament(
-    stage_id: StageArgument,
+    stage_id: options.StageId,
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Holds the .onnx files, at any depth.")],
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Also save the table as CSV.")
@@ -91,9 +82,9 @@ def tournament(
     episodes: EpisodesOption = 100,
     seed: FirstSeedOption = 0,
     max_seconds: Annotated[float, typer.Option(metavar="S", help="The time that each model may take.")] = 60,
-    board: BoardOption = None,
-    assignments: SetOption = None,
-    as_json: JsonOption = False,
+    board: options.Board = None,
+    assignments: options.Set = None,
+    as_json: options.Json = False,
 ) -> None:
     """Rank a folder of models on the same seeds."""
     from outlearn.files import check_not_an_input

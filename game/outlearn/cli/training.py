@@ -6,15 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from outlearn.cli.options import (
-    BoardOption,
-    JsonOption,
-    SetOption,
-    StageArgument,
-    chosen_parameters,
-    chosen_stage,
-    seed_option,
-)
+from outlearn.cli import options
+from outlearn.cli.options import chosen_parameters, chosen_stage, seed_option
 from outlearn.cli.output import note, print_json, say
 
 if TYPE_CHECKING:
@@ -29,7 +22,7 @@ def _option(name: str, metavar: str | None, help: str, **more: Any) -> typer.mod
 
 @app.command()
 def train(
-    stage: StageArgument,
+    stage: options.StageId,
     config: Annotated[
         str | None, _option("--config", "FILE|RECIPE", "ML-Agents YAML, or a shipped recipe's name.")
     ] = None,
@@ -51,9 +44,9 @@ def train(
     ] = False,
     force: Annotated[bool, _option("--force", None, "Move an earlier run of this id aside.")] = False,
     dry_run: Annotated[bool, _option("--dry-run", None, "Print the settings, and do not train.")] = False,
-    assignments: SetOption = None,
-    board: BoardOption = None,
-    as_json: JsonOption = False,
+    assignments: options.Set = None,
+    board: options.Board = None,
+    as_json: options.Json = False,
     while_input_open: Annotated[bool, typer.Option("--while-input-open", hidden=True)] = False,
 ) -> None:
     """Train a model, and export it as ONNX. Ctrl+C stops, and keeps the best one so far."""
@@ -96,7 +89,7 @@ def runs(
     run_ids: Annotated[
         list[str] | None, typer.Argument(metavar="[RUN_ID]...", help="Runs to show side by side.")
     ] = None,
-    as_json: JsonOption = False,
+    as_json: options.Json = False,
 ) -> None:
     """List your training runs, or compare some."""
     from outlearn.cli.training_runs import compare_runs, print_runs

@@ -40,9 +40,8 @@ def compare_runs(run_ids: list[str], as_json: bool) -> None:
         info = run.info()
         columns.append(_cells(run, info) | {"recipe": info.recipe, "started": info.local_time})
     rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
-    rows += [
-        [key, *("-" if value is None else str(value) for value in values)] for key, values in settings.items()
-    ]
+    for key, values in settings.items():
+        rows.append([key, *("-" if value is None else str(value) for value in values)])
     print_table(rows[0], rows[1:])
 
 

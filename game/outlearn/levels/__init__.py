@@ -47,6 +47,8 @@ def register(level: Level) -> None:
         raise UserError(f"There is already a level {level.name}. Give yours another name.")
     if not level.stage_names:
         raise UserError(f"The level {level.name} has no stage. Name at least one in stage_names.")
+    if any(level.env_name == other.env_name for other in all_levels()):
+        raise UserError(f"Another level has the env_name {level.env_name}. Give yours another.")
     _loaders[level.name] = lambda: level
     for listener in _listeners:
         listener(level)

@@ -21,9 +21,8 @@ class RandomPlayer(Player):
     def act(self, world: World) -> Array:
         spec, state = world.spec, world.state
         parts = int(np.prod(spec.action_shape))
-        draws = uniform(
-            state["seed"][:, None], RANDOM_STREAM, state["tick"][:, None] * parts + np.arange(parts)
-        )
+        indices = state["tick"][:, None] * parts + np.arange(parts)
+        draws = uniform(state["seed"][:, None], RANDOM_STREAM, indices)
         actions = draws * spec.branches if spec.branches else draws * 2 - 1
         return actions.astype(spec.action_space.dtype).reshape(-1, *spec.action_shape)
 
@@ -59,9 +58,8 @@ class KeyboardScript(Player):
             self._held.clear()
         self._seen.append(state.copy())
         keys = self._script(world, self._seen[0], np.reshape(self._held, (-1, world.arenas, 2)))
-        draws = uniform(
-            state["seed"][:, None], LAPSE_STREAM, state["tick"][:, None] // LAPSE_TICKS * 3 + np.arange(3)
-        )
+        indices = state["tick"][:, None] // LAPSE_TICKS * 3 + np.arange(3)
+        draws = uniform(state["seed"][:, None], LAPSE_STREAM, indices)
         keys = np.where(draws[:, :1] < self._lapse_rate, np.floor(draws[:, 1:] * 3) - 1, keys)
         self._held.append(keys)
         return world.steer(keys)

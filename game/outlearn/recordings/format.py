@@ -157,9 +157,8 @@ def load_recording(path: Path) -> Recording:
             if name.endswith(".npy")
         }
         in_control = arrays["in_control"].reshape(summary.ticks).astype(bool)
-        return Recording(
-            path, summary, setup, arrays["actions"], in_control, _group(arrays, STATE), _group(arrays, EVENT)
-        )
+        state_fields, events = _group(arrays, STATE), _group(arrays, EVENT)
+        return Recording(path, summary, setup, arrays["actions"], in_control, state_fields, events)
     except KeyError as error:
         raise damaged(path, f"it has no {error}") from error
     except ValidationError as error:

@@ -97,9 +97,8 @@ def evaluate(player: Player, seeds: Sequence[int], parameters: Mapping[str, Any]
     total = Evaluation((), ())
     for first in range(0, len(seeds), BATCH_ARENAS):
         batch = slice(first, first + BATCH_ARENAS)
-        chosen = {
-            name: value[batch] if np.ndim(value) else value for name, value in (parameters or {}).items()
-        }
+        given = parameters or {}
+        chosen = {name: value[batch] if np.ndim(value) else value for name, value in given.items()}
         total += _play_together(player, seeds[batch], chosen)
     return total
 

@@ -171,13 +171,15 @@ class Spec:
             raise unknown("environment parameter", name, self.parameters)
         return self.parameters[name]
 
+    def changed_settings(self, parameters: Mapping[str, float]) -> dict[str, float]:
+        """Those of `parameters` that make it another round: changed physics, and practice settings too."""
+        changed = [each for each in self.settings if parameters.get(each.name, each.default) != each.default]
+        return {setting.name: parameters[setting.name] for setting in changed}
+
     def changed_physics(self, parameters: Mapping[str, float]) -> dict[str, float]:
         """Those of `parameters` that make it another game: no reward weight, practice setting or default."""
-        return {
-            setting.name: parameters[setting.name]
-            for setting in self.settings
-            if not setting.training_only and parameters.get(setting.name, setting.default) != setting.default
-        }
+        changed = self.changed_settings(parameters)
+        return {name: value for name, value in changed.items() if not self.parameters[name].training_only}
 
     def named_events(self, amounts: Array) -> dict[str, float]:
         """Those of one arena's events that happened."""

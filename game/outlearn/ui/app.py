@@ -1,15 +1,15 @@
 """The ways into the window. Screens are imported once it is open, so importing this needs no display."""
 
 import gc
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from outlearn.levels import Stage
 from outlearn.ui.devices import window_advice
 
 if TYPE_CHECKING:
+    from outlearn.campaign.plan import RacePlan
     from outlearn.ui.window import GameWindow
 
 
@@ -20,30 +20,18 @@ def menu() -> None:
         window.push(MenuScreen(window))
 
 
-def play(
-    stage: Stage,
-    ghosts: Sequence[str] | None = None,
-    seed: int | None = None,
-    record: bool = False,
-    parameters: Mapping[str, float] | None = None,
-) -> None:
-    """With `ghosts` None, the player's usual ones race. With no `seed`, one is drawn."""
+def play(plan: "RacePlan", ghosts: Sequence[str] | None = None, *, record: bool = False) -> None:
     with _running() as window:
         from outlearn.ui.screens.race.play import PlayScreen
 
-        window.push(PlayScreen(window, stage, ghosts, seed, record=record, parameters=parameters))
+        window.push(PlayScreen(window, plan.stage, ghosts, plan.seed, record, plan.parameters))
 
 
-def watch(
-    stage: Stage,
-    models: Sequence[str] | None = None,
-    seed: int | None = None,
-    parameters: Mapping[str, float] | None = None,
-) -> None:
+def watch(plan: "RacePlan", models: Sequence[str] | None = None) -> None:
     with _running() as window:
         from outlearn.ui.screens.watch.screen import WatchScreen
 
-        window.push(WatchScreen(window, stage, models, seed, parameters))
+        window.push(WatchScreen(window, plan.stage, models, plan.seed, plan.parameters))
 
 
 def replay(path: Path) -> None:
@@ -55,7 +43,7 @@ def replay(path: Path) -> None:
 
 def lab() -> None:
     with _running() as window:
-        from outlearn.ui.screens.lab import LabScreen
+        from outlearn.ui.screens.lab.hub import LabScreen
 
         window.push(LabScreen(window))
 

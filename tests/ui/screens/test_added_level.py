@@ -12,7 +12,7 @@ from outlearn.ui.screens.menu.briefing import BriefingScreen
 from outlearn.ui.screens.menu.screen import MenuScreen
 from outlearn.ui.screens.menu.stages import StagesScreen
 from outlearn.ui.screens.race.play import PlayScreen
-from outlearn.ui.screens.train import TrainScreen
+from outlearn.ui.screens.train.screen import TrainScreen
 from tests.added_level import SCENE_PROGRAM, puck_level  # noqa: F401
 from tests.ui.tour import show
 

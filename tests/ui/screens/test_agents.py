@@ -6,7 +6,7 @@ from outlearn.runs.config import load_config
 from outlearn.runs.folders import Run, list_runs
 from outlearn.ui.screens.agents import screen
 from outlearn.ui.screens.menu import destinations
-from outlearn.ui.screens.train import TrainScreen
+from outlearn.ui.screens.train.screen import TrainScreen
 from outlearn_training.session import train
 
 

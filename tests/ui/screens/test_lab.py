@@ -8,9 +8,9 @@ from outlearn.lab.grid import End, Tile
 from outlearn.lab.learners import Algorithm
 from outlearn.lab.process import TWO_STATES
 from outlearn.lab.stories import GIVING_UP, SHORTEST_WAY, STORIES
-from outlearn.ui.screens.lab import LabScreen
 from outlearn.ui.screens.lab.board import BoardView, brief
 from outlearn.ui.screens.lab.grid_screen import GridScreen
+from outlearn.ui.screens.lab.hub import LabScreen
 from outlearn.ui.screens.lab.markov_screen import MarkovScreen, Topic
 from outlearn.ui.screens.lab.number_cell import NumberCell
 

@@ -22,7 +22,7 @@ def menu(driver):
     return show(driver, MenuScreen)
 
 
-@pytest.mark.parametrize("words", [*destinations.MAIN, *destinations.OTHERS])
+@pytest.mark.parametrize("words", destinations.DESTINATIONS)
 def test_each_choice_opens_a_screen_that_escape_closes(driver, menu, words):
     driver.choose(words)
     driver.frames()

@@ -14,7 +14,7 @@ from outlearn.levels.sorter.world import SLOT_DIRECTIONS, TILE_FACE_RADIUS
 from outlearn.recordings.format import load_recording
 from outlearn.recordings.library import list_recordings
 from outlearn.runs.models import load_player
-from outlearn.ui.scenes.sorter import VISITED, WRONG
+from outlearn.ui.scenes.sorter.scene import VISITED, WRONG
 from outlearn.ui.screens.menu.screen import MenuScreen
 from outlearn.ui.screens.race.play import Phase, PlayScreen
 from outlearn.ui.screens.race.result import TRACE, ResultScreen

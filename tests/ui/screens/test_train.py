@@ -12,10 +12,11 @@ from outlearn.recordings.library import list_recordings
 from outlearn.runs import training_extra
 from outlearn.runs.config import load_config
 from outlearn.runs.folders import Run, list_runs
-from outlearn.ui.screens.live import LiveScreen, installing
+from outlearn.ui.screens.live import installing
+from outlearn.ui.screens.live.screen import LiveScreen
 from outlearn.ui.screens.race.play import PlayScreen
-from outlearn.ui.screens.train import TrainScreen
 from outlearn.ui.screens.train.form import Form
+from outlearn.ui.screens.train.screen import TrainScreen
 from tests.ui.tour import stand_in_trainer
 
 PATIENCE_SECONDS = 120

@@ -49,6 +49,12 @@ def test_a_real_click_lands_after_a_resize(real_keys, screen):
         assert real_keys.screenshot().getpixel((x, size[1] - y)) == theme.ACCENT
 
 
+def test_a_real_shift_and_tab_moves_the_focus_back(real_keys, screen):
+    buttons = [screen.add(Button(row, "Button", print)) for row in CONTENT.rows(3)]
+    real_keys.xdotool("key", "shift+Tab")
+    assert screen.ui.focus is buttons[-1]
+
+
 def test_a_user_error_becomes_a_message(driver, screen):
     def refuse():
         raise UserError("The disk is full. Make room.")

@@ -95,9 +95,8 @@ class Outdoors(CartPole):
         soonest, latest = GUST_GAP_TICKS
         state["gust_tick"][rows] += (soonest + gap * (latest - soonest)).astype(int)
         share = (WEAKEST_GUST + (1 - WEAKEST_GUST) * size) * np.where(side < 0.5, -1, 1)
-        state["gust_speed"][rows] = (
-            share * self._strongest_gust(rows) * self.parameters["gust_strength"][rows]
-        )
+        strength = self.parameters["gust_strength"][rows]
+        state["gust_speed"][rows] = share * self._strongest_gust(rows) * strength
 
     def _strongest_gust(self, rows: Array) -> Array | float:
         return self.gust_speed

@@ -75,9 +75,8 @@ class CartPole(World):
         self._poles = [pymunk.Body(1, 1) for _ in seeds]
         reach = 100 * rig.rail  # an arena that has ended rolls on until it is reset
         grooves = [pymunk.GrooveJoint(space.static_body, c, (-reach, 0), (reach, 0), (0, 0)) for c in carts]
-        self._pivots = [
-            pymunk.PivotJoint(*pair, (0, 0), (0, 0)) for pair in zip(carts, self._poles, strict=True)
-        ]
+        pairs = zip(carts, self._poles, strict=True)
+        self._pivots = [pymunk.PivotJoint(cart, pole, (0, 0), (0, 0)) for cart, pole in pairs]
         space.add(*carts, *self._poles, *grooves, *self._pivots)
         self._physics = Physics(space, carts + self._poles)
         self._fitted = np.zeros((2, self.arenas))  # each pole's length and mass in Pymunk
@@ -91,9 +90,8 @@ class CartPole(World):
         self._retune(rows)
 
     def _retune(self, rows: Array) -> None:
-        wanted = np.array(
-            (self.parameters["pole_length"], self.parameters["mass_ratio"] * self.rig.cart_mass)
-        )
+        masses = self.parameters["mass_ratio"] * self.rig.cart_mass
+        wanted = np.array((self.parameters["pole_length"], masses))
         for row in np.flatnonzero((wanted != self._fitted).any(axis=0)).tolist():
             length, mass = wanted[:, row].tolist()
             self._poles[row].mass = mass

@@ -133,9 +133,8 @@ class FetchWorld(World):
         # Once thrown, a lone stick is certain and a bare site has no chance.
         landed = state["sticks"] * np.where((state["rules"] == STEADY)[:, None], state["chances"], 1)
         chances = np.where((timer < 0)[:, None], state["chances"], landed)
-        sites = np.dstack(
-            [np.ones_like(chances), chances, state["sticks"], length(offsets) / SCALE, unit(offsets)]
-        )
+        distances = length(offsets) / SCALE
+        sites = np.dstack([np.ones_like(chances), chances, state["sticks"], distances, unit(offsets)])
         whisker = park.in_the_way(position, velocity * rules.WHISKER_SECONDS) * rules.WHISKER_GAIN
         timers = np.column_stack([np.maximum(-timer, 0), state["chewing"]]) * TICK_SECONDS
         parts = (position / SCALE, velocity / SCALE, whisker, timers, state["belief"], state["matrix"], sites)

@@ -20,9 +20,8 @@ class CourseStack:
         self._patch_grid = CellGrid(size, PATCH)
         self._load, self._keys_in_use = load, keys_in_use
         self._slot_of: dict[int, int] = {}
-        self._cells = {
-            name: np.zeros((1, self.grid.points.size), kind) for name, kind, *_ in CELL_FIELDS.descr
-        }
+        shape = 1, self.grid.points.size
+        self._cells = {name: np.zeros(shape, kind) for name, kind, *_ in CELL_FIELDS.descr}
         self._patches = np.zeros((1, self._patch_grid.points.size, HOLES_PER_PATCH), np.complex64)
 
     def slots(self, keys: list[int]) -> Array:

@@ -42,9 +42,8 @@ def random_course(seed: int) -> Course:
         holes = _drill(rng, wall_gaps, way) if way else []
         if len(holes) >= HOLE_COUNTS[0]:
             break
-    start, finish, *centres = (
-        (point.real, point.imag) for point in _GRID.points[[way[0], way[-1], *holes]].tolist()
-    )
+    points = _GRID.points[[way[0], way[-1], *holes]].tolist()
+    start, finish, *centres = ((point.real, point.imag) for point in points)
     fields = {"name": f"Random {seed}", "start": start, "finish": finish, "holes": tuple(centres)}
     return plan_course(bare.model_copy(update=fields), _GRID, wall_gaps)
 
@@ -81,9 +80,8 @@ def _drill(rng: Generator, wall_gaps: Array, way: list[int]) -> list[int]:
     for end in way[0], way[-1]:
         allowed &= np.abs(_GRID.points - _GRID.points[end]) >= END_HOLE_DISTANCE
     cells = np.flatnonzero(allowed)
-    cells = cells[
-        np.argsort(distances[cells] * rng.uniform(rng.uniform(0.1, 0.8), 1, len(cells)), kind="stable")
-    ]
+    jitter = rng.uniform(rng.uniform(0.1, 0.8), 1, len(cells))
+    cells = cells[np.argsort(distances[cells] * jitter, kind="stable")]
     points = _GRID.points[cells].astype(np.complex64)
     spacing, count = rng.uniform(*HOLE_SPACINGS), rng.integers(*HOLE_COUNTS, endpoint=True)
     holes: list[int] = []

@@ -48,9 +48,8 @@ class CellGrid:
         self.size = size
         self.cell = cell
         self.shape = (math.ceil(size[0] / cell) + 1, math.ceil(size[1] / cell) + 1)
-        self.points: Array = (
-            cell * np.add.outer(np.arange(self.shape[0]), 1j * np.arange(self.shape[1]))
-        ).ravel()
+        columns, rows = np.arange(self.shape[0]), np.arange(self.shape[1])
+        self.points: Array = cell * np.add.outer(columns, 1j * rows).ravel()
 
     def cell_at(self, points: Array) -> Array:
         """The nearest cell, also for points off the board."""
@@ -77,9 +76,8 @@ class CellGrid:
         pieces = zip(as_complex(ends).astype(np.complex64), lows.tolist(), highs.tolist(), strict=True)
         for (first, last), (left, bottom), (right, top) in pieces:
             near = np.s_[left:right, bottom:top]
-            found = (
-                np.abs(points[near] - first) if first == last else segment_distance(points[near], first, last)
-            )
+            nearby = points[near]
+            found = np.abs(nearby - first) if first == last else segment_distance(nearby, first, last)
             np.minimum(distances[near], found, out=distances[near])
         return distances.ravel() - radius
 

@@ -38,9 +38,8 @@ class Follower:
     def command(self, world: LabyrinthWorld, ball: Array, velocity: Array, tilt: Array) -> Array:
         velocity = velocity + self.damping * ROLLING_GRAVITY * as_complex(np.radians(tilt))
         route = world.courses.route_ahead(world.slots(world.state), ball, LOOK_AHEAD_HOPS)
-        weights = np.maximum(
-            1 - np.abs(np.arange(1, LOOK_AHEAD_HOPS + 1) - np.reshape(self.look_ahead, (-1, 1))), 0
-        )
+        hops = np.arange(1, LOOK_AHEAD_HOPS + 1)
+        weights = np.maximum(1 - np.abs(hops - np.reshape(self.look_ahead, (-1, 1))), 0)
         direction = unit((route * weights).sum(axis=1) - ball)
         losses = world.parameters["rolling_resistance"] + DRAG * self.speed
         acceleration = self.gain * (self.speed * direction - velocity) + losses * direction

@@ -42,9 +42,8 @@ class BoardSpace:
             return
         self._space.remove(*old_walls)
         lines = np.concatenate([board.rim, board.segments]) + np.tile(_origins_of(plot), 2)
-        walls = [
-            pymunk.Segment(self._space.static_body, end[:2], end[2:], WALL_RADIUS) for end in lines.tolist()
-        ]
+        ground = self._space.static_body
+        walls = [pymunk.Segment(ground, end[:2], end[2:], WALL_RADIUS) for end in lines.tolist()]
         for wall in walls:
             wall.elasticity = 1.0  # Pymunk multiplies this by the ball's
         self._space.add(*walls)

@@ -128,9 +128,8 @@ class LabyrinthWorld(World):
         state["tilt"] = tilt = follow_command(state["tilt"], command, parameters["max_tilt"])
 
         before = space.position
-        unhindered = roll(
-            space.velocity + self._rim_pull * TICK_SECONDS, tilt, parameters["rolling_resistance"]
-        )
+        pulled = space.velocity + self._rim_pull * TICK_SECONDS
+        unhindered = roll(pulled, tilt, parameters["rolling_resistance"])
         space.step((unhindered - space.velocity) / TICK_SECONDS)
         state["position"], state["velocity"] = as_pairs(space.position), as_pairs(space.velocity)
         knock = np.abs(space.velocity - unhindered)

@@ -210,9 +210,8 @@ class Sorter(World):
         right = slots == next_slot(state[rows])
         state["visited"][rows, slots] = right
         state["last_slot"][rows] = slots
-        state["progress"][rows] = state["visited"][rows].sum(axis=1) / (state["numbers"][rows] > 0).sum(
-            axis=1
-        )
+        tiles = (state["numbers"][rows] > 0).sum(axis=1)
+        state["progress"][rows] = state["visited"][rows].sum(axis=1) / tiles
         right_tile, wrong_tile = np.zeros((2, self.arenas), bool)
         right_tile[rows], wrong_tile[rows] = right, ~right
         finished = right_tile & (state["progress"] == 1)
@@ -225,12 +224,10 @@ class Sorter(World):
     def observe(self, state: State) -> Array:
         observation = np.empty((len(state), len(SPEC.observations)), np.float32)
         heading = state["heading"]
-        observation[:, 0], observation[:, 1] = in_own_frame(
-            state["vx"] / TOP_SPEED, state["vy"] / TOP_SPEED, heading
-        )
-        observation[:, 2], observation[:, 3] = in_own_frame(
-            state["x"] / -ROOM_RADIUS, state["y"] / -ROOM_RADIUS, heading
-        )
+        velocity = state["vx"] / TOP_SPEED, state["vy"] / TOP_SPEED
+        observation[:, 0], observation[:, 1] = in_own_frame(*velocity, heading)
+        to_centre = state["x"] / -ROOM_RADIUS, state["y"] / -ROOM_RADIUS
+        observation[:, 2], observation[:, 3] = in_own_frame(*to_centre, heading)
         slot_x, slot_y = (SLOT_DIRECTIONS.T * (TILE_FACE_RADIUS / ROOM_RADIUS)).astype(np.float32)
         right, ahead = in_own_frame(slot_x, slot_y, (heading % (2 * np.pi)).astype(np.float32)[:, None])
         numbers = state["numbers"].astype(np.float32)
@@ -271,9 +268,8 @@ def _room(space: pymunk.Space, origin: Array) -> list[pymunk.Shape]:
         shapes.append(pymunk.Segment(space.static_body, start, end, WALL_THICKNESS / 2))
         shapes[-1].filter = pymunk.ShapeFilter(categories=_WALL_CATEGORY)
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (TILE_WIDTH / 2, _TILE_HALF_DEPTH)
-    x, y = in_own_frame(
-        corners[:, 0], corners[:, 1] + TILE_CENTRE_RADIUS, np.arange(SLOTS)[:, None] * -SLOT_ANGLE
-    )
+    turns = np.arange(SLOTS)[:, None] * -SLOT_ANGLE
+    x, y = in_own_frame(corners[:, 0], corners[:, 1] + TILE_CENTRE_RADIUS, turns)
     for slot, outline in enumerate((origin + np.stack((x, y), 2)).tolist()):
         shapes.append(pymunk.Poly(space.static_body, outline))
         shapes[-1].filter = pymunk.ShapeFilter(categories=1 << slot)

@@ -59,9 +59,8 @@ def _discrete_decodings(spec: Spec, answers: Mapping[str, Array]) -> list[Decodi
     ]
     heads = {name: values.shape[1] for name, values in floats.items() if values.shape[1] > 1}
     if len(branches) > 1 and tuple(heads.values()) == branches:
-        decodings.append(
-            Decoding(tuple(heads), sum(branches), "scores for each part of the action", best_scored)
-        )
+        meaning = "scores for each part of the action"
+        decodings.append(Decoding(tuple(heads), sum(branches), meaning, best_scored))
     for name in single:
         values = answers[name]
         if name in floats and (values == np.rint(values)).all():

@@ -34,11 +34,8 @@ class ForeignPlayer(Player):
             )
         self._decoding = decoding
         outputs = ", ".join(map(repr, decoding.outputs))
-        super().__init__(
-            graph.name,
-            stage,
-            f"an outside model, assumed to be {contract}; {outputs} read as {decoding.meaning}",
-        )
+        description = f"an outside model, assumed to be {contract}; {outputs} read as {decoding.meaning}"
+        super().__init__(graph.name, stage, description)
         self.act(world)
 
     def act(self, world: World) -> Array:

@@ -238,9 +238,8 @@ def resolve(
             stage = with_sensing(stage, outlearn.sensing)
     lessons = _read_parameters(stage, parts["environment_parameters"], mistakes)
     mistakes.raise_any()
-    return _with_checked_rollout(
-        TrainingConfig(stage, recipe, name, behavior, lessons, outlearn, tuple(notes))
-    )
+    config = TrainingConfig(stage, recipe, name, behavior, lessons, outlearn, tuple(notes))
+    return _with_checked_rollout(config)
 
 
 def _check_method(stage: Stage, trainer_type: str, outlearn: OutlearnSettings, mistakes: Mistakes) -> None:

@@ -35,9 +35,8 @@ def tone(
     pitch: float, seconds: float, overtones: tuple[float, ...] = (0.3, 0.1), glide: float = 1.0
 ) -> Array:
     """A struck note of `pitch` Hz, which slides to `glide` times that."""
-    phase = (
-        2 * np.pi * np.cumsum(np.geomspace(pitch, pitch * glide, int(seconds * SAMPLE_RATE))) / SAMPLE_RATE
-    )
+    pitches = np.geomspace(pitch, pitch * glide, int(seconds * SAMPLE_RATE))
+    phase = 2 * np.pi * np.cumsum(pitches) / SAMPLE_RATE
     loudness = np.array([1.0, *overtones])
     partials = np.sin(np.arange(1, len(loudness) + 1)[:, None] * phase, dtype=np.float32)
     return fade(loudness @ partials / loudness.sum())

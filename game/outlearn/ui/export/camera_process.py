@@ -56,9 +56,8 @@ class _Child:
 
     def _ask(self, request: tuple[str, str, State]) -> Array | UserError:
         if self._process is None:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__], stdin=subprocess.PIPE, stdout=subprocess.PIPE
-            )
+            command = [sys.executable, "-P", "-m", __name__]
+            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
         pickle.dump(request, requests)

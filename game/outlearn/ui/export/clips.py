@@ -48,9 +48,8 @@ class RunFrames:
             run.finish(player)
         self.middle = self._runs[0].ticks // 2
         self.last = max(run.ticks for run in self._runs) + ENDING_TICKS
-        self._runner = SceneRunner(
-            players[0].stage, partial(SceneOptions, flat_view=flat), self._note_endings
-        )
+        options = partial(SceneOptions, flat_view=flat)
+        self._runner = SceneRunner(players[0].stage, options, self._note_endings)
         self._inspector = Inspector(self._runner.scene, players[0]) if inspect else None
         self._tick = 0
         self._names = [player.name for player in players] if len(players) > 1 else [""]
@@ -118,8 +117,7 @@ def save_clip(run_frames: RunFrames, first: int, seconds: float, file: io.BytesI
     # With one palette and one pattern of dither, what stands still is stored once.
     samples = frames[:: math.ceil(len(frames) / PALETTE_FRAMES)]
     palette = Image.fromarray(np.concatenate(samples)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
-    opening, *rest = (
-        Image.fromarray(frame).quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames
-    )
+    images = map(Image.fromarray, frames)
+    opening, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     milliseconds = round(1000 * TICKS_PER_FRAME * TICK_SECONDS)
     opening.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)

@@ -52,9 +52,8 @@ class Atlas:
     def _grow_to(self, width: int, height: int) -> None:
         old = self.texture
         if width > old.width or height > old.height:
-            self.texture = self._new_texture(
-                max(width, 2 * FIRST_SIDE, old.width), max(height + FIRST_SIDE, old.height)
-            )
+            size = max(width, 2 * FIRST_SIDE, old.width), max(height + FIRST_SIDE, old.height)
+            self.texture = self._new_texture(*size)
             self.texture.write(old.read(), viewport=(0, 0, old.width, old.height))
 
     def _new_texture(self, width: int, height: int) -> Texture2D:

@@ -9,13 +9,7 @@ from arcade.gl import Framebuffer
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.graphics.painter import Painter, painting
 from outlearn.ui.graphics.renderer import Renderer, current_renderer
-from outlearn.ui.graphics.surface import (
-    PictureCache,
-    blending,
-    copy_upside_down,
-    drawing_into,
-    load_program,
-)
+from outlearn.ui.graphics.surface import PictureCache, blending, copy_upside_down, drawing_into, load_program
 from outlearn.ui.theme import Color
 
 BACKDROP_CACHE_PIXELS = 6_000_000
@@ -53,13 +47,9 @@ def paint_backdrop(painter: Painter, key: Hashable, paint: Callable[[Painter], N
 def shade(painter: Painter, shader: str, blend: tuple[int, int, int, int], **uniforms: object) -> None:
     """Run a fragment shader from the assets over the painter's rectangle. It is slow: do it while baking."""
     painter.flush()
-    context, camera = painter.renderer.context, painter.camera
-    left, right = (
-        (x * painter.scale - camera.x) / camera.scale for x in (painter.rect.x, painter.rect.right)
-    )
-    low, high = (
-        (y * painter.scale - camera.y) / camera.y_scale for y in (painter.rect.bottom, painter.rect.y)
-    )
+    context, camera, rect = painter.renderer.context, painter.camera, painter.rect
+    left, right = ((x * painter.scale - camera.x) / camera.scale for x in (rect.x, rect.right))
+    low, high = ((y * painter.scale - camera.y) / camera.y_scale for y in (rect.bottom, rect.y))
     program = load_program(context, "cover", shader)
     for name, value in {**uniforms, "corners": (left, low, right, high)}.items():
         program[name] = value

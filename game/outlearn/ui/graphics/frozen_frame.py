@@ -14,9 +14,8 @@ class FrozenFrame:
         self.size = width, height
         with drawing_into(window.ctx, self.size) as self._picture:
             gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
-            gl.glBlitFramebuffer(
-                0, height, width, 0, 0, 0, width, height, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST
-            )
+            source, target = (0, height, width, 0), (0, 0, width, height)
+            gl.glBlitFramebuffer(*source, *target, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
 
     def draw(self) -> None:
         copy_upside_down(self._context, self._picture, (0, 0, *self.size))

@@ -34,9 +34,8 @@ class Rect(NamedTuple):
         return self.x <= x < self.right and self.y <= y < self.bottom
 
     def overlaps(self, other: "Rect") -> bool:
-        return (
-            self.x < other.right and other.x < self.right and self.y < other.bottom and other.y < self.bottom
-        )
+        side_by_side = self.right <= other.x or other.right <= self.x
+        return not side_by_side and self.y < other.bottom and other.y < self.bottom
 
     def inset(self, sides: float, ends: float | None = None) -> "Rect":
         ends = sides if ends is None else ends

@@ -97,9 +97,8 @@ class Shapes:
         if self.camera.y_scale > 0:  # what stands still in the layout is sharpest on whole pixels
             x, y, width, height = self.snapped(rect)
             outline = outline and max(round(outline * self.scale), 1) / self.scale
-            is_plain = color[3:] in ((), (255,)) and not (
-                outline or blur or fade_to or angle or slant or taper
-            )
+            is_opaque = color[3:] in ((), (255,))
+            is_plain = is_opaque and not (outline or blur or fade_to or angle or slant or taper)
             if is_plain and width * (height - 4 * radius) * self.scale**2 > LEAST_FILL_PIXELS:
                 self._fill_box(Rect(x, y, width, height), color, radius)
                 return
@@ -189,9 +188,8 @@ class Shapes:
         step = np.reshape(ends, (-1, 2)) - first
         length = np.hypot(step[:, 0], step[:, 1]) + width
         angle = np.arctan2(step[:, 1], step[:, 0])
-        self.boxes(
-            first + step / 2, length, width, color, radius=width, angle=angle, blur=blur, opacity=opacity
-        )
+        centres = first + step / 2
+        self.boxes(centres, length, width, color, radius=width, angle=angle, blur=blur, opacity=opacity)
 
     def path(
         self, points: ArrayLike, color: ArrayLike, width: ArrayLike = 2, *, opacity: ArrayLike = 1
@@ -210,10 +208,9 @@ class Shapes:
     def _fill_box(self, rect: Rect, color: Color, radius: float) -> None:
         """Only its two ends, with their round corners, are shapes."""
         if radius:
-            end = rect._replace(height=2 * radius + 2)
-            self.boxes(
-                [end.center, end.moved(0, rect.height - end.height).center], *end[2:], color, radius=radius
-            )
+            top = rect._replace(height=2 * radius + 2)
+            bottom = top.moved(0, rect.height - top.height)
+            self.boxes([top.center, bottom.center], top.width, top.height, color, radius=radius)
         self.gathered.append(Fill(rect.inset(0, radius), color))
 
     def _add(

@@ -46,9 +46,8 @@ class ModelProbe:
             return np.zeros(0), np.zeros(0)
         ticks = np.arange(0, tick + 1, VALUE_EVERY_TICKS)[-VALUE_WINDOW_TICKS // VALUE_EVERY_TICKS :]
         if missing := [each for each in ticks.tolist() if each not in self._values]:
-            self._values.update(
-                zip(missing, self.probe(run.states[missing])["value"].ravel().tolist(), strict=True)
-            )
+            values = self.probe(run.states[missing])["value"].ravel()
+            self._values.update(zip(missing, values.tolist(), strict=True))
         return ticks, np.array([self._values[each] for each in ticks.tolist()])
 
     def _follow(self, run: Episode) -> None:

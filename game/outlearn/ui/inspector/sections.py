@@ -50,9 +50,8 @@ class ActionSection(InspectorSection):
     def paint(self, painter: Painter) -> None:
         if not self.spec.branches:
             self.paint_heading(painter, "Chooses", "from −1 to 1")
-            self._paint_vector(
-                painter, np.zeros(self.spec.action_shape) if self.taken is None else self.taken
-            )
+            action = np.zeros(self.spec.action_shape) if self.taken is None else self.taken
+            self._paint_vector(painter, action)
             return
         note = "no probabilities" if self.chances is None else "probability of each action"
         self.paint_heading(painter, "Chooses", note)
@@ -149,11 +148,10 @@ class ObservationSection(InspectorSection):
                 place, unit = place.split_left(-44, 0)
                 painter.text(unit, row.unit, WORDS, theme.FAINT, "right")
             parts = values[row.columns]
-            rest = (
-                _paint_bars(painter, place, parts)
-                if len(parts) > 2
-                else _paint_numbers(painter, place, parts, size)
-            )
+            if len(parts) > 2:
+                rest = _paint_bars(painter, place, parts)
+            else:
+                rest = _paint_numbers(painter, place, parts, size)
             painter.text(rest, _row_name(row, usual), Style(size), theme.MUTED)
 
 
@@ -186,9 +184,8 @@ def _row_name(row: ReadingRow, usual: tuple[str, ...]) -> str:
 def _cells(rect: Rect, count: int, columns: int, height: float) -> list[Rect]:
     """Column after column."""
     lines = math.ceil(count / columns)
-    return [cell for column in rect.columns(columns, COLUMN_GAP) for cell in column.rows(lines, 0, height)][
-        :count
-    ]
+    cells = [cell for column in rect.columns(columns, COLUMN_GAP) for cell in column.rows(lines, 0, height)]
+    return cells[:count]
 
 
 def _color_of_sign(value: float) -> Color:

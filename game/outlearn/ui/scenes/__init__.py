@@ -9,25 +9,25 @@ __all__ = ["Figure", "Scene", "SceneOptions", "Senses", "make_scene", "register_
 
 
 def _cartpole() -> type[Scene]:
-    from outlearn.ui.scenes.cartpole import CartPoleScene
+    from outlearn.ui.scenes.cartpole.scene import CartPoleScene
 
     return CartPoleScene
 
 
 def _labyrinth() -> type[Scene]:
-    from outlearn.ui.scenes.labyrinth import LabyrinthScene
+    from outlearn.ui.scenes.labyrinth.scene import LabyrinthScene
 
     return LabyrinthScene
 
 
 def _sorter() -> type[Scene]:
-    from outlearn.ui.scenes.sorter import SorterScene
+    from outlearn.ui.scenes.sorter.scene import SorterScene
 
     return SorterScene
 
 
 def _fetch() -> type[Scene]:
-    from outlearn.ui.scenes.fetch import FetchScene
+    from outlearn.ui.scenes.fetch.scene import FetchScene
 
     return FetchScene
 

@@ -79,12 +79,7 @@ class Particles:
         left = 1 - alive["age"] / alive["life"]
         paper, turned = alive["spin"] != 0, alive["spin"] * alive["age"]
         size = alive["size"] * scale * np.where(paper, 1, np.sqrt(left))
-        painter.boxes(
-            project(alive["position"]) if project else alive["position"],
-            size,
-            size * np.where(paper, 0.15 + 0.5 * np.abs(np.cos(1.7 * turned)), 1),
-            alive["color"],
-            radius=size * ~paper,
-            angle=turned,
-            opacity=np.minimum(3 * left, 1),
-        )
+        centres = project(alive["position"]) if project else alive["position"]
+        height = size * np.where(paper, 0.15 + 0.5 * np.abs(np.cos(1.7 * turned)), 1)
+        radius, opacity = np.where(paper, 0, size), np.minimum(3 * left, 1)
+        painter.boxes(centres, size, height, alive["color"], radius=radius, angle=turned, opacity=opacity)

@@ -1,6 +1,5 @@
 """What playing and watching share: a scene that fills the window, its runner, the HUD and steering."""
 
-from collections.abc import Callable, Mapping
 from functools import partial
 
 from outlearn.levels import Stage, full_title
@@ -38,14 +37,9 @@ class ArenaScreen(Screen):
     def after_tick(self) -> None:
         """Every episode has gone on by one tick."""
 
-    def shortcut(self, symbol: int, actions: Mapping[str, Callable[[], object]]) -> bool:
-        """Run the action that the key is bound to. Any other key may be a tap of the steering."""
-        for name, action in actions.items():
-            if symbol == self.window.binding(name):
-                action()
-                return True
+    def on_key(self, symbol: int, modifiers: int) -> bool:
         self.steering.tap(symbol)
-        return False
+        return super().on_key(symbol, modifiers)
 
     def on_show(self) -> None:
         self.steering.release()

@@ -50,7 +50,7 @@ def paint_verdict(painter: Painter, cell: Rect, outcome: Outcome, score: Score) 
 
 
 class ArenaGrid(Widget):
-    """As a widget it paints each round's verdict. `draw_scenes` draws the arenas beneath."""
+    """The arenas are drawn in every frame, and each round's verdict is painted over them once."""
 
     def __init__(
         self,
@@ -96,10 +96,11 @@ class ArenaGrid(Widget):
             self._scenes[row].reset()
         self.refresh()
 
-    def draw_scenes(self, painter: Painter) -> None:
+    def draw(self, painter: Painter) -> None:
         for scene, cell, states in zip(self._scenes, self._cells, self._recent, strict=True):
             time = math.inf if states[-1]["ending"] else self._ticker.between
             scene.draw(painter, cell, Figure(states, time, color=theme.AI))
+        super().draw(painter)
 
     def paint(self, painter: Painter) -> None:
         for cell in self._cells:

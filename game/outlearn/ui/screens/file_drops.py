@@ -1,6 +1,5 @@
 """A file dropped on the window: a model or a recording to race or watch, or a stage to play."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from outlearn.campaign.recorded import RecordedRound
@@ -15,8 +14,9 @@ from outlearn.ui import theme
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.recordings.replay import ReplayScreen
 from outlearn.ui.screens.starting import race, watch
-from outlearn.ui.widgets import Button, Choice, Label
+from outlearn.ui.widgets import Choice, Label
 from outlearn.ui.window import GameWindow
+from outlearn.ui.window.page import Answers
 
 
 def open_file(window: GameWindow, path: Path) -> None:
@@ -38,14 +38,11 @@ def _offer_recording(window: GameWindow, path: Path) -> None:
     )
     if recorded.parameters:
         about += f" It was played with {parameters_text(recorded.parameters)}."
-    answers: list[tuple[str, Callable[[], object] | None]] = [
-        ("Replay it", lambda: window.push(ReplayScreen(window, path))),
-        ("Cancel", None),
-    ]
+    answers: Answers = {"Replay it": lambda: window.push(ReplayScreen(window, path)), "Cancel": None}
     if recorded.obstacle:
         about += f" It {recorded.obstacle}, so it cannot be raced."
     else:
-        answers.insert(0, ("Race it", lambda: race(window, recorded.stage, ghosts)))
+        answers = {"Race it": lambda: race(window, recorded.stage, ghosts), **answers}
     window.top.on_interrupt()
     window.top.ask("A recording", about, answers)
 
@@ -76,8 +73,7 @@ def _offer_model(window: GameWindow, path: Path) -> None:
     top.on_interrupt()
     row, rest = top.open_dialog("Your model", 640, 310).split_top(theme.ROW_HEIGHT)
     words, buttons = rest.split_top(-theme.ROW_HEIGHT)
-    assert top.dialog
-    about = top.dialog.add(Label(words, "", color=theme.MUTED, wrap=True))
+    about = top.top_layer.add(Label(words, "", color=theme.MUTED, wrap=True))
 
     def describe(stage: Stage) -> None:
         player = fits[stage]
@@ -86,13 +82,10 @@ def _offer_model(window: GameWindow, path: Path) -> None:
             about.text += " The round will have that physics."
 
     describe(first)
-
-    choice = top.dialog.add(Choice(row, "Stage", list(fits), first, describe, full_title))
-    actions = {
+    choice = top.top_layer.add(Choice(row, "Stage", list(fits), first, describe, full_title))
+    answers: Answers = {
         "Race it": lambda: race(window, choice.value, [str(path)]),
         "Watch it": lambda: watch(window, choice.value, [str(path)]),
         "Cancel": None,
     }
-    for place, (text, action) in zip(buttons.columns(3, 8), actions.items(), strict=True):
-        top.dialog.add(Button(place, text, top.closing_dialog(action)))
-    top.dialog.focus = top.dialog.controls[1]
+    top.top_layer.focus = top.add_answers(buttons.columns(3, 8), answers)[0]

@@ -69,9 +69,8 @@ class SettingsScreen(Screen):
         self.add(Label(next(rows), note, theme.SMALL, theme.MUTED))
         table, button = right.split_top(-theme.ROW_HEIGHT, 12)
         columns = Column("Action", 2), Column("Key", 1, "right")
-        self.bindings = self.add(
-            ScrollList(table, list(ACTION_NAMES), self._cells, columns, on_activate=self._listen)
-        )
+        self.bindings = self.add(ScrollList(table, list(ACTION_NAMES), self._cells, columns))
+        self.bindings.on_activate = self._listen
         self.add(Button(button, "Reset the keys", partial(self._change, "keys", DEFAULT_KEYS)))
         self._listening_for: str | None = None
         arrows = key.UP, key.DOWN, key.LEFT, key.RIGHT
@@ -105,7 +104,7 @@ class SettingsScreen(Screen):
     def _listen(self, action: str) -> None:
         self._listening_for = action
         message = "Press the new key. If another action has it, the two swap."
-        self.ask(ACTION_NAMES[action], message, [("Cancel", partial(setattr, self, "_listening_for", None))])
+        self.ask(ACTION_NAMES[action], message, {"Cancel": partial(setattr, self, "_listening_for", None)})
 
     def _change(self, name: str, value: object) -> None:
         setattr(self.window.settings, name, value)

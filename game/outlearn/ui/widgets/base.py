@@ -8,6 +8,7 @@ from outlearn.ui.graphics import Align, Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.graphics.shapes import Fill
 from outlearn.ui.theme import Color, Style
+from outlearn.ui.widgets.marks import paint_bar
 
 
 def _is_plain(value: object) -> bool:
@@ -101,10 +102,11 @@ class Label(Widget):
 
 @dataclass(eq=False)
 class Panel(Widget):
-    """A card to put other widgets on, within `inner`."""
+    """A card to put other widgets on, within `inner`, or for `paint_with` to paint on."""
 
     title: str = ""
     color: Color = theme.PANEL
+    paint_with: Callable[[Painter], object] = ignore
 
     @property
     def inner(self) -> Rect:
@@ -114,6 +116,7 @@ class Panel(Widget):
     def paint(self, painter: Painter) -> None:
         painter.box(self.rect, self.color, theme.RADIUS)
         painter.text(self.rect.inset(theme.GAP)._replace(height=16), self.title, theme.CAPTION, theme.MUTED)
+        self.paint_with(painter)
 
 
 @dataclass(eq=False)
@@ -122,6 +125,4 @@ class ProgressBar(Widget):
     color: Color = theme.AI
 
     def paint(self, painter: Painter) -> None:
-        done = self.rect._replace(width=self.rect.width * min(max(self.value, 0), 1))
-        painter.box(self.rect, theme.RAISED, theme.RADIUS)
-        painter.box(done, self.color, theme.RADIUS)
+        paint_bar(painter, self.rect, self.value, self.color, theme.RAISED)

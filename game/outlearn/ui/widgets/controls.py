@@ -12,7 +12,7 @@ from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets.base import Widget, ignore
-from outlearn.ui.widgets.marks import paint_chevron
+from outlearn.ui.widgets.marks import paint_bar, paint_chevron
 
 T = TypeVar("T")
 SIDEWAYS = {key.LEFT: -1, key.RIGHT: 1}
@@ -167,8 +167,7 @@ class Slider(Row):
     def paint_value(self, painter: Painter) -> None:
         track = self.track
         share = min(max((self.value - self.low) / ((self.high - self.low) or 1), 0), 1)
-        painter.box(track, theme.INK, theme.RADIUS)
-        painter.box(track._replace(width=track.width * share), self.highlight, theme.RADIUS)
+        paint_bar(painter, track, share, self.highlight)
         painter.disc(track.x + track.width * share, track.center[1], 8, self.ink)
         _, figure = self.field.split_left(-68)
         painter.text(figure, self.describe(self.value), theme.FIGURE, self.ink, "right")

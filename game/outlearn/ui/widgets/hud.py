@@ -10,6 +10,7 @@ from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.widgets import KeyHints, Widget
+from outlearn.ui.widgets.marks import paint_bar
 from outlearn.ui.widgets.medals import lead_color, lead_text
 
 EDGE = 24
@@ -109,8 +110,7 @@ class Standings(Widget):
             used = painter.text(inside.moved(0, -2), row.text, theme.FIGURE, row.text_color, "right")
             painter.text(inside.split_left(-used - 1, 8)[0].moved(0, -2), row.name, theme.SMALL, row.color)
             track = Rect(inside.x, place.bottom - 6, inside.width, 2)
-            painter.box(track, theme.LINE)
-            painter.box(track._replace(width=track.width * min(row.progress, 1)), row.color)
+            paint_bar(painter, track, row.progress, row.color, theme.LINE)
 
 
 class Banner(Widget):

@@ -31,9 +31,7 @@ class Layer:
     def add_buttons(
         self, places: Sequence[Rect], actions: Mapping[str, Callable[[], object]]
     ) -> list[Button]:
-        return [
-            self.add(Button(place, *action)) for place, action in zip(places, actions.items(), strict=True)
-        ]
+        return [self.add(Button(at, text, actions[text])) for at, text in zip(places, actions, strict=True)]
 
     def remove(self, *widgets: Widget) -> None:
         self.widgets = [widget for widget in self.widgets if widget not in widgets]

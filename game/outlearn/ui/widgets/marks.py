@@ -8,6 +8,11 @@ from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.theme import Color, Style
 
 
+def paint_bar(painter: Painter, track: Rect, share: float, color: Color, ground: Color = theme.INK) -> None:
+    painter.box(track, ground, theme.RADIUS)
+    painter.box(track._replace(width=track.width * min(share, 1)), color, theme.RADIUS)
+
+
 def paint_chevron(
     painter: Painter, tip: complex, depth: complex, color: Color, width: float, spread: float = 1.0
 ) -> None:

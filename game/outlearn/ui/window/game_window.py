@@ -6,6 +6,7 @@ from pathlib import Path
 
 import arcade
 from arcade import key
+from pyglet.window.key import user_key
 
 from outlearn.campaign.medals import score_key
 from outlearn.campaign.scores import Record, Scores
@@ -31,6 +32,7 @@ RELEASE_EVERY_SECONDS = 10.0  # at most, and only in a frame that loads somethin
 REPEAT_AFTER_SECONDS, REPEAT_EVERY_SECONDS = 0.35, 0.06
 REPEATING_KEYS = (key.LEFT, key.RIGHT, key.UP, key.DOWN, key.PAGEUP, key.PAGEDOWN)
 RESERVED_KEYS = (key.ENTER, key.ESCAPE, key.F11)
+SAME_AS = {key.NUM_ENTER: key.ENTER, user_key(23): key.TAB}  # X11 gives Shift+Tab only its scan code
 SMALLEST_SIZE = 640, 360
 SCREEN_SHARE = 0.9  # the most of a small display that the window takes at first
 
@@ -224,7 +226,7 @@ class GameWindow(arcade.Window):
             self.settings.full_screen = not self.settings.full_screen
             self.apply_settings()
         else:
-            self._press(key.ENTER if symbol == key.NUM_ENTER else symbol, modifiers)
+            self._press(SAME_AS.get(symbol, symbol), modifiers)
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self.held.discard(symbol)

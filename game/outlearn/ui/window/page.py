@@ -1,6 +1,7 @@
 """What the window asks of a screen: widgets, a focus, key hints, dialogs, and hooks to override."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
@@ -11,10 +12,11 @@ from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.frozen_frame import FrozenFrame
 from outlearn.ui.graphics.layout import FOOTER, FULL, HEADER, Rect
-from outlearn.ui.widgets import Drawing, Hint, KeyHints, Label, Layer, Panel, Widget
+from outlearn.ui.widgets import Button, Drawing, Hint, KeyHints, Label, Layer, Panel, Widget
 
 W = TypeVar("W", bound=Widget)
-Shortcut: TypeAlias = tuple[int, str, Callable[[], object]]  # a key, its hint and its action
+Shortcut: TypeAlias = tuple[int, str, Callable[[], object]]  # a key, its hint (or none) and its action
+Answers: TypeAlias = Mapping[str, Callable[[], object] | None]  # a dialog's, by their words
 MENU_HINTS: tuple[Hint, ...] = (((key.UP, key.DOWN), "Move"), (key.ENTER, "Choose"), (key.ESCAPE, "Back"))
 
 
@@ -31,8 +33,6 @@ class Page:
         self._trim = Layer()
         self._header = self._trim.add(Drawing(HEADER, self._paint_header))
         self._trim.add(self.hint_bar)
-        self._shade = Layer()
-        self._shade.add(Drawing(FULL, lambda painter: painter.box(FULL, theme.faded(theme.INK, 0.72))))
         self._frozen: FrozenFrame | None = None
         self._dragged: Widget | None = None
         self._key_actions: dict[int, Callable[[], object]] = {}
@@ -47,32 +47,30 @@ class Page:
     def set_hints(self, *entries: Hint | Shortcut) -> None:
         """List every shortcut here: this is also how the mouse and the pad reach them."""
         self._key_actions = {entry[0]: entry[2] for entry in entries if len(entry) == 3}
-        hints = tuple(entry[:2] for entry in entries)
+        hints = tuple(entry[:2] for entry in entries if entry[1])
         if hints != self.hint_bar.hints:
             self.hint_bar.hints = hints
 
-    def ask(
-        self, title: str, message: str, answers: Sequence[tuple[str, Callable[[], object] | None]]
-    ) -> None:
+    def ask(self, title: str, message: str, answers: Answers) -> None:
         """A dialog with a button for each answer. The first has the focus, and Esc gives none."""
         inside = self.open_dialog(title, max(560, 190 * len(answers)), 270)
         words, row = inside.split_top(-theme.ROW_HEIGHT)
-        actions = {text: self.closing_dialog(action) for text, action in answers}
         self.top_layer.add(Label(words, message, color=theme.MUTED, wrap=True))
-        self.top_layer.add_buttons(row.columns(len(actions), 8), actions)
+        self.add_answers(row.columns(len(answers), 8), answers)
 
-    def closing_dialog(self, action: Callable[[], object] | None) -> Callable[[], object]:
-        """What a dialog's button does: close the dialog, then act."""
+    def add_answers(self, places: Sequence[Rect], answers: Answers) -> list[Button]:
+        """The open dialog's buttons. Each closes it, and then acts."""
 
-        def close_and_act() -> None:
+        def answer(action: Callable[[], object] | None) -> None:
             self.dialog = None
             if action:
                 action()
 
-        return close_and_act
+        actions = {text: partial(answer, action) for text, action in answers.items()}
+        return self.top_layer.add_buttons(places, actions)
 
     def confirm(self, title: str, message: str, verb: str, action: Callable[[], object]) -> None:
-        self.ask(title, message, [("Cancel", None), (verb, action)])
+        self.ask(title, message, {"Cancel": None, verb: action})
 
     def open_dialog(self, title: str, width: float, height: float) -> Rect:
         """Make `dialog`, and so `top_layer`, a card that takes all input. Returns the room for widgets."""
@@ -95,10 +93,7 @@ class Page:
         """Once a frame. `seconds` is capped, so a stall brings no burst."""
 
     def draw_under(self, painter: Painter) -> None:
-        """Draw scenes beneath the widgets."""
-
-    def draw_over(self, painter: Painter) -> None:
-        """Draw scenes above the widgets, and beneath any dialog."""
+        """Draw what changes in every frame, such as a scene, beneath the widgets."""
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         """A key that the focused widget did not use. Return True if it must not move the focus or go back."""
@@ -144,7 +139,7 @@ class Page:
             self._frozen.draw()
         else:
             self._draw_own(painter)
-            self._shade.draw(painter)
+            painter.box(FULL, theme.faded(theme.INK, 0.72))
             painter.flush()
             self._frozen = FrozenFrame(get_window())
         self.dialog.draw(painter)
@@ -152,7 +147,6 @@ class Page:
     def _draw_own(self, painter: Painter) -> None:
         self.draw_under(painter)
         self.ui.draw(painter)
-        self.draw_over(painter)
         self._trim.draw(painter)
 
     def press(self, symbol: int, modifiers: int = 0) -> None:

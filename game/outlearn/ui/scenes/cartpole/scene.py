@@ -194,9 +194,8 @@ class CartPoleScene(Scene):
         for place, (title, series, least) in zip(painter.rect.rows(2, 0), lanes, strict=True):
             most = max(least, *(np.abs(each.y).max() for each in series))
             low = 0 if self._swings and series is leans else -most
-            chart = LineChart(
-                place, title, series, y_range=(low, most), describe_x="{:g} s".format, color=None
-            )
+            chart = LineChart(place, title, series, y_range=(low, most), color=None)
+            chart.describe_x = "{:g} s".format
             chart.paint(painter)
 
 

@@ -46,16 +46,10 @@ def paint_stick(
 
 
 def paint_tree(painter: Painter, x: float, y: float, leaves: Color, opacity: float = 1.0) -> None:
-    painter.box(
-        Rect.around(x, y + 0.35, 0.75, 1.5),
-        faded(mixed(BARK, INK, 0.4), opacity),
-        radius=0.3,
-        fade_to=faded(BARK, opacity),
-    )
-    light, dark = (
-        faded(mixed(leaves, (240, 250, 170), 0.3), opacity),
-        faded(mixed(leaves, INK, 0.25), opacity),
-    )
+    trunk, shaded = Rect.around(x, y + 0.35, 0.75, 1.5), mixed(BARK, INK, 0.4)
+    painter.box(trunk, faded(shaded, opacity), radius=0.3, fade_to=faded(BARK, opacity))
+    light = faded(mixed(leaves, (240, 250, 170), 0.3), opacity)
+    dark = faded(mixed(leaves, INK, 0.25), opacity)
     for across, up, radius in ((0, 2.25, 0.95), (-0.72, 1.55, 0.85), (0.72, 1.55, 0.85), (0, 1.35, 0.8)):
         painter.disc(x + across, y + up, radius, light, fade_to=dark)
 
@@ -71,15 +65,11 @@ def paint_park(painter: Painter, rules: int) -> None:
     painter.fill(mixed(season.hedge, INK, 0.35))
     bushes = random.uniform((-24, -20), (38, 20), (900, 2))
     for (x, y), radius in zip(bushes[np.argsort(-bushes[:, 1])], random.uniform(0.9, 1.9, 900), strict=True):
-        painter.disc(
-            x, y, radius, mixed(season.hedge, INK, 0.3 - 0.1 * radius), fade_to=mixed(season.hedge, INK, 0.4)
-        )
+        top_color = mixed(season.hedge, INK, 0.3 - 0.1 * radius)
+        painter.disc(x, y, radius, top_color, fade_to=mixed(season.hedge, INK, 0.4))
     painter.box(Rect.around(0, -0.2, 2 * right + 1, 2 * top + 1), faded(INK, 0.5), radius=0.6, blur=0.8)
-    painter.box(
-        Rect.around(0, 0, 2 * right + 0.3, 2 * top + 0.3),
-        mixed(season.lawn, CREAM, 0.08),
-        fade_to=season.lawn,
-    )
+    lawn = Rect.around(0, 0, 2 * right + 0.3, 2 * top + 0.3)
+    painter.box(lawn, mixed(season.lawn, CREAM, 0.08), fade_to=season.lawn)
     painter.boxes([(x, 0) for x in np.arange(1 - right, right, 3.8)], 1.9, 2 * top, (255, 255, 220, 14))
     tufts = random.uniform(0.4 - HALF_SIZE, HALF_SIZE - 0.4, (130, 2))
     for lean in (-0.12, 0.0, 0.12):

@@ -30,23 +30,17 @@ class View:
         seen = (width + 30, height) if flat else (width * 1.08 + 30, height * math.cos(pitch) + 6)
         scale = FILL * min(rect.width / seen[0], rect.height / seen[1])
         roll, lean = math.radians(tilt[0]), -pitch - math.radians(tilt[1])
-        about_y = np.array(
-            [[math.cos(roll), 0, math.sin(roll)], [0, 1, 0], [-math.sin(roll), 0, math.cos(roll)]]
-        )
-        about_x = np.array(
-            [[1, 0, 0], [0, math.cos(lean), -math.sin(lean)], [0, math.sin(lean), math.cos(lean)]]
-        )
+        cos, sin = math.cos(roll), math.sin(roll)
+        about_y = np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
+        cos, sin = math.cos(lean), math.sin(lean)
+        about_x = np.array([[1, 0, 0], [0, cos, -sin], [0, sin, cos]])
         turn = about_x @ about_y
         right, up, towards = np.column_stack([turn, -turn @ (size[0] / 2, size[1] / 2, 0)])
         depth = np.array([0, 0, 0, 1]) - nearness * towards
         lift = (-0.02 if flat else 0.034) * height  # leaves room above for a clock
-        rows = (
-            right * 2 * scale / rect.width,
-            (up + lift * depth) * 2 * scale / rect.height,
-            np.zeros(4),
-            depth,
-        )
-        return cls(np.array(rows), rect, scale)
+        x = right * 2 * scale / rect.width
+        y = (up + lift * depth) * 2 * scale / rect.height
+        return cls(np.array([x, y, np.zeros(4), depth]), rect, scale)
 
     @classmethod
     def from_above(cls, rect: Rect, size: tuple[float, float]) -> "View":

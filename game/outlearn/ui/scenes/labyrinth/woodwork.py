@@ -72,9 +72,8 @@ class Solid:
     def __init__(self, picture: Framebuffer, plan: PlanPicture, quads: Array) -> None:
         self._picture, self._plan = picture, plan
         vertices = picture.ctx.buffer(data=quads[:, _TRIANGLES].astype("f4").tobytes())
-        self._geometry = picture.ctx.geometry(
-            [BufferDescription(vertices, "3f 3f", ["in_corner", "in_paint"])]
-        )
+        layout = BufferDescription(vertices, "3f 3f", ["in_corner", "in_paint"])
+        self._geometry = picture.ctx.geometry([layout])
 
     def draw(
         self, painter: Painter, view: View, light: Light, blend: tuple[int, int, int, int] = OVER

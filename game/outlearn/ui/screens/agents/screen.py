@@ -11,14 +11,14 @@ from outlearn.players import load_model
 from outlearn.runs.folders import MAX_ID_LENGTH, Run, list_runs
 from outlearn.runs.resuming import differing_settings, resumed_config
 from outlearn.ui import theme
-from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.agents.details import Details, ListedRun
 from outlearn.ui.screens.agents.timeline import TimelineScreen
 from outlearn.ui.screens.arena_grid import ArenaGrid
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.live import LiveScreen, curves, rounds
+from outlearn.ui.screens.live import curves, rounds
 from outlearn.ui.screens.live.installing import with_training_extra
+from outlearn.ui.screens.live.screen import LiveScreen
 from outlearn.ui.widgets import Button, Column, Label, LineChart, Panel, ScrollList, TextField
 from outlearn.ui.widgets.lists import Cell
 from outlearn.ui.window import GameWindow
@@ -48,9 +48,7 @@ class AgentsScreen(Screen):
         chart, details = right.split_top(236, 12)
         self._idle = self.add(Panel(self._stage_rect))
         race = self._on_selected(partial(rounds.race, window))
-        self.list: ScrollList[ListedRun] = self.add(
-            ScrollList(left, [], self._cells, COLUMNS, empty=NO_AGENTS)
-        )
+        self.list = self.add(ScrollList[ListedRun](left, [], self._cells, COLUMNS, empty=NO_AGENTS))
         self.list.on_select, self.list.on_activate = lambda _: self._show(), lambda _: race()
         self.chart = self.add(LineChart(chart, "Success", y_range=(0, 1), empty=""))
         self.chart.describe_x, self.chart.describe_y = curves.duration, "{:.0%}".format
@@ -80,10 +78,6 @@ class AgentsScreen(Screen):
         self._idle.visible = not self.arenas
         if self.arenas:
             self.arenas.update(seconds)
-
-    def draw_under(self, painter: Painter) -> None:
-        if self.arenas:
-            self.arenas.draw_scenes(painter)
 
     def _on_selected(self, action: Callable[[Run], object]) -> Callable[[], object]:
         return lambda: action(self.list.selected.run) if self.list.selected else None
@@ -128,10 +122,9 @@ class AgentsScreen(Screen):
             config = agent.run.config()
             player = load_model(agent.run.id, config.stage, agent.run.best_model)
             physics = rounds.changed_physics(config)
-            self.arenas = self.add(
-                ArenaGrid(self.window, self._stage_rect, config.stage, (2, 1), lambda _: physics)
-            )
+            self.arenas = ArenaGrid(self.window, self._stage_rect, config.stage, (2, 1), lambda _: physics)
             self.arenas.player = player
+            self.add(self.arenas)
 
     def _cells(self, agent: ListedRun) -> list[Cell]:
         info, run = agent.info, agent.run
@@ -156,15 +149,14 @@ class AgentsScreen(Screen):
             needed = int(info.steps * (1 + seconds / max(info.train_seconds, 0.1)))
             max_steps = max(limit, needed) if info.steps >= limit else limit
             config = resumed_config(run, run.stage(), max_seconds=seconds, max_steps=max_steps)
-            with_training_extra(
-                self, lambda: self.window.push(LiveScreen(self.window, config, run, resume=True))
-            )
+            live = partial(LiveScreen, self.window, config, run, resume=True)
+            with_training_extra(self, lambda: self.window.push(live()))
 
         if run.is_training():
             raise UserError(f"{run.id} is training in another window. Stop it there first.")
         if run.info().ending == "finished":
             raise UserError(f"{run.id} has nothing left to copy. To improve it, train a new agent from it.")
-        answers = [(curves.duration(seconds), partial(resume, seconds)) for seconds in EXTRA_SECONDS]
+        answers = {curves.duration(seconds): partial(resume, seconds) for seconds in EXTRA_SECONDS}
         self.ask("Resume training", f"{run.id} goes on from where it stopped. For how much longer?", answers)
 
     def _ask_name(self, run: Run) -> None:
@@ -176,9 +168,8 @@ class AgentsScreen(Screen):
 
         field, note = self.open_dialog("Rename", 560, 190).split_top(theme.ROW_HEIGHT, 10)
         self.top_layer.add(TextField(field, "", run.id, on_submit=rename, max_length=MAX_ID_LENGTH))
-        self.top_layer.add(
-            Label(note, "Enter renames it, and Esc leaves it as it is.", theme.SMALL, theme.MUTED)
-        )
+        advice = "Enter renames it, and Esc leaves it as it is."
+        self.top_layer.add(Label(note, advice, theme.SMALL, theme.MUTED))
 
     def _confirm_delete(self, run: Run) -> None:
         def delete() -> None:

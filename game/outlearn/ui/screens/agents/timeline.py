@@ -17,6 +17,7 @@ from outlearn.ui.screens.arena_grid import VERDICT_STYLE, cells, paint_corners, 
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
 from outlearn.ui.widgets import Drawing
+from outlearn.ui.widgets.marks import paint_bar
 from outlearn.ui.window import GameWindow
 
 # The best model has the last.
@@ -34,9 +35,8 @@ class TimelineScreen(Screen):
         if not self.milestones:
             raise UserError(f"{run.id} has no models yet. Resume it first.")
         self._stage, self._physics = config.stage, rounds.changed_physics(config)
-        self.players = [
-            load_model(run.id, config.stage, run.milestone_model(m.steps)) for m in self.milestones
-        ]
+        models = [run.milestone_model(milestone.steps) for milestone in self.milestones]
+        self.players = [load_model(run.id, config.stage, model) for model in models]
         count = len(self.players)
         self._colors = COLORS[-count:]
         # Each has a runner of its own, since each can have a scene of its own.
@@ -138,5 +138,4 @@ class TimelineScreen(Screen):
             painter.text(result, text, VERDICT_STYLE, tint)
         else:
             track, progress = result.centered(result.width, 6), float(attempt.states[-1]["progress"])
-            painter.box(track, theme.INK, theme.RADIUS)
-            painter.box(track._replace(width=track.width * progress), color, theme.RADIUS)
+            paint_bar(painter, track, progress, color)

@@ -30,10 +30,11 @@ from outlearn.ui.screens.editor.canvas import Canvas, Plan
 from outlearn.ui.screens.editor.draft import BLANK, REPLACED_FOLDER, Draft, Loss, edited
 from outlearn.ui.screens.editor.tools import ERASE, TOOLS, Tool, resized
 from outlearn.ui.screens.race.play import PlayScreen
-from outlearn.ui.screens.train import TrainScreen
+from outlearn.ui.screens.train.screen import TrainScreen
 from outlearn.ui.screens.watch.screen import WatchScreen
 from outlearn.ui.widgets import Choice, Column, Label, Panel, ScrollList, TextField
 from outlearn.ui.window import GameWindow
+from outlearn.ui.window.page import Answers
 
 SIZES = ((184.0, 154.0), STANDARD_SIZE, (368.0, 308.0), (460.0, 385.0))  # all of one shape
 SIZE_TEXT = "{0[0]:g} × {0[1]:g}"
@@ -212,8 +213,7 @@ class EditorScreen(Screen):
                 f"{cause.format(self.draft.target.name)} Keep both saves this board as {spare.name}. "
                 f'Replace moves the old file to "{REPLACED_FOLDER}" in the data folder.'
             )
-            answers = ("Cancel", None), ("Keep both", partial(write, spare)), ("Replace", write)
-            self.ask(title, message, answers)
+            self.ask(title, message, {"Cancel": None, "Keep both": partial(write, spare), "Replace": write})
         else:
             write()
 
@@ -225,7 +225,7 @@ class EditorScreen(Screen):
             then()
 
         if self.draft.unsaved:
-            answers = ("Save", partial(self._save, then)), ("Discard", discard), ("Cancel", None)
+            answers: Answers = {"Save": partial(self._save, then), "Discard": discard, "Cancel": None}
             message = f"{self.draft.board.name} has changes that are not saved."
             self.ask("Save your changes?", message, answers)
         else:

@@ -14,6 +14,7 @@ from outlearn.ui.screens.lab.graph import STEP_SECONDS, ChainGraph
 from outlearn.ui.screens.lab.grid_screen import GridScreen
 from outlearn.ui.screens.lab.markov_screen import EXPLANATIONS, MarkovScreen, Topic
 from outlearn.ui.widgets import Column, Label, Panel, ScrollList
+from outlearn.ui.widgets.lists import Cell
 from outlearn.ui.window import GameWindow
 
 COLUMNS = Column(), Column(align="right")
@@ -26,6 +27,14 @@ TOPICS = {
     Topic.DECISIONS: ("The best policy", MACHINE),
     Topic.HIDDEN: ("The filter and Viterbi", WEATHER),
 }
+
+
+def _story_cells(story: Story) -> list[Cell]:
+    return [story.title, (story.gist, theme.MUTED)]
+
+
+def _topic_cells(topic: Topic) -> list[Cell]:
+    return [topic.value, (TOPICS[topic][0], theme.MUTED)]
 
 
 class LabScreen(Screen):
@@ -42,17 +51,9 @@ class LabScreen(Screen):
         self._watch = self.add(Label(words, "", theme.SMALL, theme.MUTED, wrap=True))
         board = board._replace(height=252)
         self.board = GridBoard(self.ui, board, STORIES[0].learner(0), BoardView.POLICY, numbered=False)
-        self.stories = self.add(
-            ScrollList(
-                stories,
-                STORIES,
-                lambda story: [story.title, (story.gist, theme.MUTED)],
-                COLUMNS,
-                on_select=self._preview_story,
-                on_activate=lambda story: window.push(GridScreen(window, story)),
-                row_height=ROW_HEIGHT,
-            )
-        )
+        self.stories = self.add(ScrollList(stories, STORIES, _story_cells, COLUMNS, row_height=ROW_HEIGHT))
+        self.stories.on_select = self._preview_story
+        self.stories.on_activate = lambda story: window.push(GridScreen(window, story))
 
         preview, topics = right.split_top(-(len(Topic) * ROW_HEIGHT + 12), 0)
         title, preview = preview.inset(theme.GAP, 14).split_top(34, 4)
@@ -60,17 +61,9 @@ class LabScreen(Screen):
         self.add(Label(title, "Markov lab", theme.HEADING, theme.YOU))
         self._explanation = self.add(Label(words, "", theme.SMALL, theme.MUTED, wrap=True))
         self.graph = ChainGraph(self.ui, graph.inset(20, 0))
-        self.topics = self.add(
-            ScrollList(
-                topics,
-                [*Topic],
-                lambda topic: [topic.value, (TOPICS[topic][0], theme.MUTED)],
-                COLUMNS,
-                on_select=self._preview_topic,
-                on_activate=lambda topic: window.push(MarkovScreen(window, topic, TOPICS[topic][1])),
-                row_height=ROW_HEIGHT,
-            )
-        )
+        self.topics = self.add(ScrollList(topics, [*Topic], _topic_cells, COLUMNS, row_height=ROW_HEIGHT))
+        self.topics.on_select = self._preview_topic
+        self.topics.on_activate = lambda topic: window.push(MarkovScreen(window, topic, TOPICS[topic][1]))
         self._preview_story(STORIES[0])
         self._preview_topic(Topic.CHAIN)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from arcade import key
 
@@ -24,13 +25,11 @@ def with_training_extra(screen: Screen, then: Callable[[], object]) -> None:
     if training_extra.is_installed():
         then()
     elif command:
-        screen.ask(
-            TITLE,
-            f"Playing does not need it, so it is not installed yet. {training_extra.download_size()}",
-            [("Install it", lambda: window.push(InstallScreen(window, command, then))), ("Not now", None)],
-        )
+        message = f"Playing does not need it, so it is not installed yet. {training_extra.download_size()}"
+        install = partial(InstallScreen, window, command, then)
+        screen.ask(TITLE, message, {"Install it": lambda: window.push(install()), "Not now": None})
     else:
-        screen.ask(TITLE, f"It is not installed yet. {training_extra.install_advice()}", [("Close", None)])
+        screen.ask(TITLE, f"It is not installed yet. {training_extra.install_advice()}", {"Close": None})
 
 
 class InstallScreen(Screen):

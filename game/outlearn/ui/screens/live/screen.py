@@ -1,4 +1,4 @@
-"""A run in training: its newest model on a wall of arenas, its curves, and the ways to end it."""
+"""A run in training: its newest model on a grid of arenas, its curves, and the ways to end it."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -29,9 +29,9 @@ from outlearn.ui.widgets import Button, Drawing, Label, LineChart, ProgressBar
 from outlearn.ui.widgets.marks import paint_figures
 from outlearn.ui.window import GameWindow
 
-WALL_SHAPE = 3, 3
-CHAMPION_SEEDS = range(9)  # the wall's first rounds, whose boards are built already
-WALL_WIDTH = 744
+GRID_SHAPE = 3, 3
+CHAMPION_SEEDS = range(9)  # the grid's first rounds, whose boards are built already
+GRID_WIDTH = 744
 FAST_SPEED = 3.0
 MODEL_SECONDS = 1.0  # between two looks for a newer model
 CHART_SECONDS = 0.3  # between two paintings of the figures
@@ -56,15 +56,14 @@ class LiveScreen(Screen):
         self._show_hints()
 
     def _build(self) -> None:
-        left, right = CONTENT.split_left(WALL_WIDTH)
+        left, right = CONTENT.split_left(GRID_WIDTH)
         figures, rest = left.split_top(FIGURES_HEIGHT, 6)
         bar, rest = rest.split_top(6, 10)
         arenas, footer = rest.split_top(-theme.ROW_HEIGHT, 12)
         self.figures = self.add(Drawing(figures, self._paint_figures))
         self.bar = self.add(ProgressBar(bar))
-        self.arenas = self.add(
-            ArenaGrid(self.window, arenas, self.config.stage, WALL_SHAPE, self._draw_parameters)
-        )
+        self.arenas = ArenaGrid(self.window, arenas, self.config.stage, GRID_SHAPE, self._draw_parameters)
+        self.add(self.arenas)
         words, buttons = footer.split_left(-260)
         self.status = self.add(Label(words, "", theme.SMALL, theme.MUTED))
         stop, race = buttons.columns(2, 4)
@@ -103,9 +102,6 @@ class LiveScreen(Screen):
             self._show_news()
         self.arenas.update(seconds)
 
-    def draw_under(self, painter: Painter) -> None:
-        self.arenas.draw_scenes(painter)
-
     def _toggle_speed(self) -> None:
         self.arenas.speed = FAST_SPEED if self.arenas.speed == 1 else 1.0
         self._show_hints()
@@ -115,12 +111,12 @@ class LiveScreen(Screen):
             self.window.pop()
         elif self.trainer.is_stopping:
             message = "It is testing and saving its last model, which may be lost if you leave now."
-            self.ask("Leave before it has saved?", message, [("Wait", None), ("Leave", self.window.pop)])
+            self.ask("Leave before it has saved?", message, {"Wait": None, "Leave": self.window.pop})
         else:
             message = "Its best model so far is kept, and My agents can resume the run."
             if not self.trainer.has_started:
                 message = "It has not begun to learn yet."
-            self.ask("Stop training?", message, [("Keep training", None), ("Stop", self._stop)])
+            self.ask("Stop training?", message, {"Keep training": None, "Stop": self._stop})
 
     def on_close(self) -> None:
         self.trainer.close()
@@ -150,7 +146,7 @@ class LiveScreen(Screen):
         self._show_hints()
         if self.trainer.failure:
             self.set_title("Training failed", self.subtitle)
-            self.ask("Training failed", self.trainer.failure, [("Close", None)])
+            self.ask("Training failed", self.trainer.failure, {"Close": None})
             return
         self.set_title("Trained", self.subtitle)
         self.ui.focus = self.race_button

@@ -10,19 +10,21 @@ from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes.runner import Participant, SceneRunner
+from outlearn.ui.widgets import Widget
 from outlearn.ui.window import GameWindow
 
 LINGER_SECONDS = 1.5
 LONGEST_SECONDS = 22.0
 
 
-class Backdrop:
+class Backdrop(Widget):
     """Plays `stages` in turn. It loads nothing before the first frame, so its screen opens at once."""
 
     def __init__(
         self, window: GameWindow, rect: Rect, stages: Iterator[Stage], seed: int | None = None
     ) -> None:
-        self._window, self._rect, self._stages, self._seed = window, rect, stages, seed
+        super().__init__(rect)
+        self._window, self._stages, self._seed = window, stages, seed
         self.player: Player | None = None
         self.runner: SceneRunner | None = None
         self._seconds_left = 0.0
@@ -42,7 +44,7 @@ class Backdrop:
     def draw(self, painter: Painter) -> None:
         self.has_drawn = True
         if self.runner:
-            self.runner.draw(painter, self._rect)
+            self.runner.draw(painter, self.rect)
 
     def _begin(self) -> None:
         self._seconds_left = LONGEST_SECONDS

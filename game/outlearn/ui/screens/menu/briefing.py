@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from arcade import key
 
-from outlearn.campaign.medals import CAMPAIGN_SEED, MEDAL_FOR, MEDALS, medal_held, medals_offered, parse_seed
+from outlearn.campaign.medals import CAMPAIGN_SEED, MEDALS, TIER_FOR, medal_held, medals_offered, parse_seed
 from outlearn.campaign.race import USUAL_GHOSTS
 from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Best, Tally
@@ -26,13 +26,14 @@ from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.menu.backdrop import Backdrop
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.watch.screen import WatchScreen
-from outlearn.ui.widgets import Button, Choice, Drawing, Label, Panel, TextField
+from outlearn.ui.widgets import Button, Choice, Label, Panel, TextField
 from outlearn.ui.widgets.medals import best_text, paint_medal
 from outlearn.ui.window import GameWindow
 
 Mode: TypeAlias = Literal["play", "watch", "record"]
 NOBODY = "nobody"
 VERBS: dict[Mode, str] = {"play": "Race", "watch": "Watch", "record": "Record"}
+BLANK_SEED = {"play": f"{CAMPAIGN_SEED}, the campaign's"}
 ADVICE = "The same seed gives everyone the same round. To race a model or a recording, drop its file here."
 LEFT, RIGHT = CONTENT.split_left(-440)
 PREVIEW, LADDER = LEFT.split_top(-130)
@@ -44,9 +45,8 @@ class BriefingScreen(Screen):
         self.stage, self.mode = stage, mode
         self._run_ids: dict[str, str] = {}  # by the model's name
         self._physics: dict[str, str] = {}
-        self.backdrop = Backdrop(window, PREVIEW, repeat(stage), CAMPAIGN_SEED)
-        self.add(Panel(LADDER))
-        self.ladder = self.add(Drawing(LADDER, self._paint_ladder))
+        self.backdrop = self.add(Backdrop(window, PREVIEW, repeat(stage), CAMPAIGN_SEED))
+        self.ladder = self.add(Panel(LADDER, paint_with=self._paint_ladder))
         goal, rest = self.add(Panel(RIGHT, "Goal")).inner.split_top(84, 8)
         self.add(Label(goal, stage.goal, wrap=True))
         start, rest = rest.split_top(60, 18)
@@ -66,10 +66,8 @@ class BriefingScreen(Screen):
             label = f"{noun} {index + 1}"
             choice = Choice(row, label, [NOBODY], chosen[index], self._remember, self._describe)
             self.ghosts.append(self.add(choice))
-        blank = f"{CAMPAIGN_SEED}, the campaign's" if mode == "play" else "a new one each round"
-        self.seed = self.add(
-            TextField(seed_row, "Seed", placeholder=blank, allowed=string.digits, max_length=10)
-        )
+        self.seed = self.add(TextField(seed_row, "Seed", allowed=string.digits, max_length=10))
+        self.seed.placeholder = BLANK_SEED.get(mode, "a new one each round")
         self.seed.on_submit = lambda _: self._start(mode)
         self.seed.on_change = lambda _: self._read_record()
         self.note = self.add(Label(note._replace(height=60).inset(4, 0), "", theme.SMALL, wrap=True))
@@ -77,8 +75,7 @@ class BriefingScreen(Screen):
         actions = {VERBS[other]: partial(self._start, other) for other in VERBS if other != mode}
         if stage.level in SHIPPED_LEVELS:  # the trainer's process knows no others
             actions["Train"] = partial(self._train, "clone" if mode == "record" else None)
-        for place, (text, action) in zip(others.columns(len(actions), 2), actions.items(), strict=True):
-            self.add(Button(place, text, action))
+        self.ui.add_buttons(others.columns(len(actions), 2), actions)
         arrows = key.UP, key.DOWN, key.LEFT, key.RIGHT
         self.set_hints((arrows, "Move and change"), (key.ENTER, "Choose"), (key.ESCAPE, "Back"))
 
@@ -97,9 +94,6 @@ class BriefingScreen(Screen):
         if self._awaits_results and not self.window.tasks:
             self._read_record()
         self.backdrop.update(seconds)
-
-    def draw_under(self, painter: Painter) -> None:
-        self.backdrop.draw(painter)
 
     @property
     def chosen(self) -> list[str]:
@@ -153,26 +147,26 @@ class BriefingScreen(Screen):
             self.window.push(PlayScreen(self.window, self.stage, ghosts, seed, record=mode == "record"))
 
     def _train(self, method: str | None) -> None:
-        from outlearn.ui.screens.train import TrainScreen
+        from outlearn.ui.screens.train.screen import TrainScreen
 
         self.window.push(TrainScreen(self.window, self.stage, method))
 
     def _paint_ladder(self, painter: Painter) -> None:
-        held, tiers = medal_held(self.record), {medal: tier for tier, medal in MEDAL_FOR.items()}
+        held = medal_held(self.record)
         places = LADDER.inset(12, 14).columns(len(MEDALS), 8)
         for index, (medal, place) in enumerate(zip(medals_offered(self.stage), places, strict=False)):
             won = held is not None and index < held.worth
             badge, words = place.split_top(48, 6)
             paint_medal(painter, *badge.center, 23, medal if won else None)
-            if medal in tiers:
-                tally = self.record.against.get(tiers[medal], Tally())
-                task, history = f"Beat the {tiers[medal]}", f"won {tally.wins}, lost {tally.losses}"
+            if medal in TIER_FOR:
+                tally = self.record.against.get(TIER_FOR[medal], Tally())
+                task, history = f"Beat the {TIER_FOR[medal]}", f"won {tally.wins}, lost {tally.losses}"
                 if tally.draws:
                     history += f", drew {tally.draws}"
             else:
                 best = best_text(self.stage.spec.score, self.best) if self.best else "not yet"
                 task, history = "Finish", f"seed {self.best_seed}: {best}"
-            if held and held.slowed and held.name == medal and medal in tiers:
+            if held and held.slowed and held.name == medal and medal in TIER_FOR:
                 history += " (slowed)"
             upper, lower = words.rows(2, 0)
             painter.text(upper, task, theme.STRONG, theme.MEDALS[medal] if won else theme.TEXT, "center")

@@ -10,13 +10,13 @@ from outlearn.ui.window import GameWindow
 
 
 def train(window: GameWindow) -> Screen:
-    from outlearn.ui.screens.train import TrainScreen
+    from outlearn.ui.screens.train.screen import TrainScreen
 
     return TrainScreen(window)
 
 
 def agents(window: GameWindow) -> Screen:
-    from outlearn.ui.screens.agents import AgentsScreen
+    from outlearn.ui.screens.agents.screen import AgentsScreen
 
     return AgentsScreen(window, train=lambda: window.push(train(window)))
 
@@ -28,7 +28,7 @@ def recordings(window: GameWindow) -> Screen:
 
 
 def lab(window: GameWindow) -> Screen:
-    from outlearn.ui.screens.lab import LabScreen
+    from outlearn.ui.screens.lab.hub import LabScreen
 
     return LabScreen(window)
 
@@ -39,13 +39,11 @@ def editor(window: GameWindow) -> Screen:
     return EditorScreen(window)
 
 
-MAIN: dict[str, Callable[[GameWindow], Screen]] = {
+DESTINATIONS: dict[str, Callable[[GameWindow], Screen]] = {
     "Play": partial(StagesScreen, mode="play"),
     "Watch the AI": partial(StagesScreen, mode="watch"),
     "Teach by playing": partial(StagesScreen, mode="record"),
     "Train an agent": train,
-}
-OTHERS: dict[str, Callable[[GameWindow], Screen]] = {
     "My agents": agents,
     "Recordings": recordings,
     "Learning lab": lab,

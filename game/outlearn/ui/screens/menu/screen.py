@@ -10,12 +10,13 @@ from outlearn.campaign.medals import daily_challenge, medal_count, next_challeng
 from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Record
 from outlearn.levels import SHIPPED_LEVELS, Stage, all_stages, find_level, full_title
+from outlearn.players import Player
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.menu import destinations
 from outlearn.ui.screens.menu.backdrop import Backdrop
+from outlearn.ui.screens.menu.destinations import DESTINATIONS
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.widgets import Button, Drawing, Label
 from outlearn.ui.widgets.hud import paint_plate
@@ -51,20 +52,17 @@ class ChallengeCard(Button):
 class MenuScreen(Screen):
     def __init__(self, window: GameWindow) -> None:
         super().__init__(window)
-        self.backdrop = Backdrop(window, STAGE_VIEW, map(_showpiece, cycle(SHIPPED_LEVELS)))
+        self.backdrop = self.add(Backdrop(window, STAGE_VIEW, map(_showpiece, cycle(SHIPPED_LEVELS))))
         self.add(Drawing(FULL, _paint_title))
         upper, lower = COLUMN.split_top(4 * 60 - 8, 20)
-        for place, (text, make) in zip(upper.rows(4), destinations.MAIN.items(), strict=True):
-            self.add(Button(place, text, partial(self._open, make)))
-        cells = [cell for row in lower.rows(3, 8, 40) for cell in row.columns(2, 2)]
-        for place, (text, make) in zip(cells, destinations.OTHERS.items(), strict=False):
-            self.add(Button(place, text, partial(self._open, make)))
-        self.add(Button(cells[-1], "Quit", window.pop))
+        places = upper.rows(4) + [cell for row in lower.rows(3, 8, 40) for cell in row.columns(2, 2)]
+        actions = {text: partial(self._open, make) for text, make in DESTINATIONS.items()}
+        self.ui.add_buttons(places, {**actions, "Quit": window.pop})
         self.progress = self.add(Label(Rect(theme.MARGIN, 622, 380, 24), "", theme.SMALL, theme.MUTED))
         first, second = CARDS.columns(2)
         self.next_card = self.add(ChallengeCard(first, "Next challenge", self._play_next))
         self.daily_card = self.add(ChallengeCard(second, "Daily challenge", self._play_daily))
-        self._credit = ""
+        self._credited: Player | None = None
         self.credit = self.add(Drawing(FULL, self._paint_credit))
         self.set_hints(((key.UP, key.DOWN, key.LEFT, key.RIGHT), "Move"), (key.ENTER, "Choose"))
 
@@ -76,13 +74,9 @@ class MenuScreen(Screen):
         if self._is_stale and self.backdrop.has_drawn and not self.window.tasks:
             self._read_records()
         self.backdrop.update(seconds)
-        if player := self.backdrop.player:
-            if (credit := f"{player.name}: {player.description}") != self._credit:
-                self._credit = credit
-                self.credit.refresh()
-
-    def draw_under(self, painter: Painter) -> None:
-        self.backdrop.draw(painter)
+        if self.backdrop.player is not self._credited:
+            self._credited = self.backdrop.player
+            self.credit.refresh()
 
     def on_back(self) -> None:
         self.confirm("Leave Outlearn?", "Your medals and settings are saved.", "Quit", self.window.pop)
@@ -111,12 +105,13 @@ class MenuScreen(Screen):
         self.progress.text = f"{won} of {offered} medals won"
 
     def _paint_credit(self, painter: Painter) -> None:
-        if self._credit:
-            width = min(painter.measure(self._credit, theme.SMALL) + 46, 660)
+        if self._credited:
+            credit = f"{self._credited.name}: {self._credited.description}"
+            width = min(painter.measure(credit, theme.SMALL) + 46, 660)
             plate = Rect(theme.WIDTH - 30 - width, 20, width, 32)
             paint_plate(painter, plate)
             painter.disc(plate.x + 18, plate.center[1], 4, theme.AI)
-            painter.text(plate.inset(14, 0).split_left(16, 0)[1], self._credit, theme.SMALL)
+            painter.text(plate.inset(14, 0).split_left(16, 0)[1], credit, theme.SMALL)
 
 
 def _showpiece(level_name: str) -> Stage:

@@ -10,11 +10,10 @@ from arcade import key
 
 from outlearn.campaign.medals import CAMPAIGN_SEED, fresh_seed, next_challenge, score_key
 from outlearn.campaign.race import USUAL_GHOSTS, YOUR_BEST, Race, Verdict
-from outlearn.campaign.recorded import changed_settings, is_recording
+from outlearn.campaign.recorded import is_recording
 from outlearn.errors import UserError
 from outlearn.files import delete_file
 from outlearn.levels import Stage, find_level
-from outlearn.players.names import MAX_GHOSTS
 from outlearn.recordings.format import save_recording
 from outlearn.sim import Outcome, parameters_text
 from outlearn.ui import theme
@@ -26,9 +25,10 @@ from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.screens.race.result import ResultScreen, WaysOn
 from outlearn.ui.screens.settings import SettingsScreen
 from outlearn.ui.screens.tips import Tips
-from outlearn.ui.widgets import Button, Hint, hud
+from outlearn.ui.widgets import hud
 from outlearn.ui.window import GameWindow
 from outlearn.ui.window.frame_tasks import FrameTasks
+from outlearn.ui.window.page import Answers, Shortcut
 
 COUNT_FROM, COUNT_SECONDS = 3, 0.8
 GO_SECONDS = 0.6
@@ -56,8 +56,6 @@ class PlayScreen(ArenaScreen):
         record: bool = False,
         parameters: Mapping[str, float] | None = None,
     ) -> None:
-        if ghosts and len(ghosts) > MAX_GHOSTS:
-            raise UserError(f"A race has room for {MAX_GHOSTS} ghosts, not {len(ghosts)}. Leave some out.")
         if seed is None:
             seed = fresh_seed() if record else CAMPAIGN_SEED
         self.race = Race(stage, seed, parameters)
@@ -71,7 +69,7 @@ class PlayScreen(ArenaScreen):
         self.saved: list[Path] = []
         self.verdict: Verdict | None = None
         self.add_hud()
-        self.plate.physics = parameters_text(changed_settings(stage, self.race.parameters))
+        self.plate.physics = parameters_text(stage.spec.changed_settings(self.race.parameters))
         self.counter = self.add(hud.SavedCounter(self.saved, row=1 if self.plate.physics else 0))
         self.counter.visible = record
         level = find_level(stage.level)
@@ -107,25 +105,27 @@ class PlayScreen(ArenaScreen):
         self.steering.release()
         if self.phase is not Phase.ENDED:
             self._enter(Phase.READY)
-        choices = {
-            "Resume": lambda: None,
+        choices: Answers = {
+            "Resume": None,
             "Restart": self.restart,
             "New seed": self.new_round,
             "Settings": lambda: self.window.push(SettingsScreen(self.window)),
             "Leave": self.window.pop,
         }
         rows = self.open_dialog("Paused", 360, 96 + 56 * len(choices)).rows(len(choices))
-        assert self.dialog
-        for row, (text, action) in zip(rows, choices.items(), strict=True):
-            self.dialog.add(Button(row, text, self.closing_dialog(action)))
+        self.add_answers(rows, choices)
 
     def on_show(self) -> None:
         super().on_show()
         binding = self.window.binding
-        hints: list[Hint] = [(binding("restart"), "Restart"), (binding("new_round"), "New seed")]
+        shortcuts: list[Shortcut] = [
+            (binding("restart"), "Restart", self.restart),
+            (binding("new_round"), "New seed", self.new_round),
+            (binding("pause"), "", self.pause),
+        ]
         if self.record:
-            hints.append((binding("drop_last"), "Drop last"))
-        self.set_hints(*self.steering.hints, *hints, (key.ESCAPE, "Pause"))
+            shortcuts.append((binding("drop_last"), "Drop last", self.drop_last))
+        self.set_hints(*self.steering.hints, *shortcuts, (key.ESCAPE, "Pause"))
         self._describe()
 
     def on_back(self) -> None:
@@ -141,10 +141,7 @@ class PlayScreen(ArenaScreen):
     def on_key(self, symbol: int, modifiers: int) -> bool:
         if symbol == key.ENTER and self.phase is not Phase.RUNNING:
             self._move_on()
-        shortcuts = {"restart": self.restart, "new_round": self.new_round, "pause": self.pause}
-        if self.record:
-            shortcuts["drop_last"] = self.drop_last
-        return self.shortcut(symbol, shortcuts)
+        return super().on_key(symbol, modifiers)
 
     def press(self, symbol: int, modifiers: int = 0) -> None:
         # The pause menu lets the race's own shortcuts through.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arcade import key
 
 from outlearn.campaign.compare import Split, costliest, splits
-from outlearn.campaign.medals import MEDAL_FOR, next_medal_task, score_key
+from outlearn.campaign.medals import MEDAL_FOR, TIER_FOR, next_medal_task, score_key
 from outlearn.campaign.race import Ghost, Race, Verdict
 from outlearn.levels import full_title
 from outlearn.ui import theme
@@ -16,7 +16,7 @@ from outlearn.ui.graphics.layout import CONTENT, Rect
 from outlearn.ui.scenes import Figure, Scene
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.watch.screen import WatchScreen
-from outlearn.ui.widgets import Button, Drawing, Panel
+from outlearn.ui.widgets import Panel
 from outlearn.ui.widgets.medals import best_text, lead_color, lead_text, outcome_text, paint_medal
 from outlearn.ui.window import GameWindow
 
@@ -24,7 +24,6 @@ LEFT, RIGHT = CONTENT.split_left(470)
 SUMMARY, _REST = LEFT.split_top(150)
 TABLE, BUTTONS = _REST.split_top(-104)
 TRACE, SPLITS = RIGHT.split_top(-196)
-TIER_FOR = {medal: tier for tier, medal in MEDAL_FOR.items()}
 EXTRA_TASK_SECONDS = 0.002  # nothing is being played, so the ghosts may hurry
 
 
@@ -48,25 +47,18 @@ class ResultScreen(Screen):
         self.colors = dict(zip(verdict.shown or verdict.rivals[:1], theme.GHOSTS, strict=False))
         self.splits: list[Split] = []
         self._was_settled = False
-        for rect, paint in (
-            (SUMMARY, self._paint_summary),
-            (TABLE, self._paint_table),
-            (SPLITS, self._paint_splits),
-        ):
-            self.add(Panel(rect))
-            self.add(Drawing(rect, paint))
-        self.add(Panel(TRACE))
+        self.add(Panel(SUMMARY, paint_with=self._paint_summary))
+        self.add(Panel(TABLE, paint_with=self._paint_table))
+        self.add(Panel(SPLITS, paint_with=self._paint_splits))
         upper, lower = BUTTONS.split_top(52, 8)
-        again, onward = upper.columns(2, 4)
-        self.add(Button(again, "Race again", self._then(ways_on.restart)))
-        self.add(Button(onward, "Next challenge", self._then(ways_on.next_challenge)))
-        others = {
+        actions = {
+            "Race again": self._then(ways_on.restart),
+            "Next challenge": self._then(ways_on.next_challenge),
             "New seed": self._then(ways_on.new_round),
             "Watch the AI": self._watch,
             "Leave": self.on_back,
         }
-        for place, (text, action) in zip(lower.columns(3, 4), others.items(), strict=True):
-            self.add(Button(place, text, action))
+        self.ui.add_buttons(upper.columns(2, 4) + lower.columns(3, 4), actions)
         restart, new_round = window.binding("restart"), window.binding("new_round")
         self.set_hints(
             (key.ENTER, "Choose"), (restart, "Race again"), (new_round, "New seed"), (key.ESCAPE, "Leave")
@@ -78,7 +70,8 @@ class ResultScreen(Screen):
         if self.verdict.settled and not self._was_settled:
             self._refresh()
 
-    def draw_over(self, painter: Painter) -> None:
+    def draw_under(self, painter: Painter) -> None:
+        painter.box(TRACE, theme.PANEL, theme.RADIUS)
         figures = [Figure(self.verdict.attempt.states, label="you", color=theme.YOU)]
         for ghost, color in self.colors.items():
             figures.append(Figure(ghost.states, label=ghost.name, color=color))

@@ -12,14 +12,7 @@ from arcade import key
 from outlearn.files import delete_file
 from outlearn.levels import Stage, find_level, find_stage, full_title, level_names
 from outlearn.recordings.format import load_recording
-from outlearn.recordings.library import (
-    Course,
-    Entry,
-    Skipped,
-    Summary,
-    course_names,
-    list_recordings,
-)
+from outlearn.recordings.library import Course, Entry, Skipped, Summary, course_names, list_recordings
 from outlearn.recordings.playback import find_obstacle, recorded_stage, verify_recording
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
@@ -76,9 +69,8 @@ class LibraryScreen(Screen):
         left, right = CONTENT.split_left(-420)
         filters, table = left.split_top(theme.ROW_HEIGHT, 8)
         card, buttons = right.split_top(-(3 * theme.ROW_HEIGHT + 16), 8)
-        self.table = self.add(
-            ScrollList[Row](table, [], self._cells, COLUMNS, self._chose, lambda _: self.replay())
-        )
+        self.table = self.add(ScrollList[Row](table, [], self._cells, COLUMNS, self._chose))
+        self.table.on_activate = lambda _: self.replay()
         left, middle, right = filters.columns(3, 8)
         self.course_filter = self._add_filter(
             left, ALL_COURSES, lambda course: self._names.get(course, "All stages")
@@ -112,10 +104,10 @@ class LibraryScreen(Screen):
 
     def delete(self) -> None:
         if path := self.preview.path:
-            answers = [("Cancel", None), ("Delete", partial(self._delete, [path]))]
+            answers = {"Cancel": None, "Delete": partial(self._delete, [path])}
             shown = [row.path for row in self.table.items if _result(row) in RESULTS]
             if self._is_filtered() and len(shown) > 1:
-                answers.append((f"Delete all {len(shown):,} shown", partial(self._delete, shown)))
+                answers[f"Delete all {len(shown):,} shown"] = partial(self._delete, shown)
             warning = f"{path.name} will be gone for good."
             if isinstance(row := self.table.selected, Unusable) and row.why.status != "damaged":
                 warning += f" It is not damaged: {NOT_DAMAGED[row.why.status]}."
@@ -123,7 +115,7 @@ class LibraryScreen(Screen):
 
     def teach(self, method: str) -> None:
         """With the chosen recording's physics, or cloning would leave that very recording out."""
-        from outlearn.ui.screens.train import TrainScreen
+        from outlearn.ui.screens.train.screen import TrainScreen
 
         row, stage = self.table.selected, self._stage()
         trainer = TrainScreen(self.window, stage, method)
@@ -143,14 +135,11 @@ class LibraryScreen(Screen):
             self.window.push(PlayScreen(self.window, stage(choice.value), record=True))
 
         row, rest = self.open_dialog("Record which stage?", 640, 220).split_top(theme.ROW_HEIGHT)
-        assert self.dialog
-        options = list(dict.fromkeys([*ids, likely.id]))
-        choice = self.dialog.add(
-            Choice(row, "", options, likely.id, describe=lambda name: full_title(stage(name)))
-        )
+        choice = Choice(row, "", list(dict.fromkeys([*ids, likely.id])), likely.id)
+        choice.describe = lambda name: full_title(stage(name))
+        self.top_layer.add(choice)
         places = rest.split_top(-theme.ROW_HEIGHT)[1].columns(2, 8)
-        self.dialog.add(Button(places[0], "Record", self.closing_dialog(begin), primary=True))
-        self.dialog.add(Button(places[1], "Cancel", self.closing_dialog(None)))
+        self.add_answers(places, {"Record": begin, "Cancel": None})[0].primary = True
 
     def on_show(self) -> None:
         self.window.excuse_stall()
@@ -167,18 +156,12 @@ class LibraryScreen(Screen):
         for widget in self.ui.widgets:
             widget.visible = bool(self._rows) if widget in self._listing_widgets else not self._rows
         if self._rows:
-            self.set_hints(
-                (key.ENTER, "Replay"), (key.V, "Verify"), (key.DELETE, "Delete"), (key.ESCAPE, "Back")
-            )
+            verify, delete = (key.V, "Verify", self.verify), (key.DELETE, "Delete", self.delete)
+            delete_on_a_mac = key.BACKSPACE, "", self.delete
+            self.set_hints((key.ENTER, "Replay"), verify, delete, delete_on_a_mac, (key.ESCAPE, "Back"))
         else:
             self.set_hints((key.ENTER, "Record"), (key.ESCAPE, "Back"))
         self._filter()
-
-    def on_key(self, symbol: int, modifiers: int) -> bool:
-        actions = {key.V: self.verify, key.DELETE: self.delete, key.BACKSPACE: self.delete}
-        if symbol in actions:
-            actions[symbol]()
-        return symbol in actions
 
     def on_click(self, x: float, y: float, button: int) -> None:
         if self.preview.picture.contains(x, y):
@@ -188,9 +171,6 @@ class LibraryScreen(Screen):
         self.preview.update(seconds)
         if self._is_searching() and not self.dialog:
             self._search()
-
-    def draw_over(self, painter: Painter) -> None:
-        self.preview.draw_scene(painter)
 
     def _add_filter(self, place: Rect, everything: T, describe: Callable[[T], str]) -> Choice[T]:
         return self.add(Choice(place, "", [everything], everything, lambda _: self._filter(), describe))

@@ -45,8 +45,9 @@ class Preview(Widget):
             with self._noting_problems(), self.shown.playback.distrusted():
                 self.shown.update(seconds)
 
-    def draw_scene(self, painter: Painter) -> None:
-        if self.shown and self.visible:
+    def draw(self, painter: Painter) -> None:
+        super().draw(painter)
+        if self.shown:
             with self._noting_problems(), self.shown.playback.distrusted():
                 self.shown.draw(painter, self.picture)
 

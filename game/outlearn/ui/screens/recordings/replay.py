@@ -1,6 +1,5 @@
 """A recording played back, with pause, step, scrubbing and slow motion."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -80,31 +79,6 @@ class ReplayScreen(Screen):
     def toggle_inspector(self) -> None:
         self.inspecting = not self.inspecting
 
-    def on_key(self, symbol: int, modifiers: int) -> bool:
-        binding = self.window.binding
-        slower = partial(self.shown.change_speed, SPEEDS, -1)
-        faster = partial(self.shown.change_speed, SPEEDS, 1)
-        actions: dict[int, Callable[[], object]] = {
-            key.SPACE: self.toggle_pause,
-            key.COMMA: partial(self.step, -1),
-            key.HOME: self.restart,
-            key.END: partial(self.shown.seek, self.shown.playback.length),
-            binding("pause"): self.toggle_pause,
-            binding("step"): partial(self.step, 1),
-            binding("restart"): self.restart,
-            binding("slower"): slower,
-            binding("faster"): faster,
-            binding("inspector"): self.toggle_inspector,
-            key.ENTER: self.toggle_pause,
-            key.LEFT: partial(self.skip, -1),
-            key.RIGHT: partial(self.skip, 1),
-            key.DOWN: slower,
-            key.UP: faster,
-        }
-        if symbol in actions:
-            actions[symbol]()
-        return symbol in actions
-
     def on_click(self, x: float, y: float, button: int) -> None:
         if BUTTON.contains(x, y) or VIEW.contains(x, y):
             self.toggle_pause()
@@ -132,7 +106,7 @@ class ReplayScreen(Screen):
         self.shown.seek(round(share * self.shown.playback.length))
 
     def _report(self) -> None:
-        playback, binding = self.shown.playback, self.window.binding
+        playback = self.shown.playback
         outcome = playback.outcome
         self.playhead.share = self.shown.time / playback.length
         self.clock.visible = self.banner.visible = not self.inspecting
@@ -143,13 +117,29 @@ class ReplayScreen(Screen):
         place = f"tick {playback.ticks} of {playback.length}"
         self._pace.text = f"{self.shown.speed:g}× speed" if self.playing else place
         self._button.refresh()
+        self._list_keys()
+
+    def _list_keys(self) -> None:
+        """Where two share a key, the later one has it."""
+        binding, shown = self.window.binding, self.shown
+        slower, faster = partial(shown.change_speed, SPEEDS, -1), partial(shown.change_speed, SPEEDS, 1)
         self.set_hints(
-            (key.ENTER, "Pause" if self.playing else "Play"),
-            ((key.LEFT, key.RIGHT), "Step" if self.shown.paused else "Skip"),
-            (binding("slower"), "Slower"),
-            (binding("faster"), "Faster"),
-            (binding("inspector"), "Inspect"),
-            (binding("restart"), "Restart"),
+            (key.SPACE, "", self.toggle_pause),
+            (key.COMMA, "", partial(self.step, -1)),
+            (key.HOME, "", self.restart),
+            (key.END, "", partial(shown.seek, shown.playback.length)),
+            (key.ENTER, "Pause" if self.playing else "Play", self.toggle_pause),
+            ((key.LEFT, key.RIGHT), "Step" if shown.paused else "Skip"),
+            (binding("pause"), "", self.toggle_pause),
+            (binding("step"), "", partial(self.step, 1)),
+            (binding("slower"), "Slower", slower),
+            (binding("faster"), "Faster", faster),
+            (binding("inspector"), "Inspect", self.toggle_inspector),
+            (binding("restart"), "Restart", self.restart),
+            (key.LEFT, "", partial(self.skip, -1)),
+            (key.RIGHT, "", partial(self.skip, 1)),
+            (key.DOWN, "", slower),
+            (key.UP, "", faster),
             (key.ESCAPE, "Back"),
         )
 

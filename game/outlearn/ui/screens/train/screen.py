@@ -18,11 +18,11 @@ from outlearn.sim.spec import REWARD_PREFIX, Parameter
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
-from outlearn.ui.screens.agents import AgentsScreen
+from outlearn.ui.screens.agents.screen import AgentsScreen
 from outlearn.ui.screens.arena_grid import ArenaGrid
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.live import LiveScreen
 from outlearn.ui.screens.live.installing import with_training_extra
+from outlearn.ui.screens.live.screen import LiveScreen
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.train.form import Form
 from outlearn.ui.screens.train.plan import PlanPanel
@@ -73,9 +73,6 @@ class TrainScreen(Screen):
         self.arenas.update(seconds)
         focus = self.ui.focus
         self.explanation.text = self._explanations.get(focus, "") if focus else ""
-
-    def draw_under(self, painter: Painter) -> None:
-        self.arenas.draw_scenes(painter)
 
     def on_file(self, path: Path) -> bool:
         if path.suffix.lower() not in (".yaml", ".yml"):
@@ -139,14 +136,16 @@ class TrainScreen(Screen):
         stage = self.form.stage
         if self._previewed is not stage:
             self._previewed = stage
-            self.arenas = ArenaGrid(
-                self.window, rect, stage, (1, 1), lambda _: self._physics | self.form.values
-            )
+            self.arenas = ArenaGrid(self.window, rect, stage, (1, 1), lambda _: self._shown_physics)
             with self.window.reporting():
                 self.arenas.player = load_player(strongest(stage), stage)
         self.add(self.arenas)
-        self.arenas.world.set_parameters(self._physics | self.form.values)
+        self.arenas.world.set_parameters(self._shown_physics)
         self.add(Drawing(rect, self._paint_tag))
+
+    @property
+    def _shown_physics(self) -> dict[str, float]:
+        return self._physics | self.form.values
 
     def _paint_tag(self, painter: Painter) -> None:
         if self.arenas.player:

@@ -66,6 +66,6 @@ def offer_to_keep(
     if corrected:
         seconds = sum(sum(watched.in_control) for watched in corrected) * TICK_SECONDS
         message = f"You steered for {seconds:.1f} s. Kept as a demonstration, that can teach a clone."
-        screen.ask("Keep your corrections?", message, [("Keep", keep), ("Discard", carry_on)])
+        screen.ask("Keep your corrections?", message, {"Keep": keep, "Discard": carry_on})
     else:
         carry_on()

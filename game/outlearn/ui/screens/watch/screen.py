@@ -8,7 +8,6 @@ from operator import attrgetter
 from arcade import key
 
 from outlearn.campaign.medals import fresh_seed
-from outlearn.campaign.recorded import changed_settings
 from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.players import strongest
@@ -26,6 +25,7 @@ from outlearn.ui.screens.watch.corrections import WatchedModel, offer_to_keep
 from outlearn.ui.widgets import Button, Choice, Drawing, Hint, Label, Toggle
 from outlearn.ui.widgets.parameter_sliders import setting_slider
 from outlearn.ui.window import GameWindow
+from outlearn.ui.window.page import Shortcut
 
 MAX_MODELS = len(theme.GHOSTS)
 LINGER_SECONDS = 2.0
@@ -63,7 +63,6 @@ class WatchScreen(ArenaScreen):
         shove = key_name(window.binding("shove"))
         self.tips.offer("watch", f"Press {shove} to shove it, or steer to take over.")
         self._start()
-        self.lay_out()
 
     # What the keys and the panel do.
 
@@ -118,26 +117,30 @@ class WatchScreen(ArenaScreen):
         self.clock.visible = not (self.panel_open and self.inspecting)
         if self.view != FULL:
             self.plate.rect = self.plate.rect._replace(width=310)
-        binding = self.window.binding
-        hints: list[Hint] = [
-            (binding("pause"), "Pause"),
-            (binding("step"), "Step"),
-            (binding("slower"), "Slower"),
-            (binding("faster"), "Faster"),
-            (binding("shove"), "Shove"),
-            (binding("inspector"), "Inspect"),
-        ]
         if self.panel_open:
             self._add_panel()
             self.ui.focus = self.ui.controls[place]
-            self.set_hints(*hints, (key.ESCAPE, "Close"))
-        elif self.inspecting:
-            self.set_hints(*hints, (key.ENTER, "More"), (key.ESCAPE, "Back"))
-        else:
-            take_over: Hint = self.steering.hints[0][0], "Take over"
-            restart: Hint = binding("restart"), "Restart"
-            self.set_hints(take_over, *hints, restart, (key.ENTER, "Physics and more"), (key.ESCAPE, "Back"))
+        self._list_keys()
         self._report()
+
+    def _list_keys(self) -> None:
+        """With the scene narrowed, the bar has room for fewer of them."""
+        binding, is_roomy = self.window.binding, self.view == FULL
+        hints: list[Hint | Shortcut] = [
+            (binding("pause"), "Pause", self.runner.toggle_pause),
+            (binding("step"), "Step", self.runner.step),
+            (binding("slower"), "Slower", partial(self.change_speed, -1)),
+            (binding("faster"), "Faster", partial(self.change_speed, 1)),
+            (binding("shove"), "Shove", self.shove),
+            (binding("inspector"), "Inspect", self.toggle_inspector),
+            (binding("restart"), "Restart" if is_roomy else "", self.restart),
+            (binding("new_round"), "", self.new_round),
+        ]
+        if is_roomy:
+            hints.insert(0, (self.steering.hints[0][0], "Take over"))
+        if not self.panel_open:
+            hints.append((key.ENTER, "Physics and more" if is_roomy else "More", self.toggle_panel))
+        self.set_hints(*hints, (key.ESCAPE, "Close" if self.panel_open else "Back"))
 
     def _add_panel(self) -> None:
         """Every control there is, for arrows, mouse or pad."""
@@ -153,12 +156,9 @@ class WatchScreen(ArenaScreen):
         follow = self.add(Choice(next(rows), "Follow", self.models, self.followed, self.follow, name))
         follow.enabled = len(self.models) > 1
         self.add(Toggle(next(rows), "Look inside", self.inspecting, lambda _: self.toggle_inspector()))
-        for actions in (
-            {"Pause": runner.toggle_pause, "Step": runner.step, "Shove": self.shove},
-            {"Restart": self.restart, "New seed": self.new_round},
-        ):
-            for place, text in zip(next(rows).columns(len(actions), 2), actions, strict=True):
-                self.add(Button(place, text, actions[text]))
+        actions = {"Pause": runner.toggle_pause, "Step": runner.step, "Shove": self.shove}
+        self.ui.add_buttons(next(rows).columns(3, 2), actions)
+        self.ui.add_buttons(next(rows).columns(2, 2), {"Restart": self.restart, "New seed": self.new_round})
 
         self.add(Label(next(rows).moved(0, 6), "Physics", theme.HEADING))
         for setting in settings:
@@ -172,21 +172,9 @@ class WatchScreen(ArenaScreen):
 
     # Hooks.
 
-    def on_key(self, symbol: int, modifiers: int) -> bool:
-        if symbol == key.ENTER and not self.panel_open:
-            self.toggle_panel()
-            return True
-        shortcuts: dict[str, Callable[[], object]] = {
-            "restart": self.restart,
-            "new_round": self.new_round,
-            "pause": self.runner.toggle_pause,
-            "step": self.runner.step,
-            "slower": partial(self.change_speed, -1),
-            "faster": partial(self.change_speed, 1),
-            "shove": self.shove,
-            "inspector": self.toggle_inspector,
-        }
-        return self.shortcut(symbol, shortcuts)
+    def on_show(self) -> None:
+        super().on_show()
+        self.lay_out()
 
     def on_back(self) -> None:
         if self.panel_open:
@@ -267,7 +255,7 @@ class WatchScreen(ArenaScreen):
         spec, attempt = self.stage.spec, self.followed.attempt
         detail = f"Seed {self.seed} · {self.runner.speed:g}× speed"
         self.plate.detail = f"{detail} · paused" if self.runner.paused else detail
-        self.plate.physics = parameters_text(changed_settings(self.stage, self.parameters))
+        self.plate.physics = parameters_text(self.stage.spec.changed_settings(self.parameters))
         self.clock.text = spec.score.format(attempt.states["score"][-1])
         rows = [watched.standing() for watched in self.models]
         if rows != self.standings.rows:
