@@ -2,8 +2,8 @@
 // The distance to a rounded box gives smooth edges with no multisampling.
 uniform sampler2D atlas;
 
-in vec4 v_place;
-in vec4 v_color;
+noperspective in vec4 v_place;
+noperspective in vec4 v_color;
 flat in vec4 v_box;
 flat in vec3 v_edge;
 out vec4 color;

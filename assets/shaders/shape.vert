@@ -9,8 +9,9 @@ in vec2 in_source;  // the top left of its picture in the atlas; (0, 0) for none
 in vec4 in_top;
 in vec4 in_bottom;
 
-out vec4 v_place;  // position in the shape, position in the atlas
-out vec4 v_color;
+// Software OpenGL would otherwise divide by depth at every pixel.
+noperspective out vec4 v_place;  // position in the shape, position in the atlas
+noperspective out vec4 v_color;
 flat out vec4 v_box;   // half size, corner radius, outline
 flat out vec3 v_edge;  // 1 / width of the soft edge; the taper's slope, and the cosine of its angle
 

@@ -76,4 +76,4 @@ def faded(color: Color, opacity: float) -> Color:
 
 
 def mixed(start: Color, end: Color, share: float) -> Color:
-    return tuple(round(a + (b - a) * share) for a, b in zip(start[:3], end[:3], strict=True))
+    return tuple([round(start[part] + (end[part] - start[part]) * share) for part in (0, 1, 2)])

@@ -6,10 +6,11 @@ from functools import cache
 
 from arcade.gl import Framebuffer
 
+from outlearn.ui.graphics import surface
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.graphics.painter import Painter, painting
 from outlearn.ui.graphics.renderer import Renderer, current_renderer
-from outlearn.ui.graphics.surface import PictureCache, blending, copy_upside_down, drawing_into, load_program
+from outlearn.ui.graphics.surface import PictureCache, copy_upside_down, drawing_into
 from outlearn.ui.theme import Color
 
 BACKDROP_CACHE_PIXELS = 6_000_000
@@ -50,11 +51,11 @@ def shade(painter: Painter, shader: str, blend: tuple[int, int, int, int], **uni
     context, camera, rect = painter.renderer.context, painter.camera, painter.rect
     left, right = ((x * painter.scale - camera.x) / camera.scale for x in (rect.x, rect.right))
     low, high = ((y * painter.scale - camera.y) / camera.y_scale for y in (rect.bottom, rect.y))
-    program = load_program(context, "cover", shader)
+    program = surface.load_program(context, "cover", shader)
     for name, value in {**uniforms, "corners": (left, low, right, high)}.items():
         program[name] = value
-    with blending(context, blend):
-        context.geometry().render(program, mode=context.TRIANGLE_STRIP, vertices=4)
+    surface.set_blending(context, blend)
+    context.geometry().render(program, mode=context.TRIANGLE_STRIP, vertices=4)
 
 
 @cache

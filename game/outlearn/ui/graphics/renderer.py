@@ -9,7 +9,7 @@ from arcade.gl import BufferDescription
 from outlearn.ui.graphics.atlas import Atlas
 from outlearn.ui.graphics.fonts import Face
 from outlearn.ui.graphics.shapes import SHAPE, picture_shape
-from outlearn.ui.graphics.surface import blending, load_program
+from outlearn.ui.graphics.surface import load_program, set_blending
 
 SHAPES_PER_DRAW = 4096
 CORNERS = 0, 1, 2, 2, 1, 3
@@ -45,11 +45,11 @@ class Renderer:
         shapes = np.frombuffer(records, f"V{SHAPE.itemsize}")
         self._program["area"] = area
         self.atlas.texture.use(0)
-        with blending(self.context):
-            for first in range(0, len(shapes), SHAPES_PER_DRAW):
-                batch = shapes[first : first + SHAPES_PER_DRAW]
-                self._vertices.write(np.repeat(batch, 4).tobytes())
-                self._geometry.render(self._program, vertices=len(CORNERS) * len(batch))
+        set_blending(self.context)
+        for first in range(0, len(shapes), SHAPES_PER_DRAW):
+            batch = shapes[first : first + SHAPES_PER_DRAW]
+            self._vertices.write(batch.repeat(4).tobytes())
+            self._geometry.render(self._program, vertices=len(CORNERS) * len(batch))
 
     def _lay_out(self, face: Face, text: str, left: int, baseline: int, color: bytes) -> bytes:
         letters, pen = [], 0.0

@@ -104,10 +104,10 @@ class PictureCache(Generic[Item]):
         return items[key][0]
 
 
-@contextmanager
-def blending(context: ArcadeContext, factors: tuple[int, int, int, int] = OVER) -> Iterator[None]:
-    before, context.blend_func = context.blend_func, factors
-    flags = () if factors == REPLACE else (context.BLEND,)
-    with context.enabled_only(*flags):
-        yield
-    context.blend_func = before
+def set_blending(context: ArcadeContext, factors: tuple[int, int, int, int] = OVER) -> None:
+    """Whatever draws calls this first, so nothing has to be put back."""
+    if factors == REPLACE:
+        context.disable(context.BLEND)
+    else:
+        context.enable(context.BLEND)
+        context.blend_func = factors

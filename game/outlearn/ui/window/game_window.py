@@ -16,6 +16,7 @@ from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER
 from outlearn.ui.graphics import painting
 from outlearn.ui.graphics.layout import FULL, Pixels, letterbox
+from outlearn.ui.graphics.surface import clear
 from outlearn.ui.input.keys import stored_symbol
 from outlearn.ui.input.pads import Pads
 from outlearn.ui.scenes import SceneOptions
@@ -57,7 +58,6 @@ class GameWindow(arcade.Window):
         super().__init__(
             *_first_size(), "Outlearn", resizable=True, antialiasing=False, vsync=True, enable_polling=False
         )
-        self.background_color = arcade.types.Color(*theme.BACKGROUND)
         self._overlay = Layer()
         self.toasts = self._overlay.add(Toasts())
         self.pads = Pads(self._on_pad_key, lambda: self.top.hint_bar.pad_keys(), self._interrupt)
@@ -210,7 +210,7 @@ class GameWindow(arcade.Window):
         self.ctx.screen.use()
         self.viewport = (0, 0, *self.get_size())
         if not (self.top.fills_layout and self.frame == (0, 0, *self.get_size())):
-            self.clear()
+            clear(theme.BACKGROUND)  # Arcade's own also clears the depth buffer, which nothing uses
         self.top.hint_bar.for_pad = self.using_pad
         size = self.get_framebuffer_size()
         with painting(FULL, letterbox(*size), theme.TEXT_SCALES[self.settings.text_size]) as painter:

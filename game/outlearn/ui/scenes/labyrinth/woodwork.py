@@ -18,7 +18,7 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.baking import baking, shade
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.graphics.renderer import Renderer
-from outlearn.ui.graphics.surface import MULTIPLY, OVER, REPLACE, PictureCache, blending, load_program
+from outlearn.ui.graphics.surface import MULTIPLY, OVER, REPLACE, PictureCache, load_program, set_blending
 from outlearn.ui.scenes.labyrinth.view import CASE_MARGIN, View
 from outlearn.ui.theme import Color, faded, mixed
 
@@ -85,7 +85,8 @@ class Solid:
         program["plan"] = self._plan.bounds
         program["light"] = light
         self._picture.color_attachments[0].use(0)
-        with blending(context, blend), context.enabled(context.CULL_FACE):
+        set_blending(context, blend)
+        with context.enabled(context.CULL_FACE):
             self._geometry.render(program)
 
 
