@@ -1,7 +1,7 @@
 """Measuring, fitting and drawing letters. All sizes here are in pixels."""
 
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 
 from PIL import Image, ImageDraw, ImageFont
@@ -28,21 +28,13 @@ class Face:
     def __init__(self, style: Style, size: int) -> None:
         self.style = style
         self.size = size
-        self._advances: dict[str, float] = {}
-        self._boxes: dict[str, tuple[int, int, int, int]] = {}
+        self.advance = cache(self._advance)
         self.width = lru_cache(CACHED_WIDTHS)(self._width)
-
-    def advance(self, letter: str) -> float:
-        if letter not in self._advances:
-            self._advances[letter] = self._length(letter) + round(self.style.tracking * self.size)
-        return self._advances[letter]
 
     def box(self, letter: str) -> tuple[int, int, int, int]:
         """A letter's left, top, width and height, from the pen's place on the baseline."""
-        if letter not in self._boxes:
-            left, top, right, bottom = self._edges(letter)
-            self._boxes[letter] = left, top, right - left, bottom - top
-        return self._boxes[letter]
+        left, top, right, bottom = self._edges(letter)
+        return left, top, right - left, bottom - top
 
     def draw(self, letter: str) -> Image.Image:
         left, top, width, height = self.box(letter)
@@ -67,6 +59,9 @@ class Face:
                 rest = rest[end:].lstrip()
             lines.append(rest)
         return lines
+
+    def _advance(self, letter: str) -> float:
+        return self._length(letter) + round(self.style.tracking * self.size)
 
     def _width(self, text: str) -> float:
         return sum(map(self.advance, text))

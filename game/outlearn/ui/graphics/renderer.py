@@ -8,6 +8,7 @@ from arcade.gl import BufferDescription
 
 from outlearn.ui.graphics.atlas import Atlas
 from outlearn.ui.graphics.fonts import Face
+from outlearn.ui.graphics.layout import Pixels
 from outlearn.ui.graphics.shapes import SHAPE, picture_shape
 from outlearn.ui.graphics.surface import load_program, set_blending
 
@@ -25,6 +26,7 @@ class Renderer:
         self.context = context
         self.atlas = Atlas(context)
         self.line_of_text = lru_cache(CACHED_LINES)(self._lay_out)
+        self._glyph = cache(self._place_glyph)
         self._program = load_program(context, "shape", "shape")
         self._vertices = context.buffer(reserve=SHAPES_PER_DRAW * 4 * SHAPE.itemsize, usage="stream")
         names = [f"in_{name}" for name in SHAPE.names or ()]
@@ -37,6 +39,7 @@ class Renderer:
         if self.atlas.pixels_used > ATLAS_PIXELS + ATLAS_FRAMES * width * height:
             self.atlas = Atlas(self.context)
             self.line_of_text.cache_clear()
+            self._glyph.cache_clear()
 
     def draw(self, records: bytes, area: tuple[float, float, float, float]) -> None:
         """`area` is the left, top, width and height, in the records' pixels, of the viewport."""
@@ -54,12 +57,17 @@ class Renderer:
     def _lay_out(self, face: Face, text: str, left: int, baseline: int, color: bytes) -> bytes:
         letters, pen = [], 0.0
         for letter in text:
-            right, down, width, height = face.box(letter)
-            if width and height:
-                place = self.atlas.place((face, letter), partial(face.draw, letter))
+            right, down, place, advance = self._glyph(face, letter)
+            if place:
                 letters.append(picture_shape(left + round(pen) + right, baseline + down, place, color))
-            pen += face.advance(letter)
+            pen += advance
         return b"".join(letters)
+
+    def _place_glyph(self, face: Face, letter: str) -> tuple[int, int, Pixels | None, float]:
+        """Its offset from the pen, its place in the atlas unless it is blank, and its advance."""
+        right, down, width, height = face.box(letter)
+        place = self.atlas.place((face, letter), partial(face.draw, letter)) if width and height else None
+        return right, down, place, face.advance(letter)
 
 
 _renderer_of = cache(Renderer)
