@@ -49,6 +49,14 @@ class Plan(Widget):
             added[field] = tuple(entry for entry in new if entry not in old)
         self._kept, self._added = board.model_copy(update=kept), board.model_copy(update=added)
         self._picture_key = board.size, *kept.values()
+        self._bakes_next = False
+
+    def settle(self, board: Board) -> None:
+        """Show `board` with no stroke. A stroke's last frame finds the route, so its baking waits."""
+        if board == self.board:
+            self.board, self._bakes_next = board, True
+        else:
+            self.show(board, before=board)
 
     def on_screen(self, point: complex) -> tuple[float, float]:
         return self._view.point(np.array([point.real, point.imag]))
@@ -60,6 +68,8 @@ class Plan(Widget):
         with painter.inside(self._floor(margin=2 * woodwork.RIM_RADIUS)) as inside:
             paint_backdrop(inside, self._picture_key, self._paint_kept)
         super().draw(painter)
+        if self._bakes_next:
+            self.show(self.board, before=self.board)
 
     def paint(self, painter: Painter) -> None:
         painter.set_camera(*self.on_screen(0), self._view.scale)
@@ -80,6 +90,11 @@ class Plan(Widget):
         return self.rect.centered(*(self._view.scale * (side + 2 * margin) for side in self.board.size))
 
     def _paint_kept(self, baker: Painter) -> None:
+        paint_backdrop(baker, ("bare board", self.board.size), self._paint_floor)  # the grain is slow
+        baker.set_camera(*self.on_screen(0), self._view.scale)
+        _paint_carving(baker, self._kept, woodwork.walls_and_rim(self._kept))
+
+    def _paint_floor(self, baker: Painter) -> None:
         baker.fill(theme.BACKGROUND)
         baker.box(self._floor(margin=woodwork.RIM_RADIUS), woodwork.MAPLE)
         baker.set_camera(*self.on_screen(0), self._view.scale)
@@ -88,7 +103,6 @@ class Plan(Widget):
             baker.line(x, 0, x, height, faint, 1 / self._view.scale)
         for y in range(RULING, int(height), RULING):
             baker.line(0, y, width, y, faint, 1 / self._view.scale)
-        _paint_carving(baker, self._kept, woodwork.walls_and_rim(self._kept))
         woodwork.paint_grain(baker, woodwork.FLOOR_GRAIN)
 
 
@@ -169,7 +183,7 @@ class Canvas(Widget):
     def cancel(self) -> None:
         """Drop any drag, and show the draft as it stands."""
         self.stroke = None
-        self._plan.show(self._draft.board, before=self._draft.board)
+        self._plan.settle(self._draft.board)
         self.point_at(self.pointer)  # the board may have shrunk
         self._on_change()
 
