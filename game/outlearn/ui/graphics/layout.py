@@ -37,6 +37,13 @@ class Rect(NamedTuple):
         side_by_side = self.right <= other.x or other.right <= self.x
         return not side_by_side and self.y < other.bottom and other.y < self.bottom
 
+    def from_center(self, x: float, y: float) -> tuple[float, float]:
+        """How far right of the centre a point lies, and how far up."""
+        return x - self.center[0], self.center[1] - y
+
+    def fitting_scale(self, width: float, height: float) -> float:
+        return min(self.width / width, self.height / height)
+
     def inset(self, sides: float, ends: float | None = None) -> "Rect":
         ends = sides if ends is None else ends
         return Rect(self.x + sides, self.y + ends, self.width - 2 * sides, self.height - 2 * ends)

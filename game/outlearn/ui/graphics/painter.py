@@ -40,6 +40,13 @@ class Painter(Shapes):
         with painting(showing or self.snapped(rect), self._pixels_of(rect), self.text_scale) as painter:
             yield painter
 
+    def fit(self, width: float, height: float, x: float = 0.0, y: float = 0.0) -> float:
+        """Set the camera to show `width` by `height` of a level's units round (x, y). Returns the scale."""
+        scale = self.rect.fitting_scale(width, height)
+        middle_x, middle_y = self.rect.center
+        self.set_camera(middle_x - x * scale, middle_y + y * scale, scale)
+        return scale
+
     def flush(self) -> None:
         """Draw what has been gathered. Only code that also draws by other means needs to call it."""
         area = self.rect.x * self.scale, self.rect.y * self.scale, *self.pixels[2:]

@@ -78,7 +78,7 @@ class Scene(ABC):
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
         """The (right, up) for `World.steer` that a pointer at (x, y) asks for."""
         reach = POINTER_REACH * min(rect.width, rect.height)
-        return np.clip(level_point(rect, x, y, reach), -1, 1)
+        return np.clip(np.array(rect.from_center(x, y)) / reach, -1, 1)
 
     # What screens call, besides `react` and `pointer_direction`.
 
@@ -186,21 +186,3 @@ def color_of(figure: Figure) -> Color:
 def thinned(states: State) -> State:
     """Few enough records to draw a whole run, the first and last among them."""
     return states[np.linspace(0, len(states) - 1, min(len(states), MAX_TRACE_POINTS)).astype(int)]
-
-
-def fit(painter: Painter, width: float, height: float, x: float = 0.0, y: float = 0.0) -> float:
-    """Set the camera to show `width` by `height` units round (x, y). Returns the scale."""
-    scale = fitting_scale(painter.rect, width, height)
-    middle_x, middle_y = painter.rect.center
-    painter.set_camera(middle_x - x * scale, middle_y + y * scale, scale)
-    return scale
-
-
-def fitting_scale(rect: Rect, width: float, height: float) -> float:
-    return min(rect.width / width, rect.height / height)
-
-
-def level_point(rect: Rect, x: float, y: float, scale: float) -> Array:
-    """A point of the layout as (right, up) from the middle of `rect`, in units that are `scale` long."""
-    middle_x, middle_y = rect.center
-    return np.array([x - middle_x, middle_y - y]) / scale

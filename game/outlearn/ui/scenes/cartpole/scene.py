@@ -15,7 +15,7 @@ from outlearn.ui.audio import sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.baking import paint_backdrop
 from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.scenes.base import GHOST_OPACITY, Scene, SceneOptions, Senses, color_of, fit, thinned
+from outlearn.ui.scenes.base import GHOST_OPACITY, Scene, SceneOptions, Senses, color_of, thinned
 from outlearn.ui.scenes.cartpole import landscape
 from outlearn.ui.scenes.cartpole.cart import DARK, WHITE, Pose, paint_cart, paint_ghost
 from outlearn.ui.scenes.cartpole.landscape import RAIL, RAIL_HEIGHT, WEATHER
@@ -48,7 +48,7 @@ class CartPoleScene(Scene):
 
     def paint(self, painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> None:
         pose, weather = self._pose(main), self._weather
-        scale = fit(painter, VIEW_WIDTH, VIEW_HEIGHT, y=VIEW_MIDDLE)
+        scale = painter.fit(VIEW_WIDTH, VIEW_HEIGHT, y=VIEW_MIDDLE)
         reach = (pose.length + RAIL_HEIGHT) / LEGROOM if self._swings else 0
         excess = max((pose.length - RAIL_HEIGHT) / HEADROOM, reach, 1)
         zoom = ZOOM_STEP ** -math.ceil(math.log(excess, ZOOM_STEP))

@@ -23,16 +23,7 @@ from outlearn.ui.audio.synthesis import Sound, fade, noise, together, tone
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.baking import paint_backdrop
 from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.scenes.base import (
-    GHOST_OPACITY,
-    Scene,
-    Senses,
-    color_of,
-    fit,
-    fitting_scale,
-    level_point,
-    thinned,
-)
+from outlearn.ui.scenes.base import GHOST_OPACITY, Scene, Senses, color_of, thinned
 from outlearn.ui.scenes.fetch.board import CHALK, paint_board, paint_matrix, paint_meter, paint_status
 from outlearn.ui.scenes.fetch.dog import DogPose, paint_dog
 from outlearn.ui.scenes.fetch.park import (
@@ -64,7 +55,7 @@ POOF = Sound(lambda: 0.5 * fade(noise(0.25, 1400)))
 class FetchScene(Scene):
     def paint(self, painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> None:
         rules = int(main.record["rules"])
-        fit(painter, *VIEW_SIZE, VIEW_X)
+        painter.fit(*VIEW_SIZE, VIEW_X)
 
         def paint_scenery(baker: Painter) -> None:
             paint_park(baker, rules)
@@ -84,7 +75,7 @@ class FetchScene(Scene):
         paint_status(painter, main)
 
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
-        fit(painter, *(2 * HALF_SIZE + 1))
+        painter.fit(*(2 * HALF_SIZE + 1))
         painter.box(Rect.around(0, 0, 2 * HALF_SIZE[0], 2 * HALF_SIZE[1]), (36, 66, 54), radius=1.0)
         painter.discs(TREES, TRUNK_RADIUS, (62, 110, 76))
         for figure in reversed(figures):
@@ -132,7 +123,7 @@ class FetchScene(Scene):
             self.burst(position, (dust,), count=2, speed=1, size=0.4)
 
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
-        pointer = level_point(rect, x, y, fitting_scale(rect, *VIEW_SIZE))
+        pointer = np.array(rect.from_center(x, y)) / rect.fitting_scale(*VIEW_SIZE)
         offset = pointer + np.array([VIEW_X, 0]) - record["position"]
         distance = float(length(offset))
         if distance <= DOG_RADIUS:  # a pointer on the dog lets it sit

@@ -28,7 +28,7 @@ class View:
         width, height = size[0] + 2 * CASE_MARGIN, size[1] + 2 * CASE_MARGIN
         # The near edge looks wider, and has the case's side below it.
         seen = (width + 30, height) if flat else (width * 1.08 + 30, height * math.cos(pitch) + 6)
-        scale = FILL * min(rect.width / seen[0], rect.height / seen[1])
+        scale = FILL * rect.fitting_scale(*seen)
         roll, lean = math.radians(tilt[0]), -pitch - math.radians(tilt[1])
         cos, sin = math.cos(roll), math.sin(roll)
         about_y = np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
@@ -45,7 +45,7 @@ class View:
     @classmethod
     def from_above(cls, rect: Rect, size: tuple[float, float]) -> "View":
         """The board alone, as large as it fits."""
-        scale = min(rect.width / (size[0] + 2 * RIM_MARGIN), rect.height / (size[1] + 2 * RIM_MARGIN))
+        scale = rect.fitting_scale(size[0] + 2 * RIM_MARGIN, size[1] + 2 * RIM_MARGIN)
         matrix = np.diag([2 * scale / rect.width, 2 * scale / rect.height, 0, 1])
         matrix[:2, 3] = -matrix[:2, :2] @ size / 2
         return cls(matrix, rect, scale)

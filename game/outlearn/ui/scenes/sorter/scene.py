@@ -21,17 +21,7 @@ from outlearn.ui.audio import sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.baking import paint_backdrop
 from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.scenes.base import (
-    CONFETTI,
-    GHOST_OPACITY,
-    Scene,
-    Senses,
-    color_of,
-    fit,
-    fitting_scale,
-    level_point,
-    thinned,
-)
+from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, Senses, color_of, thinned
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.theme import Color, faded, mixed
 
@@ -71,7 +61,7 @@ def _positions(states: State) -> Array:
 
 class SorterScene(Scene):
     def paint(self, painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> None:
-        fit(painter, VIEW_SIZE, VIEW_SIZE, y=VIEW_MIDDLE)
+        painter.fit(VIEW_SIZE, VIEW_SIZE, y=VIEW_MIDDLE)
         paint_backdrop(painter, "sorter", _paint_arena)
         record = main.record
         count = f"{record['visited'].sum()} / {np.count_nonzero(record['numbers'])}"
@@ -132,7 +122,7 @@ class SorterScene(Scene):
 
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
         """Towards the pointer, from the robot."""
-        pointer = level_point(rect, x, y, fitting_scale(rect, VIEW_SIZE, VIEW_SIZE))
+        pointer = np.array(rect.from_center(x, y)) / rect.fitting_scale(VIEW_SIZE, VIEW_SIZE)
         offset = pointer - (record["x"], record["y"] - VIEW_MIDDLE)
         return np.asarray(offset / max(math.hypot(*offset), POINTER_REACH))
 
@@ -154,7 +144,7 @@ class SorterScene(Scene):
             painter.label(label_x, label_y, f"{weight:.0%}", 1.15, ATTENTION)
 
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
-        fit(painter, 2 * WALL_RADIUS + 1, 2 * WALL_RADIUS + 1)
+        painter.fit(2 * WALL_RADIUS + 1, 2 * WALL_RADIUS + 1)
         painter.disc(0, 0, ROOM_RADIUS, FLOOR)
         painter.disc(0, 0, ROOM_RADIUS, faded(NEON, 0.5), outline=0.2)
         self._paint_tiles(painter, figures[0].record)
