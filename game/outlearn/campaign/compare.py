@@ -12,6 +12,7 @@ from outlearn.sim import TICK_SECONDS, Outcome, Score, State
 
 MOST_SPLITS = 5
 SLACK = 1e-6  # recordings hold single precision
+LEAST_LOSS = 0.005  # a smaller one is shown as 0.00
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,8 @@ def splits(score: Score, mine: State, theirs: State) -> list[Split]:
 
 def costliest(found: list[Split]) -> int | None:
     """The index of the split in which most was lost, if anything was."""
-    lost = -0.005  # less is a dead heat
-    losses = {index: each.gained for index, each in enumerate(found) if each.gained and each.gained < lost}
+    changes = {index: split.gained or 0.0 for index, split in enumerate(found)}
+    losses = {index: change for index, change in changes.items() if change < -LEAST_LOSS}
     return min(losses, key=losses.__getitem__, default=None)
 
 
