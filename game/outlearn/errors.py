@@ -34,6 +34,11 @@ def explaining_os_errors(failure: str, remedy: str) -> Iterator[None]:
         raise UserError(f"{failure}: {error.strerror}. {remedy}") from error
 
 
+def cause_of(error: Exception) -> str:
+    """A library's own words, fit to stand in brackets within one line."""
+    return " ".join(str(error).split()).rstrip(".") or type(error).__name__
+
+
 def unknown(kind: str, name: object, known: Iterable[str]) -> UserError:
     """The error for a name that is not among `known`, with the nearest right one."""
     choices = list(known)

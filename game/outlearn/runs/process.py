@@ -12,7 +12,7 @@ from pathlib import Path
 from threading import Thread
 from typing import IO, Any
 
-from outlearn.errors import UserError
+from outlearn.errors import explaining_os_errors
 from outlearn.levels.stage_files import save_stage_file, stage_arguments
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import Ending, Measured, Point, Run
@@ -27,7 +27,7 @@ class Child:
     def __init__(self, command: Sequence[str]) -> None:
         self.lines: deque[str] = deque()
         self._remarks: deque[str] = deque(maxlen=1)
-        try:
+        with explaining_os_errors(f"Cannot start {command[0]}", "Restart the game."):
             self.process = subprocess.Popen(
                 command,
                 stdin=subprocess.PIPE,
@@ -38,8 +38,6 @@ class Child:
                 env=os.environ | {"PYTHONIOENCODING": "utf-8"},
                 creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
             )
-        except OSError as error:
-            raise UserError(f"Cannot start {command[0]}: {error.strerror}. Restart the game.") from error
         if sys.platform != "win32":
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + NICENESS)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from outlearn.errors import UserError
+from outlearn.errors import UserError, cause_of
 
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
 
@@ -14,7 +14,7 @@ def window_advice() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
+        cause = cause_of(error)
         raise UserError(
             f"Cannot open a window ({cause}). The game needs a display and OpenGL 3.3: run it on a desktop "
             "and update the graphics driver. Training and evaluation need neither."

@@ -15,7 +15,7 @@ from typing import Any, Protocol
 import torch
 import torch._dynamo  # the first optimiser would import it, on the training clock
 
-from outlearn.errors import UserError
+from outlearn.errors import UserError, explaining_os_errors
 from outlearn.files import write_atomically
 from outlearn.players.card import ModelCard
 from outlearn.runs.config import TrainingConfig
@@ -91,11 +91,8 @@ def train(
         if run.is_taken() and not resume:  # only now that nothing can refuse the new run
             observer.noted(f"The earlier {run.id} is now called {run.move_aside().id}.")
         try:
-            return session.train(stop or Event())
-        except OSError as error:
-            raise UserError(
-                f"Cannot write in {run.folder}: {error.strerror}. Make room, then use --resume."
-            ) from error
+            with explaining_os_errors(f"Cannot write in {run.folder}", "Make room, then use --resume."):
+                return session.train(stop or Event())
         except MemoryError as error:
             raise UserError(
                 "Training ran out of memory. Lower buffer_size, or close other programs."

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from outlearn.errors import UserError
+from outlearn.errors import UserError, cause_of
 from outlearn.files import write_atomically
 from outlearn.levels import Stage
 from outlearn.players.base import Player
@@ -157,7 +157,7 @@ def _open_window(visible_size: Size | None = None) -> "Window":
             return offscreen.open_plain_window(visible_size, visible=True)
         return offscreen.hidden_window()
     except Exception as error:
-        cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
+        cause = cause_of(error)
         raise UserError(
             f"Cannot start OpenGL 3.3 ({cause}). Use a desktop; or, on Linux, unset DISPLAY and install EGL "
             "(Debian: libegl1 libgl1-mesa-dri)."
