@@ -224,7 +224,7 @@ def export(
 
     chosen = chosen_stage(stage, board)
     parameters = chosen_parameters(chosen, assignments)
-    physics_names = {each.name for each in chosen.spec.settings if not each.training_only}
+    physics_names = {each.name for each in chosen.spec.physics}
     for name in parameters.keys() - physics_names:
         raise UserError(f"Here --set chooses recordings by their physics, which {name} is not. Leave it out.")
     wanted = chosen.spec.changed_physics(parameters)

@@ -117,7 +117,7 @@ def _tally(episodes: list[list[dict[str, float]]]) -> str:
 
 def _assignments(spec: Spec, physics: Mapping[str, float]) -> str:
     """The options that choose this physics. The numbers are exact, or they would choose another."""
-    values = physics or {each.name: each.default for each in spec.settings if not each.training_only}
+    values = physics or {each.name: each.default for each in spec.physics}
     return " ".join(f"--set {name}={repr(value).removesuffix('.0')}" for name, value in values.items())
 
 

@@ -166,6 +166,11 @@ class Spec:
         )
         return {parameter.name: parameter for parameter in (*weights, *self.settings)}
 
+    @cached_property
+    def physics(self) -> tuple[Parameter, ...]:
+        """The settings that make it another game, which leaves out those for practice."""
+        return tuple(setting for setting in self.settings if not setting.training_only)
+
     def parameter(self, name: str) -> Parameter:
         if name not in self.parameters:
             raise unknown("environment parameter", name, self.parameters)

@@ -23,7 +23,7 @@ from outlearn.runs.config.lessons import (
 )
 from outlearn.runs.config.sections import MAX_ARENAS, MAX_BUFFER_SIZE, METHODS, Behavior, OutlearnSettings
 from outlearn.sim import Array
-from outlearn.sim.spec import REWARD_PREFIX
+from outlearn.sim.spec import REWARD_PREFIX, Parameter
 
 SAC_ARENAS = 16
 EVALUATIONS_PER_RUN = 50  # unless the config gives an interval
@@ -112,12 +112,14 @@ class TrainingConfig:
 
     def practises(self, physics: Mapping[str, float]) -> bool:
         """Whether a lesson plays with this changed physics, such as a recording's."""
-        lessons = self.with_every_parameter().environment_parameters
-        return all(
-            any(lesson.sampler.covers(physics.get(each.name, each.default)) for lesson in lessons[each.name])
-            for each in self.stage.spec.settings
-            if not each.training_only
-        )
+        settings = self.stage.spec.physics
+        return all(self._plays(setting, physics.get(setting.name, setting.default)) for setting in settings)
+
+    def _plays(self, setting: Parameter, value: float) -> bool:
+        lessons = self.environment_parameters.get(setting.name)
+        if lessons is None:
+            return value == setting.default
+        return any(lesson.sampler.covers(value) for lesson in lessons)
 
     def origin(self, lineage: Lineage) -> Origin:
         spec, values = self.stage.spec, self.evaluation_parameters

@@ -57,7 +57,6 @@ class WatchScreen(ArenaScreen):
         super().__init__(window, stage, self.followed.attempt.world)
         self.panel_open = self.inspecting = False
         self.inspector = Inspector(self.scene, self.followed.player)
-        self._settings = [setting for setting in stage.spec.settings if not setting.training_only]
         self._shoves = 0
         self.tips = Tips(window, self.notes)
         shove = key_name(window.binding("shove"))
@@ -88,7 +87,7 @@ class WatchScreen(ArenaScreen):
             watched.successes = watched.rounds = 0
 
     def reset_physics(self) -> None:
-        for setting in self._settings:
+        for setting in self.stage.spec.physics:
             if self.parameters.get(setting.name, setting.default) != setting.default:
                 self.set_parameter(setting, setting.default)
         self.lay_out()
@@ -144,7 +143,7 @@ class WatchScreen(ArenaScreen):
 
     def _add_panel(self) -> None:
         """Every control there is, for arrows, mouse or pad."""
-        runner, settings = self.runner, self._settings
+        runner, settings = self.runner, self.stage.spec.physics
         self.add(Drawing(PANEL, lambda painter: painter.box(PANEL, theme.PANEL)))
         inside, count = PANEL.inset(16, 18), 9 + len(settings)
         rows = iter(inside.rows(count, 6, min(inside.height / count - 6, theme.ROW_HEIGHT)))
