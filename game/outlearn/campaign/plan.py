@@ -8,7 +8,7 @@ from outlearn.campaign.race import USUAL_GHOSTS
 from outlearn.campaign.recorded import RecordedRound, is_recording
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level
-from outlearn.players import Player, shared_physics
+from outlearn.players import Player, shared_parameters
 from outlearn.players.names import MAX_GHOSTS
 from outlearn.runs.models import load_players
 
@@ -61,8 +61,8 @@ def plan_watch(
     """The models bring their physics, beneath `parameters`."""
     for model in filter(is_recording, models):
         raise UserError(f"{model} is a recording, not a model. Watch it with `outlearn replay`.")
-    players, given = load_players(models, stage), dict(parameters or {})
-    return RacePlan(stage, seed, shared_physics(players, settled=given) | given, players)
+    players = load_players(models, stage)
+    return RacePlan(stage, seed, shared_parameters(players, dict(parameters or {})), players)
 
 
 def _leads_to(stage: Stage, recorded: RecordedRound) -> bool:

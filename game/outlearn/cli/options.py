@@ -73,10 +73,10 @@ def playing_parameters(
     stage: "Stage", players: Sequence["Player"], assignments: list[str] | None
 ) -> dict[str, float]:
     """Those that `--set` gives, over the physics that the players were trained with."""
-    from outlearn.players import shared_physics
+    from outlearn.players import shared_parameters
 
     chosen = chosen_parameters(stage, assignments)
-    parameters = shared_physics(players, settled=chosen) | chosen
+    parameters = shared_parameters(players, chosen)
     note_brought_physics(stage, parameters, chosen)
     return parameters
 

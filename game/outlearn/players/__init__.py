@@ -21,7 +21,7 @@ __all__ = [
     "Player",
     "load_model",
     "opponents",
-    "shared_physics",
+    "shared_parameters",
     "shipped_fingerprints",
     "strongest",
 ]
@@ -36,19 +36,19 @@ def opponents(stage: Stage) -> dict[str, Path]:
 
 
 def strongest(stage: Stage) -> str:
-    return next((tier for tier in reversed(TIERS) if tier in opponents(stage)), SCRIPTED)
+    shipped = opponents(stage)
+    return next((tier for tier in reversed(TIERS) if tier in shipped), SCRIPTED)
 
 
-def shared_physics(players: Iterable[Player], settled: Iterable[str] = ()) -> dict[str, float]:
-    """The physics that these players bring with them, but for the parameters that are `settled` already."""
-    left_out = set(settled)
+def shared_parameters(players: Iterable[Player], chosen: dict[str, float]) -> dict[str, float]:
+    """Those `chosen`, over the physics that these players bring with them."""
     brought = {
-        player.name: {name: value for name, value in player.physics.items() if name not in left_out}
+        player.name: {name: value for name, value in player.physics.items() if name not in chosen}
         for player in players
     }
     changed = [(name, physics) for name, physics in brought.items() if physics]
     if not changed:
-        return {}
+        return dict(chosen)
     first_name, first = changed[0]
     for name, physics in changed[1:]:
         if physics != first:
@@ -56,7 +56,7 @@ def shared_physics(players: Iterable[Player], settled: Iterable[str] = ()) -> di
                 f"{first_name} was trained with {parameters_text(first)}, and {name} with "
                 f"{parameters_text(physics)}. Choose the physics for both with --set."
             )
-    return first
+    return first | chosen
 
 
 def shipped_fingerprints(stage: Stage) -> dict[str, str]:
