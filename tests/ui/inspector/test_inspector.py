@@ -105,3 +105,14 @@ def test_route_points_are_drawn_for_guided_sensing_and_not_for_blind(window):
     assert near(seeing[:, :860], blue, 10).sum() > 100
     assert not near(unseeing[:, :860], blue, 10).any()
     assert changed(seeing[:, 900:], unseeing[:, 900:]).any()
+
+
+def test_large_text_leaves_the_panels_tight_rows_as_they_are(window):
+    stage = find_stage("labyrinth/08")
+    player, run = load_player("champion", stage), played(stage, 40, "champion")
+
+    def paint_large(painter):
+        painter.text_scale = theme.TEXT_SCALES["large"]
+        Inspector(make_scene(stage), player).draw(painter, painter.rect, run, Figure(run.states))
+
+    assert np.array_equal(painted(paint_large, SIZE)[:, 880:], inspected(stage, player, run)[:, 880:])

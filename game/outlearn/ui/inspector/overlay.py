@@ -44,6 +44,7 @@ class Inspector:
             self._shown = None
         self._fill(self._panel, run, main, senses)
         with painter.inside(right, showing=layout) as clipped:
+            clipped.text_scale = 1.0  # its rows are sized to the room, and have none to spare
             clipped.fill(theme.PANEL)
             self._panel.draw(clipped)
 
