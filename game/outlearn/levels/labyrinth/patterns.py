@@ -53,7 +53,7 @@ def maze(sketch: Sketch, rng: Generator) -> None:
     nudges[0, [0, -1]] = nudges[1, :, [0, -1]] = 0
     x, y = np.indices(nudges.shape[1:]) + nudges
     corners = x * WIDTH / columns + 1j * y * HEIGHT / rows
-    doors = _carve(rng, int(columns), int(rows))
+    doors = carve(rng, int(columns), int(rows))
     rooms = np.zeros((columns, rows), int)
     for number in range(1, rng.integers(1, 2 + columns * rows // 20)):
         left, bottom = rng.integers(columns - 1), rng.integers(rows - 1)
@@ -130,7 +130,7 @@ def scatter(sketch: Sketch, rng: Generator) -> None:
         sketch.line(CENTRE - rng.uniform(20, 70) * across, CENTRE + HALF_DIAGONAL * across)
 
 
-def _carve(rng: Generator, columns: int, rows: int) -> set[frozenset[tuple[int, int]]]:
+def carve(rng: Generator, columns: int, rows: int) -> set[frozenset[tuple[int, int]]]:
     """The doors of a depth-first maze, which has long winding corridors."""
     trail = [(int(rng.integers(columns)), int(rng.integers(rows)))]
     unseen = set(product(range(columns), range(rows))) - set(trail)

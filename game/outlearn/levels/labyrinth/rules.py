@@ -36,6 +36,7 @@ _SETTINGS = (
     _practice("practice_seconds", 600, 1, 600, "s", "Practice episodes are cut off after this long."),
     _practice("board_pool", 200, 1, 1000, "boards", "How many random boards are practised at a time."),
     _practice("board_reuse", 100, 1, 100_000, "episodes", "How often each is played before it is replaced."),
+    _practice("tight_boards", 0, 0, 1, "", "The share of them with narrow lanes, or holes and no walls."),
 )
 _STATE = (
     ("position", "f8", 2),  # mm

@@ -1,5 +1,6 @@
 """The labyrinth's rules: a board that tilts, a ball that rolls, and holes that swallow it."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from outlearn.levels.labyrinth.route import Course
 from outlearn.levels.labyrinth.rules import FELL, FINISHED, MAX_TILT_DEGREES
 from outlearn.levels.labyrinth.senses import BLIND_READINGS, Sensed, Survey, blind_observation
 from outlearn.levels.labyrinth.space import TOP_SPEED, BoardSpace
+from outlearn.levels.labyrinth.tight_generator import tight_course
 from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, Array, Spec, State, World
 from outlearn.sim.seeds import TRAINING_SEEDS, uniforms
 
@@ -33,6 +35,7 @@ VISIT_CELL = 16.0  # mm
 # Pymunk pairs up all the balls that overlap, though they never collide, so a fixed board is laid many times.
 BALLS_PER_COPY = 4
 START_STREAM = 0
+TIGHT_SEEDS = TRAINING_SEEDS.stop  # from here on, a board's seed stands for a tight board
 
 
 class LabyrinthWorld(World):
@@ -43,9 +46,9 @@ class LabyrinthWorld(World):
         self._fixed = course
         self._size = course.board.size if course else STANDARD_SIZE
         self._blind = spec.observations is BLIND_READINGS
-        self._pool: dict[int, tuple[int, int]] = {}  # by place: a board's seed and how often it was played
+        self._pool: dict[int, tuple[int, float]] = {}  # by place: a board's seed, and its plays so far
         self.courses = CourseStack(
-            self._size, lambda seed: course or random_course(seed), self._boards_in_use
+            self._size, lambda seed: course or generated_course(seed), self._boards_in_use
         )
         self._slots = np.zeros(arenas, np.intp)
         self._finishes = np.zeros(arenas, complex)
@@ -177,15 +180,21 @@ class LabyrinthWorld(World):
         """Training episodes share a pool of boards, because a board takes longer to build than to play."""
         if seed < TRAINING_SEEDS.start:
             return seed
-        place = seed % int(self.parameters["board_pool"][row])
-        board_seed, plays = self._pool.get(place, (seed, 0))
+        pool_size = int(self.parameters["board_pool"][row])
+        place = seed % pool_size
+        board_seed, plays = self._pool.get(place, (0, math.inf))
         if plays >= self.parameters["board_reuse"][row]:
-            board_seed, plays = seed, 0
+            is_tight = place < self.parameters["tight_boards"][row] * pool_size
+            board_seed, plays = (TIGHT_SEEDS + seed % TIGHT_SEEDS if is_tight else seed), 0
         self._pool[place] = board_seed, plays + 1
         return board_seed
 
     def _boards_in_use(self) -> set[int]:
         return {*self.state["board_seed"].tolist(), *(seed for seed, _ in self._pool.values())}
+
+
+def generated_course(board_seed: int) -> Course:
+    return random_course(board_seed) if board_seed < TIGHT_SEEDS else tight_course(board_seed)
 
 
 def ramp_keys(command: Array, keys: Array) -> Array:
