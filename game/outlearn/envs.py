@@ -118,7 +118,7 @@ class _Arenas:
             raise ResetNeeded("Call reset() before step().")
         world = self.world
         events = self._journal.step(legal_actions(world.spec, actions, world.arenas))
-        return world.reward_terms(events).sum(axis=0)
+        return np.add.reduce(world.reward_terms(events))
 
     def _observe(self) -> Array:
         """The observations to hand back, which is also when a watching human gets a new frame."""
@@ -190,7 +190,7 @@ class StageEnv(_Arenas, gymnasium.Env[Array, Any]):
     def step(self, action: Any) -> tuple[Array, float, bool, bool, Info]:
         reward = float(self._play(action)[0])
         observation = self._observe()[0]
-        if not self.world.ended[0]:
+        if not self.world.state["ending"][0]:
             return observation, reward, False, False, {}
         truncated = bool(self.world.truncated[0])
         return observation, reward, not truncated, truncated, self._result(0)

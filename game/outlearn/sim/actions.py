@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from outlearn.errors import UserError
+from outlearn.sim.per_arena import anywhere, unbatched
 from outlearn.sim.spec import Array, Spec
 
 
@@ -15,13 +16,15 @@ def legal_actions(spec: Spec, actions: ArrayLike, arenas: int) -> Array:
     given = np.asarray(actions)
     if given.dtype.kind not in "biuf" or given.size != arenas * math.prod(spec.action_shape):
         raise UserError(f"Expected {arenas} × {space} as the action, not {given.dtype} {list(given.shape)}.")
-    shaped = given.reshape(arenas, *spec.action_shape)
+    shaped = given.reshape((arenas, *spec.action_shape))
     if spec.branches:
-        legal = (shaped >= 0) & (shaped < spec.branches)
+        choices = unbatched(shaped)
+        illegal = (choices < 0) | (choices >= spec.choice_counts)
         if shaped.dtype.kind == "f":
-            legal &= shaped == np.rint(shaped)
+            illegal |= choices != np.rint(choices)
     else:
-        legal = np.isfinite(shaped)
-    if not legal.all():
-        raise UserError(f"The action {shaped[np.argwhere(~legal)[0, 0]].tolist()} is not in {space}.")
+        illegal = ~np.isfinite(shaped)
+    if anywhere(illegal):
+        row = illegal.reshape(arenas, -1).any(axis=1).argmax()
+        raise UserError(f"The action {shaped[row].tolist()} is not in {space}.")
     return (shaped if spec.branches else shaped.clip(-1, 1)).astype(space.dtype, copy=False)

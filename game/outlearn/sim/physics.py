@@ -19,6 +19,7 @@ VELOCITY = slice(VX, VY + 1)
 _SPEEDS = BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
 _MOTION = BodyFields.POSITION | BodyFields.ANGLE | _SPEEDS
 _LOAD = BodyFields.FORCE | BodyFields.TORQUE
+_MOTION_ROW = np.dtype((float, 6))
 _SCATTER_BLOCK, _SCATTER_STRIDE = 1024, 633  # with no common factor, so each plot has a place of its own
 
 
@@ -72,8 +73,12 @@ class Physics:
         get_space_bodies(space, BodyFields.BODY_ID, _buffers.read)
         ids = np.frombuffer(_buffers.read.int_buf(), np.uintp).tolist()
         row_of_id = {body_id: row for row, body_id in enumerate(ids)}
-        self._rows = np.array([row_of_id[body.id] for body in bodies])
+        rows = [row_of_id[body.id] for body in bodies]
+        self._rows = np.array(rows)
+        # The two orders usually agree, and a slice is much the faster index.
+        self._all = slice(len(rows)) if rows == list(range(len(rows))) else self._rows
         self._loads = np.zeros((len(ids), 3))
+        self._speeds = np.zeros((len(ids), 3))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copied space has its bodies in an order of its own."""
@@ -81,33 +86,36 @@ class Physics:
 
     def read(self) -> Array:
         """A new [body, 6] array of X, Y, ANGLE, VX, VY and SPIN."""
-        return self._read_all().take(self._rows, axis=0)
+        return self._read_all()[self._all].copy()
 
     def write(self, bodies: Array | slice, motion: Array) -> None:
         """Place these bodies, with the columns that `read` gives."""
         everything = self._read_all().copy()
         everything[self._rows[bodies]] = motion
-        self._send(_MOTION, everything)
+        set_space_bodies(self.space, _MOTION, _buffer_of(everything))
 
     def step(self, loads: Array, substeps: int = 1) -> None:
         """Advance one tick. `loads` is [body, 2] forces, or [body, 3] with a torque."""
-        self._loads[self._rows, : loads.shape[1]] = loads
+        self._loads[self._all, : loads.shape[1]] = loads
+        space, buffer = self.space, _buffer_of(self._loads)
         for _ in range(substeps):
-            self._send(_LOAD, self._loads)  # Pymunk clears forces after each step.
-            self.space.step(TICK_SECONDS / substeps)
+            set_space_bodies(space, _LOAD, buffer)  # Pymunk clears forces after each step.
+            space.step(TICK_SECONDS / substeps)
 
     def coast(self, speeds: Array) -> None:
         """Advance one tick from these [body, 3] values of VX, VY and SPIN."""
-        everything = np.zeros_like(self._loads)
-        everything[self._rows] = speeds
-        self._send(_SPEEDS, everything)
+        self._speeds[self._all] = speeds
+        set_space_bodies(self.space, _SPEEDS, _buffer_of(self._speeds))
         self.space.step(TICK_SECONDS)
 
     def _read_all(self) -> Array:
-        _buffers.read.clear()
-        get_space_bodies(self.space, _MOTION, _buffers.read)
-        return np.frombuffer(_buffers.read.float_buf()).reshape(-1, 6)
+        buffer = _buffers.read
+        buffer.clear()
+        get_space_bodies(self.space, _MOTION, buffer)
+        return np.frombuffer(buffer.float_buf(), _MOTION_ROW)
 
-    def _send(self, fields: BodyFields, values: Array) -> None:
-        _buffers.write.set_float_buf(values.reshape(-1))
-        set_space_bodies(self.space, fields, _buffers.write)
+
+def _buffer_of(values: Array) -> Buffer:
+    buffer = _buffers.write
+    buffer.set_float_buf(values)
+    return buffer

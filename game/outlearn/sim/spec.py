@@ -70,7 +70,7 @@ class Parameter:
     training_only: bool = False
 
     def check(self, value: float | Array) -> None:
-        if not np.all((self.low <= value) & (value <= self.high)):
+        if not np.asarray((self.low <= value) & (value <= self.high)).all():
             raise UserError(f"{self.name} must be from {self.low:g} to {self.high:g}, not {value}.")
 
 
@@ -152,6 +152,11 @@ class Spec:
     @cached_property
     def action_shape(self) -> tuple[int, ...]:
         return self.action_space.shape or ()
+
+    @cached_property
+    def choice_counts(self) -> Array:
+        """`branches` in the shape of one discrete action."""
+        return np.reshape(self.branches, self.action_shape)[()]
 
     @cached_property
     def state_dtype(self) -> np.dtype[np.void]:

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from outlearn.sim.outcome import Outcome
+from outlearn.sim.per_arena import LoneArena, PerArena, anywhere, index_of_all
 from outlearn.sim.spec import OUT_OF_TIME, TICK_SECONDS, TIME_TAKEN, Array, Ending, Spec, State
 
 # One value for all the arenas concerned, or one each.
@@ -18,6 +19,9 @@ class World(ABC):
 
     `state` holds all that is needed to draw an arena or to observe it. An arena that has ended keeps
     its last state and emits nothing until it is reset.
+
+    Rules may work on `state` and other arrays as they are. A lone arena is several times as fast if they
+    work on `_now[field]` and `array[_each]`, which are scalars there and the same arrays in a batch.
     """
 
     def __init__(self, spec: Spec, arenas: int) -> None:
@@ -28,6 +32,7 @@ class World(ABC):
         self._values = np.repeat(defaults[:, None], arenas, axis=1)
         self._events = np.zeros((len(spec.events), arenas))
         self._all_rows = np.arange(arenas)
+        self._each = index_of_all(arenas)
         self._make_views()
         self._blank = self._records[0].copy()
 
@@ -41,6 +46,8 @@ class World(ABC):
         self.parameters: dict[str, Array] = dict(zip(spec.parameters, self._values, strict=True))
         self.weights: Array = self._values[: len(spec.events)]
         self._event_rows = {event.name: row for event, row in zip(spec.events, self._events, strict=True)}
+        fields = {name: self.state[name] for name in spec.state_dtype.names or ()}
+        self._now: LoneArena | State = LoneArena(fields) if self.arenas == 1 else self.state
         # Copying whole records is many times faster as raw bytes than field by field.
         self._records = self.state.view(np.dtype((np.void, spec.state_dtype.itemsize)))
 
@@ -79,15 +86,24 @@ class World(ABC):
 
     # What a level's rules call.
 
-    def _emit(self, event: str, amount: Array | float) -> None:
-        self._event_rows[event] += amount
+    def _emit(self, event: str, amount: PerArena) -> None:
+        amounts = self._event_rows[event]
+        if self.arenas > 1 or isinstance(amount, np.ndarray):
+            amounts += amount
+        else:
+            amounts[0] += amount
 
-    def _end(self, where: Array, ending: Ending, success: bool = False) -> None:
+    def _end(self, where: PerArena, ending: Ending, success: bool = False) -> None:
         """End the arenas in the mask `where`. The first ending of a tick stands."""
-        if where.any():
+        if anywhere(where):
             where = where & (self.state["ending"] == 0)
             self.state["ending"][where] = self.spec.ending_code(ending)
-            self.state["success"][where] |= success
+            if success:
+                self.state["success"][where] = True
+
+    def _seconds(self) -> PerArena:
+        """Since the episode began."""
+        return np.float64(self._now["tick"]) * TICK_SECONDS
 
     # What players, the window and the trainer call.
 
@@ -113,26 +129,25 @@ class World(ABC):
 
     def step(self, actions: Array, ticks: int | None = None) -> Array:
         """Hold `actions` for `ticks` (by default one decision). Returns the events, [event, arena]."""
-        state, events = self.state, self._events
-        total = np.zeros_like(events)
-        ending = state["ending"]
-        playing = ending == 0
+        spec, now, events, ending = self.spec, self._now, self._events, self.state["ending"]
+        total = np.zeros(events.shape)
+        playing, ended = np.logical_not(ending), np.count_nonzero(ending)
         finals = self._records.copy()
-        for _ in range(self.spec.decision_period if ticks is None else ticks):
+        for _ in range(spec.decision_period if ticks is None else ticks):
             events.fill(0.0)
-            state["tick"] += 1
+            now["tick"] += 1
             self._advance(actions)
-            self._end(state["tick"] >= self.spec.max_ticks, OUT_OF_TIME)
-            total += events * playing
-            just_ended = playing & (ending != 0)
-            if just_ended.any():
-                finals[just_ended] = self._records[just_ended]
-                playing ^= just_ended
-                if not playing.any():
+            self._end(now["tick"] >= spec.max_ticks, OUT_OF_TIME)
+            total += events * playing if ended else events
+            if np.count_nonzero(ending) > ended:
+                np.copyto(finals, self._records, where=playing)
+                playing, ended = np.logical_not(ending), np.count_nonzero(ending)
+                if ended == self.arenas:
                     break
-        np.copyto(self._records, finals, where=~playing)
-        if self.spec.score is TIME_TAKEN:
-            state["score"] = state["tick"] * TICK_SECONDS
+        if ended:
+            np.copyto(self._records, finals, where=~playing)
+        if spec.score is TIME_TAKEN:
+            now["score"] = self._seconds()
         return total
 
     def stop(self) -> None:

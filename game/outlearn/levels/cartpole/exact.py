@@ -3,8 +3,10 @@
 import numpy as np
 from gymnasium import spaces
 
-from outlearn.levels.cartpole.rig import FELL, HIT_WALL, POINTS, RIG_STATE, CartPole, Rig
+from outlearn.levels.cartpole.rig import FELL, HIT_WALL, POINTS, POLE, RIG_STATE, CartPole, Rig
 from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, Array, Controls, Event, Reading, Spec, State
+from outlearn.sim.per_arena import side_by_side
+from outlearn.sim.physics import ANGLE
 from outlearn.sim.seeds import uniforms
 
 TUTORIAL_SPEED_STEP = 0.15  # m/s that a push adds to the cart in a tick
@@ -67,9 +69,9 @@ class Classic(CartPole):
 
     def _advance(self, actions: Array) -> None:
         # Gymnasium takes gravity's torque from before the tick's turn, and Pymunk from after it.
-        length, mass = self._fitted
-        turn = self.state["spin"] * TICK_SECONDS
-        self._loads[self.arenas :, 2] = mass * length * turn * (self.rig.gravity / 2)
+        each, turn = self._each, self._now["spin"] * TICK_SECONDS
+        torque = self._masses[each] * self._lengths[each] * turn * (self.rig.gravity / 2)
+        self._loads[POLE, each, ANGLE] = torque
         super()._advance(actions)
 
     def _judge(self) -> None:
@@ -77,7 +79,7 @@ class Classic(CartPole):
         self._judge_balancing()
 
     def observe(self, state: State) -> Array:
-        return np.stack((state["x"], state["velocity"], state["angle"], state["spin"]), 1, dtype=np.float32)
+        return side_by_side(state["x"], state["velocity"], state["angle"], state["spin"])
 
 
 class Tutorial(CartPole):
@@ -87,9 +89,8 @@ class Tutorial(CartPole):
         return (uniforms(seeds, 0, 4) * 2 - 1) * (2, 0, np.radians(5), 0)
 
     def _judge(self) -> None:
-        self._emit("upright", np.abs(self.state["angle"]) <= self.rig.fall_angle)
+        self._emit("upright", abs(self._now["angle"]) <= self.rig.fall_angle)
         self._judge_balancing()
 
     def observe(self, state: State) -> Array:
-        readings = state["x"], state["velocity"], -state["spin"], -np.degrees(state["angle"])
-        return np.stack(readings, 1, dtype=np.float32)
+        return side_by_side(state["x"], state["velocity"], -state["spin"], -np.degrees(state["angle"]))

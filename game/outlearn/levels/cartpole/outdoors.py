@@ -20,6 +20,16 @@ from outlearn.sim import (
     Spec,
     State,
 )
+from outlearn.sim.per_arena import (
+    PerArena,
+    anywhere,
+    at_least,
+    at_most,
+    rows_where,
+    side_by_side,
+    unbatched,
+    where,
+)
 from outlearn.sim.seeds import uniform, uniforms
 
 FORCE = 7.0  # N
@@ -54,15 +64,15 @@ GUST_STATE = (
 HELD_STATE = (("held", "i2"),)  # ticks in a row spent in the goal
 
 
-def gust_warning(state: State) -> Array:
+def gust_warning(state: PerArena) -> PerArena:
     """0 until the next gust is shown, then rising to 1 as it strikes."""
-    return np.maximum(1 - (state["gust_tick"] - state["tick"]) / GUST_WARNING_TICKS, 0)
+    return at_least(1 - (state["gust_tick"] - state["tick"]) / GUST_WARNING_TICKS, 0)
 
 
-def target_position(state: State, ahead: int = 0) -> Array:
+def target_position(state: PerArena, ahead: int = 0) -> PerArena:
     """Where the present target is, or one further `ahead`. The last stands in for any beyond it."""
-    index = np.minimum(state["reached"] + ahead, TARGET_COUNT - 1)
-    return state["targets"][np.arange(len(state)), index]
+    targets, index = state["targets"], at_most(state["reached"] + ahead, TARGET_COUNT - 1)
+    return targets[index] if targets.ndim == 1 else targets[np.arange(len(targets)), index]
 
 
 class Outdoors(CartPole):
@@ -76,50 +86,49 @@ class Outdoors(CartPole):
         self._plan_gusts(rows)
 
     def _advance(self, actions: Array) -> None:
-        state = self.state
-        rows = np.flatnonzero(state["tick"] == state["gust_tick"])
-        if len(rows):
-            gusts = np.zeros(self.arenas)
-            gusts[rows] = state["gust_speed"][rows]
+        now = self._now
+        if anywhere(struck := now["tick"] == now["gust_tick"]):
+            gusts = where(struck, now["gust_speed"], 0)
             self._kicks += gusts
-            self._emit("gust", np.abs(gusts))
-            state["gusts"][rows] += 1
-            self._plan_gusts(rows)
+            self._emit("gust", abs(gusts))
+            now["gusts"] += struck
+            self._plan_gusts(rows_where(struck))
         self._emit("tick", 1)
         super()._advance(actions)
 
     def _plan_gusts(self, rows: Array) -> None:
-        state = self.state
-        index = state["gusts"][rows, None] * 3 + np.arange(3)
-        gap, size, side = uniform(state["seed"][rows, None], GUST_STREAM, index).T
+        state, chosen = self.state, unbatched(rows)
+        index = state["gusts"][chosen] * 3 + np.arange(3)[:, None]
+        gap, size, side = map(unbatched, uniform(state["seed"][chosen], GUST_STREAM, index))
         soonest, latest = GUST_GAP_TICKS
-        state["gust_tick"][rows] += (soonest + gap * (latest - soonest)).astype(int)
-        share = (WEAKEST_GUST + (1 - WEAKEST_GUST) * size) * np.where(side < 0.5, -1, 1)
-        strength = self.parameters["gust_strength"][rows]
+        state["gust_tick"][chosen] += (soonest + gap * (latest - soonest)).astype(int)
+        share = (WEAKEST_GUST + (1 - WEAKEST_GUST) * size) * where(side < 0.5, -1, 1)
+        strength = self.parameters["gust_strength"][chosen]
         state["gust_speed"][rows] = share * self._strongest_gust(rows) * strength
 
     def _strongest_gust(self, rows: Array) -> Array | float:
         return self.gust_speed
 
-    def _hold(self, in_goal: Array) -> Array:
+    def _hold(self, in_goal: PerArena) -> PerArena:
         """Count the ticks in a row spent in the goal."""
         self._emit("holding", in_goal)
-        self.state["held"] = held = (self.state["held"] + 1) * in_goal
+        self._now["held"] = held = (self._now["held"] + 1) * in_goal
         return held
 
-    def _finish(self, where: Array) -> None:
-        self._emit("finished", where)
-        self._end(where, FINISHED, success=True)
+    def _finish(self, finished: PerArena) -> None:
+        self._emit("finished", finished)
+        self._end(finished, FINISHED, success=True)
 
-    def _readings(self, state: State) -> tuple[Array, ...]:
+    def _readings(self, record: PerArena) -> tuple[PerArena, ...]:
         """The stage's own observations, which follow the shared ones."""
         return ()
 
     def observe(self, state: State) -> Array:
-        warning = gust_warning(state)
-        gust = state["gust_speed"] * (warning > 0)
-        shared = state["x"], state["velocity"], np.sin(state["angle"]), np.cos(state["angle"]), state["spin"]
-        return np.stack((*shared, gust, gust * warning, *self._readings(state)), 1, dtype=np.float32)
+        record = unbatched(state)
+        angle, warning = record["angle"], gust_warning(record)
+        gust = record["gust_speed"] * (warning > 0)
+        shared = record["x"], record["velocity"], np.sin(angle), np.cos(angle), record["spin"]
+        return side_by_side(*shared, gust, gust * warning, *self._readings(record))
 
 
 class Balance(Outdoors):
@@ -139,13 +148,13 @@ class Storm(Outdoors):
         return self.gust_speed * 2 ** (seconds / STORM_DOUBLING_SECONDS)
 
     def _judge(self) -> None:
-        state = self.state
+        now = self._now
         self._end_crashes()
         self._emit("points", self._poise())
-        state["score"] = seconds = state["tick"] * TICK_SECONDS
-        state["progress"] = np.minimum(seconds / STORM_GOAL_SECONDS, 1)
-        self._emit("weathered", state["tick"] == round(STORM_GOAL_SECONDS / TICK_SECONDS))
-        state["success"] = seconds >= STORM_GOAL_SECONDS
+        now["score"] = seconds = self._seconds()
+        now["progress"] = at_most(seconds / STORM_GOAL_SECONDS, 1)
+        self._emit("weathered", now["tick"] == round(STORM_GOAL_SECONDS / TICK_SECONDS))
+        now["success"] = seconds >= STORM_GOAL_SECONDS
 
 
 class Targets(Outdoors):
@@ -159,34 +168,34 @@ class Targets(Outdoors):
         self.state["targets"][rows] = sides * (nearest + draws[:, 1:] * (farthest - nearest))
 
     def _advance(self, actions: Array) -> None:
-        self._target = target_position(self.state)
-        self._distance = np.abs(self._target - self.state["x"])
+        self._target = target_position(self._now)
+        self._distance = abs(self._target - self._now["x"])
         super()._advance(actions)
 
     def _judge(self) -> None:
-        state = self.state
+        now = self._now
         self._end_crashes()
-        distance = np.abs(self._target - state["x"])
+        distance = abs(self._target - now["x"])
         self._emit("approach", self._distance - distance)
-        held = self._hold((distance < TARGET_RADIUS) & (np.abs(state["angle"]) < TARGET_LEAN))
-        nearness = np.maximum(1 - distance / (2 * TARGET_RANGE[1]), 0)
-        so_far = (state["reached"] + 0.9 * nearness) / TARGET_COUNT
-        arrived = (held >= TARGET_HOLD_TICKS) & (state["reached"] < TARGET_COUNT)
-        if arrived.any():
+        held = self._hold((distance < TARGET_RADIUS) & (abs(now["angle"]) < TARGET_LEAN))
+        nearness = at_least(1 - distance / (2 * TARGET_RANGE[1]), 0)
+        so_far = (0.9 * nearness + now["reached"]) / TARGET_COUNT
+        arrived = (held >= TARGET_HOLD_TICKS) & (now["reached"] < TARGET_COUNT)
+        if anywhere(arrived):
             self._emit("target", arrived)
-            state["reached"] += arrived
-            state["held"][arrived] = 0
-            so_far = np.maximum(so_far, state["reached"] / TARGET_COUNT)
-            self._finish(state["reached"] == TARGET_COUNT)
-        state["progress"] = np.maximum(state["progress"], so_far)
+            now["reached"] += arrived
+            now["held"] = where(arrived, 0, held)
+            so_far = at_least(so_far, now["reached"] / TARGET_COUNT)
+            self._finish(now["reached"] == TARGET_COUNT)
+        now["progress"] = at_least(now["progress"], so_far)
 
-    def _readings(self, state: State) -> tuple[Array, ...]:
-        target = target_position(state)
+    def _readings(self, record: PerArena) -> tuple[PerArena, ...]:
+        target = target_position(record)
         return (
-            target - state["x"],
-            target_position(state, ahead=1) - target,
-            state["held"] / TARGET_HOLD_TICKS,
-            TARGET_COUNT - state["reached"],
+            target - record["x"],
+            target_position(record, ahead=1) - target,
+            record["held"] / TARGET_HOLD_TICKS,
+            TARGET_COUNT - record["reached"],
         )
 
 
@@ -201,22 +210,23 @@ class SwingUp(Outdoors):
         return pose
 
     def _judge(self) -> None:
-        state = self.state
+        now = self._now
         self._end_crashes()
-        height = (1 + np.cos(state["angle"])) / 2
+        height = (1 + np.cos(now["angle"])) / 2
         self._emit("height", height)
-        self._emit("wrong_energy", np.minimum(np.abs(self.spare_energy(state)) / 2, 1))
-        held = self._hold(np.abs(state["angle"]) < SWINGUP_LEAN)
-        so_far = np.where(held > 0, 1 + held / SWINGUP_HOLD_TICKS, height) / 2
-        state["progress"] = np.maximum(state["progress"], so_far)
+        self._emit("wrong_energy", at_most(abs(self.spare_energy(now)) / 2, 1))
+        held = self._hold(abs(now["angle"]) < SWINGUP_LEAN)
+        so_far = where(held > 0, 1 + held / SWINGUP_HOLD_TICKS, height) / 2
+        now["progress"] = at_least(now["progress"], so_far)
         self._finish(held >= SWINGUP_HOLD_TICKS)
 
-    def spare_energy(self, state: State) -> Array:
+    def spare_energy(self, state: PerArena) -> PerArena:
         """0 where the pole would just coast to the top, and -2 where it hangs still."""
-        return self.pendulum_length * state["spin"] ** 2 / (2 * self.rig.gravity) + np.cos(state["angle"]) - 1
+        spin = state["spin"]
+        return self.pendulum_length * (spin * spin) / (2 * self.rig.gravity) + np.cos(state["angle"]) - 1
 
-    def _readings(self, state: State) -> tuple[Array, ...]:
-        return (state["held"] / SWINGUP_HOLD_TICKS,)
+    def _readings(self, record: PerArena) -> tuple[PerArena, ...]:
+        return (record["held"] / SWINGUP_HOLD_TICKS,)
 
 
 def _spec(

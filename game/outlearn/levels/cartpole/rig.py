@@ -7,11 +7,13 @@ import numpy as np
 import pymunk
 
 from outlearn.sim import TICK_SECONDS, Array, Ending, Parameter, Score, Spec, World
+from outlearn.sim.per_arena import PerArena, anywhere, at_least, rows_where, unbatched
 from outlearn.sim.physics import ANGLE, SPIN, VX, VY, Physics, X, Y
 
 SHOVE_SPIN = 0.35  # rad/s that a spectator's shove gives the pole
 KEY_THRESHOLD = 0.3  # how far a stick must lean to count as a push
 CENTRE_SHARE = 0.75  # of the points that are lost by standing at a wall
+CART, POLE = range(2)  # all the carts come before all the poles in Pymunk
 
 POINTS = Score("points", "points", higher_is_better=True)
 FELL = Ending("fell", "The pole fell.")
@@ -57,7 +59,8 @@ class CartPole(World):
         super().__init__(spec, arenas)
         self.rig = rig
         self._pushes = np.array(rig.pushes)
-        self._loads = np.zeros((2 * arenas, 3))  # the carts, then the poles
+        self._forces = self._pushes * float(rig.force)
+        self._loads = np.zeros((2, arenas, 3))
         self._kicks = np.zeros(arenas)  # m/s of impulse per kg of pole, due in the next tick
 
     @abstractmethod
@@ -79,7 +82,7 @@ class CartPole(World):
         self._pivots = [pymunk.PivotJoint(cart, pole, (0, 0), (0, 0)) for cart, pole in pairs]
         space.add(*carts, *self._poles, *grooves, *self._pivots)
         self._physics = Physics(space, carts + self._poles)
-        self._fitted = np.zeros((2, self.arenas))  # each pole's length and mass in Pymunk
+        self._lengths, self._masses = np.zeros(self.arenas), np.zeros(self.arenas)  # of the poles in Pymunk
 
     def _start(self, rows: Array) -> None:
         state = self.state
@@ -90,65 +93,66 @@ class CartPole(World):
         self._retune(rows)
 
     def _retune(self, rows: Array) -> None:
-        masses = self.parameters["mass_ratio"] * self.rig.cart_mass
-        wanted = np.array((self.parameters["pole_length"], masses))
-        for row in np.flatnonzero((wanted != self._fitted).any(axis=0)).tolist():
-            length, mass = wanted[:, row].tolist()
-            self._poles[row].mass = mass
-            self._poles[row].moment = mass * length**2 / 12
-            self._pivots[row].anchor_b = 0, -length / 2
-        self._fitted = wanted
-        self.state["pole_length"][rows] = wanted[0, rows]
-
-        state, half = self.state[rows], wanted[0, rows] / 2
-        across, up = half * np.sin(state["angle"]), half * np.cos(state["angle"])
+        self._fit_poles()
+        state, chosen = self.state, unbatched(rows)
+        state["pole_length"][chosen] = length = self._lengths[chosen]
+        x, velocity = state["x"][chosen], state["velocity"][chosen]
+        angle, spin = state["angle"][chosen], state["spin"][chosen]
+        across, up = length / 2 * np.sin(angle), length / 2 * np.cos(angle)
         motion = np.zeros((2, len(rows), 6))
-        motion[:, :, X], motion[:, :, VX] = state["x"], state["velocity"]
-        pole = motion[1]
-        pole[:, X] += across
-        pole[:, Y] = up
-        pole[:, VX] += up * state["spin"]
-        pole[:, VY] = -across * state["spin"]
-        pole[:, ANGLE], pole[:, SPIN] = -state["angle"], -state["spin"]
+        motion[CART, :, X], motion[CART, :, VX] = x, velocity
+        motion[POLE, :, X], motion[POLE, :, VX] = x + across, velocity + up * spin
+        motion[POLE, :, Y], motion[POLE, :, VY] = up, -across * spin
+        motion[POLE, :, ANGLE], motion[POLE, :, SPIN] = -angle, -spin
         self._physics.write(np.concatenate((rows, rows + self.arenas)), motion.reshape(-1, 6))
 
+    def _fit_poles(self) -> None:
+        lengths, masses = self.parameters["pole_length"], self.parameters["mass_ratio"] * self.rig.cart_mass
+        for row in rows_where((lengths != self._lengths) | (masses != self._masses)).tolist():
+            self._lengths[row] = length = lengths.item(row)
+            self._masses[row] = self._poles[row].mass = mass = masses.item(row)
+            self._poles[row].moment = mass * length**2 / 12
+            self._pivots[row].anchor_b = 0, -length / 2
+
     def _advance(self, actions: Array) -> None:
-        state, arenas = self.state, self.arenas
-        state["push"] = push = self._pushes[actions]
-        self._loads[:arenas, 0] = push * self.rig.force
-        self._loads[arenas:, 0] = self._kicks * self._fitted[1] / TICK_SECONDS
-        self._kicks.fill(0.0)
-        self._physics.step(self._loads, self.rig.substeps)
-        motion = self._physics.read()
-        state["x"], state["velocity"] = motion[:arenas, X], motion[:arenas, VX]
-        state["angle"] = (np.pi - motion[arenas:, ANGLE]) % (2 * np.pi) - np.pi
-        state["spin"] = -motion[arenas:, SPIN]
+        now, each, loads = self._now, self._each, self._loads
+        action = actions[each]
+        now["push"] = self._pushes[action]
+        loads[CART, each, X] = self._forces[action]
+        loads[POLE, each, X] = self._kicks[each] * self._masses[each] / TICK_SECONDS
+        self._kicks[each] = 0.0
+        self._physics.step(loads.reshape(-1, 3), self.rig.substeps)
+        motion = self._physics.read().reshape(2, -1, 6)
+        now["x"], now["velocity"] = motion[CART, each, X], motion[CART, each, VX]
+        now["angle"] = (np.pi - motion[POLE, each, ANGLE]) % (2 * np.pi) - np.pi
+        now["spin"] = -motion[POLE, each, SPIN]
         self._judge()
 
-    def _end_crashes(self) -> Array:
+    def _end_crashes(self) -> PerArena:
         """End the arenas whose pole is down or whose cart is at a wall, and return their mask."""
-        fell = np.abs(self.state["angle"]) > self.rig.fall_angle
-        hit_wall = np.abs(self.state["x"]) > self.rig.rail
+        fell = abs(self._now["angle"]) > self.rig.fall_angle
+        hit_wall = abs(self._now["x"]) > self.rig.rail
         crashed = fell | hit_wall
-        if crashed.any():
+        if anywhere(crashed):
             for where, ending in ((fell, FELL), (hit_wall, HIT_WALL)):
                 self._emit(ending.name, where)
                 self._end(where, ending)
         return crashed
 
-    def _poise(self) -> Array:
+    def _poise(self) -> PerArena:
         """1 for an upright pole in the centre, and less for any lean or distance."""
-        upright = np.maximum(1 - np.abs(self.state["angle"]) / self.rig.fall_angle, 0)
-        return upright**2 * (1 - CENTRE_SHARE / self.rig.rail * np.abs(self.state["x"]))
+        upright = at_least(1 - abs(self._now["angle"]) / self.rig.fall_angle, 0)
+        return upright * upright * (1 - CENTRE_SHARE / self.rig.rail * abs(self._now["x"]))
 
     def _judge_balancing(self) -> None:
         """The rules of the stages that are won by lasting to the time limit, and scored in points."""
-        state, standing = self.state, ~self._end_crashes()
+        now, crashed = self._now, self._end_crashes()
         points = self._poise()
         self._emit("points", points)
-        state["score"] += points
-        state["progress"] = state["tick"] / self.spec.max_ticks
-        state["success"] = standing & (state["tick"] >= self.spec.max_ticks)
+        now["score"] += points
+        now["progress"] = progress = now["tick"] / self.spec.max_ticks
+        if anywhere(lasted := progress >= 1):
+            now["success"] = lasted & ~crashed
 
     def steer(self, direction: Array, analog: bool = False) -> Array:
         push = np.sign(direction[:, 0]) * (np.abs(direction[:, 0]) > KEY_THRESHOLD)
@@ -160,6 +164,6 @@ class CartPole(World):
         self._kicks += (direction[0] or direction[1]) * SHOVE_SPIN * self.pendulum_length
 
     @property
-    def pendulum_length(self) -> Array:
+    def pendulum_length(self) -> PerArena:
         """The length of the simple pendulum that swings like each pole."""
-        return self.parameters["pole_length"] * (2 / 3)
+        return self.parameters["pole_length"][self._each] * (2 / 3)

@@ -4,6 +4,7 @@ import numpy as np
 import pymunk
 
 from outlearn.sim import Array
+from outlearn.sim.per_arena import PerArena, anywhere, at_least, unbatched
 from outlearn.sim.physics import Physics
 
 HALF_SIZE = np.array([10.5, 9.0])
@@ -18,6 +19,10 @@ PARK_SPACING = 32.0
 TREE_CLEARANCE = TRUNK_RADIUS + DOG_RADIUS + 0.1
 REACH = 1.0  # m from a site, within which its stick is picked up
 BOUNCE = 0.3
+
+# Each is [item, 1], so that it broadcasts against the arenas.
+SITE_X, SITE_Y = SITES.T[..., None].copy()
+_TREE_X, _TREE_Y = TREES.T[..., None].copy()
 
 
 def build_parks(origins: Array) -> Physics:
@@ -50,10 +55,19 @@ def unit(vectors: Array) -> Array:
 
 
 def in_the_way(position: Array, course: Array) -> Array:
-    """A whisker: it points across `course` at any trunk on it, the longer the sharper the turn to miss it."""
-    ahead, trees = unit(course), TREES - position[:, None]
-    left = ahead[:, ::-1] * [-1, 1]
-    along, across = (trees * ahead[:, None]).sum(axis=2), (trees * left[:, None]).sum(axis=2)
-    blocking = (along > 0) & (along < length(course)[:, None]) & (np.abs(across) < TREE_CLEARANCE)
-    turns = (np.copysign(TREE_CLEARANCE, across) - across) / np.maximum(along, 0.5) * blocking
-    return left * turns.sum(axis=1, keepdims=True)
+    """`whisker` for [arena, 2] arrays."""
+    return np.column_stack(whisker(*position.T, *course.T))
+
+
+def whisker(x: PerArena, y: PerArena, course_x: PerArena, course_y: PerArena) -> tuple[PerArena, PerArena]:
+    """It points across the course at any trunk on it, the longer the sharper the turn to miss it."""
+    reach = np.hypot(course_x, course_y)
+    ahead_x, ahead_y = course_x / at_least(reach, 1e-9), course_y / at_least(reach, 1e-9)
+    tree_x, tree_y = _TREE_X - x, _TREE_Y - y
+    along, across = tree_x * ahead_x + tree_y * ahead_y, tree_y * ahead_x - tree_x * ahead_y
+    blocking = (along > 0) & (along < reach) & (abs(across) < TREE_CLEARANCE)
+    turn = 0.0
+    if anywhere(blocking):
+        turns = (np.copysign(TREE_CLEARANCE, across) - across) / np.maximum(along, 0.5) * blocking
+        turn = unbatched(turns.sum(axis=0))
+    return -ahead_y * turn, ahead_x * turn

@@ -20,7 +20,8 @@ from outlearn.sim import (
     State,
     World,
 )
-from outlearn.sim.physics import ANGLE, POSITION, SPIN, VELOCITY, VX, VY, Physics, X, Y, plot_origins
+from outlearn.sim.per_arena import PerArena, anywhere, at_least, rows_where, side_by_side, unbatched
+from outlearn.sim.physics import ANGLE, POSITION, VX, VY, Physics, X, Y, plot_origins
 from outlearn.sim.seeds import uniform, uniforms
 
 ROOM_RADIUS = 20.0
@@ -50,6 +51,7 @@ SLOT_STREAM, NUMBER_STREAM, COUNT_STREAM = range(3)
 
 # The way from the centre to each slot.
 SLOT_DIRECTIONS = np.stack((np.sin(np.arange(SLOTS) * SLOT_ANGLE), np.cos(np.arange(SLOTS) * SLOT_ANGLE)), 1)
+_SLOT_X, _SLOT_Y = (SLOT_DIRECTIONS.T * (TILE_FACE_RADIUS / ROOM_RADIUS)).astype(np.float32, order="C")
 _TILE_HALF_DEPTH = TILE_CENTRE_RADIUS - TILE_FACE_RADIUS
 _WALL_CATEGORY = 1 << SLOTS  # each slot's tile has the bit of its index
 _SIGN_OF_CHOICE = np.array([0.0, 1.0, -1.0])
@@ -121,11 +123,11 @@ def in_own_frame(x: Array, y: Array, heading: Array) -> tuple[Array, Array]:
     return x * cosine - y * sine, x * sine + y * cosine
 
 
-def slowed_by_floor(velocity: Array, friction: Array) -> Array:
-    """[arena, 2] velocities after a tick of sliding. The floor takes a fixed speed, down to a stop."""
-    speed = np.hypot(velocity[:, 0], velocity[:, 1])
-    share_lost = friction * (GRAVITY * TICK_SECONDS) / np.maximum(speed, 1e-9)
-    return velocity * np.maximum(1 - share_lost, 0)[:, None]
+def slowed_by_floor(vx: PerArena, vy: PerArena, friction: PerArena) -> tuple[PerArena, PerArena]:
+    """The velocity after a tick of sliding. The floor takes a fixed speed, down to a stop."""
+    share_lost = friction * (GRAVITY * TICK_SECONDS) / at_least(np.hypot(vx, vy), 1e-9)
+    share_left = at_least(1 - share_lost, 0)
+    return vx * share_left, vy * share_left
 
 
 class Sorter(World):
@@ -172,41 +174,42 @@ class Sorter(World):
         self._has_friction = bool(wanted.any())
 
     def _advance(self, actions: Array) -> None:
-        state = self.state
-        ahead, right, turn_left = _SIGN_OF_CHOICE[actions].T
-        push_x, push_y = in_own_frame(right, ahead * (right == 0), -state["heading"])
-        speeds = np.empty((self.arenas, 3))
-        speeds[:, 0] = (state["vx"] + SPEED_STEP * push_x) * DRAG_LEAVES
-        speeds[:, 1] = (state["vy"] + SPEED_STEP * push_y) * DRAG_LEAVES
-        speeds[:, SPIN - VX] = turn_left * TURN_RATE
+        now, each = self._now, self._each
+        signs = _SIGN_OF_CHOICE.take(actions)
+        ahead, right, turn_left = signs[each, 0], signs[each, 1], signs[each, 2]
+        push_x, push_y = in_own_frame(right, ahead * (right == 0), -now["heading"])
+        free_vx = (now["vx"] + SPEED_STEP * push_x) * DRAG_LEAVES
+        free_vy = (now["vy"] + SPEED_STEP * push_y) * DRAG_LEAVES
         if self._has_friction:
-            speeds[:, :2] = slowed_by_floor(speeds[:, :2], self._frictions)
-        self._physics.coast(speeds)
+            free_vx, free_vy = slowed_by_floor(free_vx, free_vy, self._frictions[each])
+        self._physics.coast(np.array((free_vx, free_vy, turn_left * TURN_RATE)).T)
 
         motion = self._physics.read()
-        motion[:, POSITION] -= self._origins
-        state["x"], state["y"], state["heading"] = motion[:, X], motion[:, Y], -motion[:, ANGLE]
-        state["vx"], state["vy"] = motion[:, VX], motion[:, VY]
+        now["x"] = x = motion[each, X] - self._origins[each, X]
+        now["y"] = y = motion[each, Y] - self._origins[each, Y]
+        now["vx"], now["vy"] = vx, vy = motion[each, VX], motion[each, VY]
+        now["heading"] = -motion[each, ANGLE]
         self._emit("tick", 1)
-        self._emit("haste", (motion[:, VX] ** 2 + motion[:, VY] ** 2) / TOP_SPEED**2)
-        near_wall = motion[:, X] ** 2 + motion[:, Y] ** 2 > (TILE_FACE_RADIUS - AGENT_SIZE) ** 2
-        if near_wall.any():
-            lost = motion[:, VELOCITY] - speeds[:, :2]
-            self._emit("wall_hit", np.sqrt(lost[:, 0] ** 2 + lost[:, 1] ** 2))
-            self._judge_touches(np.flatnonzero(near_wall))
+        self._emit("haste", (vx * vx + vy * vy) / TOP_SPEED**2)
+        near_wall = x * x + y * y > (TILE_FACE_RADIUS - AGENT_SIZE) ** 2
+        if anywhere(near_wall):
+            lost_x, lost_y = vx - free_vx, vy - free_vy
+            self._emit("wall_hit", np.sqrt(lost_x * lost_x + lost_y * lost_y))
+            self._find_touches(unbatched(rows_where(near_wall)))
 
-    def _judge_touches(self, rows: Array) -> None:
+    def _find_touches(self, rows: PerArena) -> None:
         state = self.state
         x, y = state["x"][rows], state["y"][rows]
         # Tiles are further apart than the agent is wide, so only the nearest can be touched.
-        slots = np.rint(np.arctan2(x, y) / SLOT_ANGLE).astype(int) % SLOTS
+        slots: PerArena = np.intp(np.rint(np.arctan2(x, y) / SLOT_ANGLE)) % SLOTS
         fresh = (state["numbers"][rows, slots] > 0) & ~state["visited"][rows, slots]
-        if not fresh.any():
-            return
-        fresh &= _touches_tile(x, y, state["heading"][rows], slots)
-        if not fresh.any():
-            return
-        rows, slots = rows[fresh], slots[fresh]
+        if anywhere(fresh):
+            touched = fresh & _touches_tile(x, y, state["heading"][rows], slots)
+            if anywhere(touched):
+                self._judge_touches(rows[touched], slots[touched])
+
+    def _judge_touches(self, rows: Array, slots: Array) -> None:
+        state = self.state
         right = slots == next_slot(state[rows])
         state["visited"][rows, slots] = right
         state["last_slot"][rows] = slots
@@ -222,22 +225,23 @@ class Sorter(World):
         self._end(finished, SORTED, success=True)
 
     def observe(self, state: State) -> Array:
-        observation = np.empty((len(state), len(SPEC.observations)), np.float32)
-        heading = state["heading"]
-        velocity = state["vx"] / TOP_SPEED, state["vy"] / TOP_SPEED
-        observation[:, 0], observation[:, 1] = in_own_frame(*velocity, heading)
-        to_centre = state["x"] / -ROOM_RADIUS, state["y"] / -ROOM_RADIUS
-        observation[:, 2], observation[:, 3] = in_own_frame(*to_centre, heading)
-        slot_x, slot_y = (SLOT_DIRECTIONS.T * (TILE_FACE_RADIUS / ROOM_RADIUS)).astype(np.float32)
-        right, ahead = in_own_frame(slot_x, slot_y, (heading % (2 * np.pi)).astype(np.float32)[:, None])
-        numbers = state["numbers"].astype(np.float32)
+        record = unbatched(state)
+        heading = record["heading"]
+        velocity = in_own_frame(record["vx"] / TOP_SPEED, record["vy"] / TOP_SPEED, heading)
+        to_centre = in_own_frame(record["x"] / -ROOM_RADIUS, record["y"] / -ROOM_RADIUS, heading)
+        own = side_by_side(*velocity, *to_centre)
+        wrapped = np.asarray(heading % (2 * np.pi), np.float32)
+        right, ahead = in_own_frame(_SLOT_X, _SLOT_Y, wrapped[..., None])
+        numbers = record["numbers"].astype(np.float32)
         present = np.sign(numbers)
+        observation = np.empty((len(state), len(SPEC.observations)), np.float32)
+        observation[:, : len(_OWN)] = own
         tiles = observation[:, len(_OWN) :].reshape(len(state), SLOTS, len(_PER_TILE))
         tiles[..., 0] = present
         tiles[..., 1] = numbers / SLOTS
-        tiles[..., 2] = 2 * state["visited"] - present
-        tiles[..., 3] = (right + observation[:, 2:3]) * present
-        tiles[..., 4] = (ahead + observation[:, 3:4]) * present
+        tiles[..., 2] = np.float32(2) * record["visited"] - present
+        tiles[..., 3] = (right + unbatched(own[:, 2:3])) * present
+        tiles[..., 4] = (ahead + unbatched(own[:, 3:4])) * present
         return observation
 
     def steer(self, direction: Array, analog: bool = False) -> Array:
@@ -278,17 +282,18 @@ def _room(space: pymunk.Space, origin: Array) -> list[pymunk.Shape]:
     return shapes
 
 
-def _touches_tile(x: Array, y: Array, heading: Array, slots: Array) -> Array:
+def _touches_tile(x: PerArena, y: PerArena, heading: PerArena, slots: PerArena) -> PerArena:
     """Whether no axis of the agent's square or of the tile's rectangle separates the two."""
-    across, out = in_own_frame(x, y, slots * SLOT_ANGLE)
+    bearing = slots * SLOT_ANGLE
+    across, out = in_own_frame(x, y, bearing)
     out -= TILE_CENTRE_RADIUS
-    turned = heading - slots * SLOT_ANGLE
+    turned = heading - bearing
     right, ahead = in_own_frame(across, out, turned)
-    sine, cosine = np.abs(np.sin(turned)), np.abs(np.cos(turned))
+    sine, cosine = abs(np.sin(turned)), abs(np.cos(turned))
     half_agent, half_width = AGENT_SIZE / 2 + TOUCH_MARGIN, TILE_WIDTH / 2
     return (
-        (np.abs(across) <= half_width + half_agent * (sine + cosine))
-        & (np.abs(out) <= _TILE_HALF_DEPTH + half_agent * (sine + cosine))
-        & (np.abs(right) <= half_agent + half_width * cosine + _TILE_HALF_DEPTH * sine)
-        & (np.abs(ahead) <= half_agent + half_width * sine + _TILE_HALF_DEPTH * cosine)
+        (abs(across) <= half_width + half_agent * (sine + cosine))
+        & (abs(out) <= _TILE_HALF_DEPTH + half_agent * (sine + cosine))
+        & (abs(right) <= half_agent + half_width * cosine + _TILE_HALF_DEPTH * sine)
+        & (abs(ahead) <= half_agent + half_width * sine + _TILE_HALF_DEPTH * cosine)
     )
