@@ -1,12 +1,13 @@
 """Where `outlearn` and `python -m outlearn` start. Nothing is imported before Ctrl+C can be caught."""
 
 import sys
+import time
 
 INTERRUPTED_STATUS = 130
 
 
 def main() -> int:
-    was_interrupted = False
+    began, was_interrupted = time.monotonic(), False
 
     def interrupt(*_: object) -> None:
         nonlocal was_interrupted
@@ -22,7 +23,7 @@ def main() -> int:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})  # run.py holds it while Python starts
         from outlearn import cli
 
-        return cli.main()
+        return cli.main(began=began)
     except KeyboardInterrupt:
         return INTERRUPTED_STATUS
     except Exception:

@@ -17,7 +17,7 @@ from outlearn_training.curriculum import Curriculum
 from outlearn_training.methods.ppo import LAST_EPSILON
 from outlearn_training.methods.sac import EncoderFeatures
 from outlearn_training.networks import ACTIVATIONS, NORMALISED_LIMIT, Encoder
-from outlearn_training.session.judge import DEFAULT_BAR, SCREENING_EPISODES, Judge
+from outlearn.scoring.judge import DEFAULT_BAR, SCREENING_EPISODES, Judge
 
 ZOO_STEPS, ZOO_INTERVAL = 100_000, 1024
 

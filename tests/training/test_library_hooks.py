@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
@@ -15,13 +16,15 @@ from outlearn.runs.config import load_config
 from outlearn_training.export import Exporter, real_observations
 from outlearn_training.methods import make_method
 from outlearn_training.methods.ppo import AgentPolicy, ShuffledBuffer, _Learner
+from outlearn_training.optimizer import Adam
 
 CLASSIC = find_stage("cartpole/classic")
-FIRST_OPTIMISER = """
-import sys, torch
+A_RUN = """
+import sys
+from outlearn.cli import main
+assert main(["train", "cartpole/classic", "--run-id", "a", "--max-steps", "1"]) == 0
+assert main(["train", "cartpole/classic", "--resume", "--max-steps", "5000"]) == 0
 assert "torch._dynamo" not in sys.modules
-torch.optim.Adam([torch.zeros(1)])
-assert "torch._dynamo" in sys.modules
 """
 
 
@@ -84,5 +87,18 @@ def test_the_old_exporter_traces_the_graph_and_keeps_the_names_that_we_read(ppo)
     assert any(node.name.startswith("/actor_layers/") for node in graph.node)
 
 
-def test_the_first_optimiser_imports_dynamo_so_importing_it_early_saves_training_time():
-    assert subprocess.run([sys.executable, "-c", FIRST_OPTIMISER]).returncode == 0
+def test_training_never_imports_the_compiler():
+    assert subprocess.run([sys.executable, "-c", A_RUN]).returncode == 0
+
+
+def test_our_optimiser_takes_the_steps_of_torchs_own():
+    results = []
+    for make in (Adam, partial(torch.optim.AdamW, fused=True)):
+        weights = torch.arange(5.0, requires_grad=True)
+        optimizer = make([{"params": [weights], "weight_decay": 0.5}])
+        for _ in range(3):
+            optimizer.zero_grad()
+            weights.sin().sum().backward()
+            optimizer.step()
+        results.append(weights.tolist())
+    assert results[0] == results[1] != [0, 1, 2, 3, 4]

@@ -1,3 +1,4 @@
+import time
 from threading import Event
 
 import pytest
@@ -13,9 +14,10 @@ from outlearn.runs.models import load_player
 from outlearn.runs.resuming import resumed_config
 from outlearn.runs.starting import continuing_config
 from outlearn.scoring.evaluation import evaluate
+from outlearn.scoring.judge import Judge, prepared_tester
+from outlearn.scoring.tester import StopsWhenStuck
 from outlearn.sim.seeds import SELECTION_SEEDS
 from outlearn_training.session import Observer, long_rounds, loop, train
-from outlearn_training.session.judge import Judge, StopsWhenStuck
 from outlearn_training.session.milestones import MAX_MILESTONES
 from tests.benchmarks.kill_trainer import kill_repeatedly
 
@@ -81,8 +83,26 @@ def test_the_seed_alone_decides_the_model_whatever_the_clock_does(tiny, monkeypa
     assert train(tiny(seed=4)).model.read_bytes() != first
 
 
+def test_however_slow_the_tests_are_a_goal_ends_the_run_at_the_same_step(monkeypatch):
+    def outcome():
+        result = train(load_config(CLASSIC, seed=1))
+        tests = [(p.steps, p.evaluation.mean_reward) for p in result.run.history() if p.evaluation]
+        assert (result.ending, result.run.history()[-1].steps) == ("goal", result.steps)
+        return result.steps, tests, result.model.read_bytes(), result.run.latest_model.read_bytes()
+
+    usual, measure = outcome(), Judge.measure
+    monkeypatch.setattr(Judge, "measure", lambda *arguments: time.sleep(0.1) or measure(*arguments))
+    assert outcome() == usual
+
+
+def test_the_time_limit_counts_from_the_launch(tiny):
+    result = train(tiny(max_seconds=60), began=time.monotonic() - 100)
+    assert (result.ending, result.steps) == ("max_seconds", 256)
+    assert result.seconds > 100 > result.train_seconds
+
+
 def test_a_stopped_run_resumes_with_its_lesson_schedule_and_one_curve(tiny):
-    observer = StopAt(512)
+    observer = StopAt(512)  # which is heard at once, since a checkpoint waits for the tests
     stopped = train(tiny(), observer=observer, stop=observer.stop)
     run = stopped.run
     assert (stopped.ending, stopped.steps) == ("stopped", 512)
@@ -150,9 +170,10 @@ def test_a_checkpoint_that_holds_code_is_not_run(tiny, tmp_path):
 
 def test_where_a_lower_score_is_better_the_goal_and_the_ranking_know_it(tmp_path):
     (tmp_path / "goal.yaml").write_text("outlearn: {goal: {success_rate: 0.9, mean_score: 20, episodes: 50}}")
-    judge = Judge(load_config(find_stage("sorter/20"), tmp_path / "goal.yaml"))
+    config = load_config(find_stage("sorter/20"), tmp_path / "goal.yaml")
+    judge = Judge(config, prepared_tester(config))
 
-    def measured(success_rate, mean_score, episodes=50):
+    def measured(success_rate, mean_score, episodes=2000):
         figures = {"steps": 1, "train_seconds": 1, "mean_reward": 0, "mean_progress": 0}
         return Measured(success_rate=success_rate, mean_score=mean_score, episodes=episodes, **figures)
 
@@ -163,6 +184,25 @@ def test_where_a_lower_score_is_better_the_goal_and_the_ranking_know_it(tmp_path
     assert judge.is_better(measured(0.5, 25), measured(0.5, 26))
     assert judge.is_better(measured(0.9, 19), measured(1, 21))
     assert not judge.is_better(measured(0.4, 10), measured(0.5, 26))
+
+
+def test_a_narrow_pass_needs_further_rounds_before_it_counts(tmp_path):
+    stage = find_stage("sorter/3")
+    rookie = opponents(stage)["rookie"].read_bytes()
+
+    def verdict(success_rate):
+        (tmp_path / "goal.yaml").write_text(
+            f"outlearn: {{goal: {{success_rate: {success_rate}, episodes: 5}}}}"
+        )
+        config = load_config(stage, tmp_path / "goal.yaml")
+        judge = Judge(config, prepared_tester(config))
+        measured = judge.measure(rookie, 0, 0, None)
+        return judge.meets_goal(measured), measured.episodes
+
+    assert evaluate(load_player("rookie", stage), SELECTION_SEEDS[:5]).success_rate == 1  # by luck
+    assert verdict(0.4) == (True, 5)
+    assert verdict(0.9) == (True, 155)
+    assert verdict(1.0)[0] is False
 
 
 def test_stuck_rounds_are_cut_short_in_training_but_not_in_the_final_figures(tmp_path):
@@ -184,7 +224,7 @@ def test_a_test_draws_from_the_whole_range_of_a_parameter(tmp_path):
         (tmp_path / "pole.yaml").write_text(f"environment_parameters: {{pole_length: {pole_length}}}")
         config = load_config(find_stage("cartpole/balance"), tmp_path / "pole.yaml")
         model = opponents(config.stage)["rookie"].read_bytes()
-        return Judge(config).measure(model, 0, 0, None).success_rate
+        return Judge(config, prepared_tester(config)).measure(model, 0, 0, None).success_rate
 
     whole_range = "{sampler_type: uniform, sampler_parameters: {min_value: 0.5, max_value: 8}}"
     assert measured(0.5) < measured(whole_range) < measured(4.25)

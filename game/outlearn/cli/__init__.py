@@ -2,12 +2,14 @@
 
 import io
 import sys
+import time
 from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
 from outlearn.cli import about, demos, playing, scoring, training
+from outlearn.cli.launch import Launch
 from outlearn.cli.output import note, say
 from outlearn.cli.repeats import refuse_repeated_options
 from outlearn.errors import UserError
@@ -41,12 +43,13 @@ def menu(
         window.menu()
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Sequence[str] | None = None, began: float | None = None) -> int:
     """Run one command and return its exit status. A user's mistake becomes one line on standard error."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # as standard error already is
+    launch = Launch(began or time.monotonic())
     try:
-        return typer.main.get_command(app).main(arguments, "outlearn", standalone_mode=False) or 0
+        return typer.main.get_command(app).main(arguments, "outlearn", standalone_mode=False, obj=launch) or 0
     except UserError as error:
         note(f"Error: {error}")
     except typer.TyperException as error:

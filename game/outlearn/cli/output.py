@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -27,6 +28,19 @@ def say(line: object = "") -> None:
 def note(line: object) -> None:
     """A remark or a warning, on standard error, so that it is safe beside `--json`."""
     print(plain(line), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def showing(words: str) -> Iterator[None]:
+    """A sign of life on a terminal, which leaves no line behind."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    print(words, end="\r", file=sys.stderr, flush=True)
+    try:
+        yield
+    finally:
+        print(" " * len(words), end="\r", file=sys.stderr, flush=True)
 
 
 def print_json(value: Any) -> None:

@@ -8,7 +8,7 @@ import typer
 
 from outlearn.cli import options
 from outlearn.cli.options import chosen_parameters, chosen_stage, seed_option
-from outlearn.cli.output import note, print_json, say
+from outlearn.cli.output import note, print_json, say, showing
 
 if TYPE_CHECKING:
     from outlearn.runs.config import TrainingConfig
@@ -22,6 +22,7 @@ def _option(name: str, metavar: str | None, help: str, **more: Any) -> typer.mod
 
 @app.command()
 def train(
+    context: typer.Context,
     stage: options.StageId,
     config: Annotated[
         str | None, _option("--config", "FILE|RECIPE", "ML-Agents YAML, or a shipped recipe's name.")
@@ -37,7 +38,7 @@ def train(
         int | None, _option("--max-steps", "N", "Stop after the update that reaches N decisions.", min=1)
     ] = None,
     max_seconds: Annotated[
-        float | None, _option("--max-seconds", "S", "Stop after training for this long.", min=0.001)
+        float | None, _option("--max-seconds", "S", "End after this long, by the clock.", min=0.001)
     ] = None,
     resume: Annotated[
         bool, _option("--resume", None, "Go on with --run-id, or the stage's last run.")
@@ -47,41 +48,50 @@ def train(
     assignments: options.Set = None,
     board: options.Board = None,
     as_json: options.Json = False,
-    while_input_open: Annotated[bool, typer.Option("--while-input-open", hidden=True)] = False,
 ) -> None:
     """Train a model, and export it as ONNX. Ctrl+C stops, and keeps the best one so far."""
-    from outlearn.cli.training_progress import train_and_report
-    from outlearn.runs.folders import Run
-    from outlearn.runs.limits import check_model_size
-    from outlearn.runs.resuming import check_claim, latest_run, resumed_config
-    from outlearn.runs.starting import new_config
+    with showing("Reading the settings"):
+        from outlearn.cli.training_progress import train_and_report
+        from outlearn.runs.folders import Run
+        from outlearn.runs.limits import check_model_size
+        from outlearn.runs.resuming import check_claim, latest_run, resumed_config
+        from outlearn.runs.starting import new_config
 
-    chosen = chosen_stage(stage, board)
-    run = None if run_id is None else Run(run_id)
-    if resume and run is None:
-        run = latest_run(chosen)
-    if run and (resume or not dry_run):
-        check_claim(run, resume=resume, force=force)
-    overrides: dict[str, Any] = {
-        "method": method,
-        "demos": demos or None,
-        "seed": seed,
-        "max_steps": max_steps,
-        "max_seconds": max_seconds,
-        "init_path": init,
-        "parameters": chosen_parameters(chosen, assignments),
-    }
-    if run and resume:
-        settings = resumed_config(run, chosen, config, **overrides)
-    else:
-        settings = new_config(chosen, config, **overrides)
-    check_model_size(settings)
+        chosen = chosen_stage(stage, board)
+        run = None if run_id is None else Run(run_id)
+        if resume and run is None:
+            run = latest_run(chosen)
+        if run and (resume or not dry_run):
+            check_claim(run, resume=resume, force=force)
+        overrides: dict[str, Any] = {
+            "method": method,
+            "demos": demos or None,
+            "seed": seed,
+            "max_steps": max_steps,
+            "max_seconds": max_seconds,
+            "init_path": init,
+            "parameters": chosen_parameters(chosen, assignments),
+        }
+        if run and resume:
+            settings = resumed_config(run, chosen, config, **overrides)
+        else:
+            settings = new_config(chosen, config, **overrides)
+        check_model_size(settings)
     for text in settings.notes:
         note(text)
     if dry_run:
         _print_settings(settings.with_every_parameter(), as_json)
     else:
-        train_and_report(settings, run, resume, force, as_json, while_input_open)
+        train_and_report(settings, run, resume, force, as_json, context.obj)
+
+
+@app.command(hidden=True)
+def trainer(context: typer.Context) -> None:
+    """Train one run after another for the window."""
+    from outlearn.cli.trainer_service import serve
+
+    command = context.find_root().command
+    serve(lambda arguments, launch: command.main(["train", *arguments], standalone_mode=False, obj=launch))
 
 
 @app.command()

@@ -1,55 +1,49 @@
 """Runs the trainer for `outlearn train`: its progress bar or JSON lines, and the ways of stopping it."""
 
-import os
 import shlex
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from threading import Event, Thread
+from threading import Event
 from types import FrameType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Column
 
+from outlearn.cli.launch import Launch
 from outlearn.cli.output import console, note, plain, print_json, say
 from outlearn.errors import UserError
 from outlearn.levels.stage_files import stage_arguments
 from outlearn.runs import training_extra
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import ENDING_WORDS, Point, Run
+from outlearn_training.session import Observer, Result, train
 
-if TYPE_CHECKING:
-    from outlearn_training.session import Result
-
-LOG_SECONDS = 5.0  # of training between two lines, where no terminal can show a bar
+LOG_SECONDS = 5.0  # between two lines, where no terminal can show a bar
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def train_and_report(
-    config: TrainingConfig, run: Run | None, resume: bool, force: bool, as_json: bool, while_input_open: bool
+    config: TrainingConfig, run: Run | None, resume: bool, force: bool, as_json: bool, launch: Launch
 ) -> None:
     if not training_extra.is_installed():
         raise UserError(f"Training needs the training extra. {training_extra.install_advice()}")
-    stop = Event()
-    with _stopped_by_signals(stop):
-        from outlearn_training.session import train
-
-        if while_input_open:
-            # Only now: on Windows, a waiting read blocks the loading of libraries.
-            Thread(target=_stop_at_end_of_input, args=(stop,), daemon=True).start()
-        with _bar(disable=as_json) as bar:
-            observer = _JsonLines() if as_json else _Bar(bar, config)
-            result = train(config, run, resume=resume, force=force, observer=observer, stop=stop)
+    with _stopped_by_signals(launch.stop), _bar(disable=as_json) as bar:
+        observer = _JsonLines() if as_json else _Bar(bar, config, launch.began, resume)
+        result = train(
+            config, run, resume=resume, force=force, observer=observer, stop=launch.stop, began=launch.began
+        )
     if as_json:
-        figures = {"steps": result.steps, "train_seconds": result.train_seconds, "ending": result.ending}
+        figures = {name: getattr(result, name) for name in ("steps", "train_seconds", "seconds", "ending")}
         _emit({"run_id": result.run.id, "model": result.model, **figures, "best": result.best.model_dump()})
     else:
         _print_result(result, config)
 
 
-class _JsonLines:
+class _JsonLines(Observer):
     def started(self, run: Run) -> None:
         _emit({"event": "started", "run_id": run.id})
 
@@ -60,12 +54,17 @@ class _JsonLines:
         _emit({"event": "note", "text": text})
 
 
-class _Bar:
-    def __init__(self, bar: Progress, config: TrainingConfig) -> None:
-        self._bar, self._config = bar, config
-        self._task = bar.add_task("starting", total=None)
-        self._first_seconds: float | None = None
+class _Bar(Observer):
+    def __init__(self, bar: Progress, config: TrainingConfig, began: float, resume: bool) -> None:
+        self._may_be_refused = resume or config.reads_files
+        self._bar, self._config, self._began = bar, config, began
+        self._task = bar.add_task("Loading PyTorch", total=None)
         self._logged_seconds = 0.0
+
+    def loading(self) -> None:
+        # A checkpoint, a model or a recording may yet be refused, and a refusal is one line.
+        if self._bar.disable and not self._may_be_refused:
+            self.noted("Loading PyTorch.")
 
     def started(self, run: Run) -> None:
         config = self._config
@@ -75,18 +74,17 @@ class _Bar:
         )
 
     def progressed(self, point: Point, seconds_left: float | None) -> None:
-        if self._first_seconds is None:
-            self._first_seconds = self._logged_seconds = point.train_seconds
+        seconds = time.monotonic() - self._began
         parts = [f"{point.steps:,} steps"]
         if point.success_rate is not None and point.mean_reward is not None:
             parts += [f"success {point.success_rate:.0%}", f"reward {point.mean_reward:.2f}"]
         parts += self._config.lesson_labels(point.lessons)
         if seconds_left is not None:
             parts.append(f"<{seconds_left:.0f} s left")
-        done = self._config.share_done(point.steps, point.train_seconds - self._first_seconds)
+        done = self._config.share_done(point.steps, seconds)
         self._bar.update(self._task, total=1, completed=done, description=plain(", ".join(parts)))
-        if self._bar.disable and point.train_seconds - self._logged_seconds >= LOG_SECONDS:
-            self._logged_seconds = point.train_seconds
+        if self._bar.disable and seconds - self._logged_seconds >= LOG_SECONDS:
+            self._logged_seconds = seconds
             self.noted(f"{done:4.0%}  {', '.join(parts)}")
 
     def noted(self, text: str) -> None:
@@ -113,7 +111,7 @@ def _emit(value: dict[str, Any]) -> None:
         print_json(value)
 
 
-def _print_result(result: "Result", config: TrainingConfig) -> None:
+def _print_result(result: Result, config: TrainingConfig) -> None:
     best, stage, run_id = result.best, config.stage, shlex.quote(result.run.id)
     info = result.run.info()
     score = stage.spec.score
@@ -121,7 +119,7 @@ def _print_result(result: "Result", config: TrainingConfig) -> None:
     where = shlex.join(stage_arguments(stage, result.run.stage_file_path))
     say(
         f"{result.run.id} {ENDING_WORDS[result.ending]} after {result.steps:,} steps "
-        f"and {result.train_seconds:.1f} s of training."
+        f"and {result.seconds:.1f} s."
     )
     say(
         f"Best model, at {best.steps:,} steps: {best.success_rate:.1%} success over {best.episodes} rounds"
@@ -158,11 +156,3 @@ def _stopped_by_signals(stop: Event) -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-
-
-def _stop_at_end_of_input(stop: Event) -> None:
-    """The window holds the other end of this pipe, and the system closes it however the window dies."""
-    with suppress(OSError):
-        while os.read(sys.stdin.fileno(), 1024):
-            pass
-    stop.set()

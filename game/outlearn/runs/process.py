@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,12 +14,13 @@ from threading import Thread
 from typing import IO, Any
 
 from outlearn.errors import explaining_os_errors
+from outlearn.levels import Stage
 from outlearn.levels.stage_files import save_stage_file, stage_arguments
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import Ending, Measured, Point, Run
 
 EXIT_WAIT_SECONDS = 8.0
-NICENESS = 5  # the window's frames come first
+NICENESS = 10  # the window's frames come first
 
 
 class Child:
@@ -56,7 +58,8 @@ class Child:
 
     def close_input(self) -> None:
         assert self.process.stdin
-        self.process.stdin.close()
+        with suppress(OSError):  # it may have ended with a request unread
+            self.process.stdin.close()
 
     def end(self, patience: float = 0.0) -> None:
         """Close its input, and kill it if it is still there after `patience` seconds."""
@@ -67,32 +70,66 @@ class Child:
         self.process.wait()
 
 
+class TrainerProcess(Child):
+    """`outlearn trainer`, which loads its libraries at once and then trains one run after another."""
+
+    def __init__(self) -> None:
+        super().__init__([sys.executable, "-P", "-m", "outlearn", "trainer"])
+
+    @property
+    def is_running(self) -> bool:
+        return self.process.poll() is None
+
+    def prepare(self, stage: Stage) -> None:
+        """Get ready for a run on this stage."""
+        self.send(prepare=stage.level if stage.fingerprint else stage.id)
+
+    def send(self, **request: object) -> None:
+        """A request must be short, since a full pipe would hold up the window."""
+        assert self.process.stdin
+        with suppress(OSError):  # it has ended, which its reader will find out
+            print(json.dumps(request), file=self.process.stdin, flush=True)
+
+
 class Trainer:
-    """`outlearn train` as a child. It stops and saves when its input closes, as it does if the game dies."""
+    """One run in a trainer's process. That stops and saves when its input closes, as when the game dies."""
 
     def __init__(self, config: TrainingConfig, run: Run, *, resume: bool) -> None:
         self.points = run.history() if resume else []
-        self.seconds_left: float | None = None
         self.note = ""
         self.has_started = self.is_stopping = False
         self.ending: Ending | None = None
         self.best: Measured | None = None
         self.failure = ""
         self._config, self._run, self._resume = config, run, resume
+        self._began = time.monotonic()
+        self._ended: float | None = None
+        self._deadline = self._began + limit if (limit := config.outlearn.max_seconds) else None
 
-    def start(self) -> None:
+    def start(self, ready: TrainerProcess | None = None) -> None:
+        """In the process that is `ready`, which is left running if the run ends well, or in a new one."""
         config = self._config
         self._scratch = tempfile.TemporaryDirectory(prefix="outlearn-")
         config_path = Path(self._scratch.name, f"{config.recipe}.yaml")
         config_path.write_bytes(config.to_yaml().encode())
         stage_path = Path(self._scratch.name, self._run.stage_file_path.name)
         save_stage_file(config.stage, stage_path)
-        command = [sys.executable, "-P", "-m", "outlearn", "train"]
-        command += stage_arguments(config.stage, stage_path)
-        command += [f"--config={config_path}", f"--run-id={self._run.id}", "--json", "--while-input-open"]
+        arguments = stage_arguments(config.stage, stage_path)
+        arguments += [f"--config={config_path}", f"--run-id={self._run.id}", "--json"]
         if self._resume:
-            command.append("--resume")
-        self.child = Child(command)
+            arguments.append("--resume")
+        self._is_borrowed = ready is not None
+        self.child = ready or TrainerProcess()
+        self.child.send(train=arguments)
+
+    @property
+    def seconds(self) -> float:
+        """By the wall clock, from the start until now or until the end."""
+        return (self._ended or time.monotonic()) - self._began
+
+    @property
+    def seconds_left(self) -> float | None:
+        return None if self._deadline is None else max(self._deadline - time.monotonic(), 0)
 
     @property
     def lessons(self) -> dict[str, int]:
@@ -100,10 +137,11 @@ class Trainer:
 
     def stop(self) -> None:
         self.is_stopping = True
-        self.child.close_input()
+        self.child.send(stop=True)
 
     def close(self) -> None:
-        self.child.end(EXIT_WAIT_SECONDS if self.has_started else 0.0)
+        if not (self._is_borrowed and self.ending):
+            self.child.end(EXIT_WAIT_SECONDS if self.has_started and not self.ending else 0.0)
         self._scratch.cleanup()
 
     def listen(self) -> bool:
@@ -120,6 +158,10 @@ class Trainer:
                     f"The system ended the trainer (status {self.child.process.returncode}), perhaps for "
                     "lack of memory. The run can be resumed from My agents."
                 )
+        if self.ending and not self._ended:
+            self._ended = time.monotonic()
+            if not self._is_borrowed:
+                self.child.close_input()
         return news
 
     def _hear(self, message: dict[str, Any]) -> None:
@@ -133,7 +175,8 @@ class Trainer:
                 while self.points and self.points[-1].steps >= point.steps:  # a kill lost these steps
                     self.points.pop()
                 self.points.append(point)
-                self.seconds_left = message["seconds_left"]
+                if message["seconds_left"] is not None:
+                    self._deadline = time.monotonic() + message["seconds_left"]
             case {"ending": ending, "best": best}:
                 self.ending, self.best = ending, Measured.model_validate(best)
 

@@ -12,7 +12,6 @@ from outlearn.players.base import Player
 from outlearn.sim import Outcome
 
 BATCH_ARENAS = 500
-_Z_95 = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -39,11 +38,7 @@ class Evaluation:
 
     @property
     def success_interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which stays honest at 0% and 100%."""
-        rate, pull = self.success_rate, _Z_95**2 / self.episodes
-        centre = (rate + pull / 2) / (1 + pull)
-        spread = (pull * rate * (1 - rate) + pull**2 / 4) ** 0.5 / (1 + pull)
-        return max(centre - spread, 0.0), min(centre + spread, 1.0)
+        return wilson_interval(self.success_rate, self.episodes)
 
     @property
     def mean_score(self) -> float | None:
@@ -90,6 +85,14 @@ class Evaluation:
             "mean_reward": self.mean_reward,
             "failures": self.failures,
         }
+
+
+def wilson_interval(rate: float, episodes: int, confidence: float = 0.95) -> tuple[float, float]:
+    """Around a success rate. Unlike the usual interval, it stays honest at 0% and 100%."""
+    pull = NormalDist().inv_cdf((1 + confidence) / 2) ** 2 / episodes
+    centre = (rate + pull / 2) / (1 + pull)
+    spread = (pull * rate * (1 - rate) + pull**2 / 4) ** 0.5 / (1 + pull)
+    return max(centre - spread, 0.0), min(centre + spread, 1.0)
 
 
 def evaluate(player: Player, seeds: Sequence[int], parameters: Mapping[str, Any] | None = None) -> Evaluation:

@@ -14,6 +14,7 @@ from outlearn.recordings.demonstrations import find_demonstrations, likeliest_ac
 from outlearn.recordings.playback import Playback
 from outlearn.runs.config import TrainingConfig
 from outlearn_training.networks import Agent
+from outlearn_training.optimizer import Adam
 
 MOST_TICKS = 500_000  # of the newest demonstrations: nearly three hours of play
 FEWEST_TO_HOLD_OUT = 3  # episodes
@@ -92,7 +93,7 @@ class Imitator:
     def __init__(self, agent: Agent, seed: int) -> None:
         self._agent = agent
         groups = [{"params": part.parameters()} for part in (agent.actor_layers, agent.encoder)]
-        self._optimizer = torch.optim.AdamW(groups, weight_decay=0.0, fused=True)
+        self._optimizer = Adam(groups)
         self._generator = torch.Generator().manual_seed(seed)
 
     def fit(

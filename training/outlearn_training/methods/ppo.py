@@ -17,6 +17,7 @@ from outlearn.runs.config import TrainingConfig
 from outlearn_training import distributions
 from outlearn_training.methods.reinforcement import Reinforcement
 from outlearn_training.networks import Agent
+from outlearn_training.optimizer import Adam
 from outlearn_training.progress import Progress
 
 # Where ML-Agents' linear schedules end.
@@ -29,7 +30,7 @@ class AgentPolicy(BasePolicy):
     ) -> None:
         super().__init__(observations, actions)
         self.agent = agent
-        self.optimizer = torch.optim.Adam(agent.parameters(), rate(1), eps=1e-5, fused=True)
+        self.optimizer = Adam(agent.parameters(), rate(1), eps=1e-5)
 
     def forward(self, observations: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         scores, values = self.agent.scores_and_value(observations)

@@ -1,5 +1,6 @@
 """One sitting of training: from a config to a run folder with a playable model in it."""
 
-from outlearn_training.session.loop import Observer, Result, train
+from outlearn_training.session.observer import Observer, Result
+from outlearn_training.session.start import train, warm_up
 
-__all__ = ["Observer", "Result", "train"]
+__all__ = ["Observer", "Result", "train", "warm_up"]

@@ -5,106 +5,48 @@ import platform
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from functools import partial
 from importlib import metadata
-from pathlib import Path
 from threading import Event
-from typing import Any, Protocol
+from typing import Any
 
 import torch
-import torch._dynamo  # the first optimiser would import it, on the training clock
 
-from outlearn.errors import UserError, explaining_os_errors
+from outlearn.errors import UserError
 from outlearn.files import write_atomically
 from outlearn.players.card import ModelCard
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import Ending, Measured, Point, Run, RunInfo
-from outlearn.runs.limits import check_memory, check_model_size
-from outlearn.runs.resuming import claimed
-from outlearn.runs.starting import inheriting, load_parent, starting_lineage
-from outlearn_training.export import Exporter, stored_network, with_card
+from outlearn.runs.starting import starting_lineage
+from outlearn.scoring.judge import Judge
+from outlearn.scoring.tester import Tester
+from outlearn_training.export import Exporter, with_card
 from outlearn_training.methods import make_method, method_class
 from outlearn_training.progress import Progress
 from outlearn_training.session.checkpoints import load_checkpoint, save_checkpoint
 from outlearn_training.session.curves import Curves
-from outlearn_training.session.judge import Judge
 from outlearn_training.session.long_rounds import advance_watched
 from outlearn_training.session.milestones import keep_as_best, recorded_best
+from outlearn_training.session.observer import Observer, Result
+from outlearn_training.session.reports import ReportQueue
 
 CHECKPOINT_SECONDS = 10.0
-SNAPSHOT_SECONDS = 2.0  # between two versions of latest.onnx
+SNAPSHOT_SECONDS = 1.0  # between two versions of latest.onnx
 POINT_SECONDS = 0.1  # between two points of the history, at first
 POINT_SHARE = 0.004  # and later, as a share of the time so far, so that a long run's history stays small
+# Training goes on while a model is tested. A goal ends it a fixed way further on, however soon the verdict
+# comes: after one evaluation interval, or this many rounds or steps if those are fewer.
+LEAD_ROUNDS, LEAD_STEPS = 16, 100_000
+LAST_TEST_SHARE = 0.25  # the most of a time limit that is set aside for testing the last model
 _LIBRARIES = ("outlearn", "numpy", "pymunk", "torch", "stable-baselines3", "onnx", "onnxruntime")
 
 
-@dataclass(frozen=True)
-class Result:
-    run: Run
-    steps: int
-    train_seconds: float
-    ending: Ending
-    best: Measured
-
-    @property
-    def model(self) -> Path:
-        return self.run.best_model
-
-
-class Observer(Protocol):
-    """Hears how training goes. A subclass need only override what it wants to hear."""
-
-    def started(self, run: Run) -> None:
-        return
-
-    def progressed(self, point: Point, seconds_left: float | None) -> None:
-        """`seconds_left` is by the wall clock, until a limit. The goal may come sooner."""
-        return
-
-    def noted(self, text: str) -> None:
-        return
-
-
-class _Silent(Observer):
-    pass
-
-
-def train(
-    config: TrainingConfig,
-    run: Run | None = None,
-    *,
-    resume: bool = False,
-    force: bool = False,
-    observer: Observer | None = None,
-    stop: Event | None = None,
-) -> Result:
-    """Train until the goal, a limit, or `stop` is set. With no `run`, a new one is named after the stage."""
+def rehearse(config: TrainingConfig) -> None:
+    """One tiny round and an export, since the first of each is several times slower than the next."""
     torch.set_num_threads(1)
-    observer = observer or _Silent()
-    if config.behavior.init_path and not resume:
-        config = _with_parent(config, config.behavior.init_path, observer)
-    check_model_size(config)
-    check_memory(config)
-    with claimed(config.stage, run, resume=resume, force=force) as run:
-        session = TrainingSession(config, run, observer, resume)
-        if run.is_taken() and not resume:  # only now that nothing can refuse the new run
-            observer.noted(f"The earlier {run.id} is now called {run.move_aside().id}.")
-        try:
-            with explaining_os_errors(f"Cannot write in {run.folder}", "Make room, then use --resume."):
-                return session.train(stop or Event())
-        except MemoryError as error:
-            raise UserError(
-                "Training ran out of memory. Lower buffer_size, or close other programs."
-            ) from error
-
-
-def _with_parent(config: TrainingConfig, parent: str, observer: Observer) -> TrainingConfig:
-    network = load_parent(parent, config.stage).card.network or stored_network(parent, config.stage)
-    inherited = inheriting(config, network)
-    for note in inherited.notes[len(config.notes) :]:
-        observer.noted(note)
-    return inherited
+    method = make_method(config.stage, config.with_outlearn(arenas=2))
+    method.advance()
+    Exporter(method.agent, config.stage).export(ModelCard.of(config.stage))
 
 
 def _new_info(config: TrainingConfig) -> RunInfo:
@@ -126,8 +68,11 @@ class TrainingSession:
 
     curves: Curves
 
-    def __init__(self, config: TrainingConfig, run: Run, observer: Observer, resume: bool) -> None:
-        self.config, self.run, self.observer = config, run, observer
+    def __init__(
+        self, config: TrainingConfig, run: Run, observer: Observer, tester: Tester, resume: bool, began: float
+    ) -> None:
+        torch.set_num_threads(1)
+        self.config, self.run, self.observer, self.began = config, run, observer, began
         self.info = run.info() if resume else _new_info(config)
         checkpoint = load_checkpoint(run) if resume else None
         self.earlier_seconds: float = checkpoint["train_seconds"] if checkpoint else 0.0
@@ -141,13 +86,13 @@ class TrainingSession:
                 self.method.load_state_dict(checkpoint["method"])
         self.info.lineage = self.info.lineage.with_demonstrations(self.method.demonstrations)
         self.exporter = Exporter(self.method.agent, config.stage)
-        self.judge = Judge(config)
+        self.judge = Judge(config, tester)
+        self.reports = ReportQueue(self.judge, tester, self.info.best)
+        self.goal_steps = math.inf  # of the model that has met the goal
         self.progress = Progress()
-        self.is_evaluated = resume and any(
-            p.evaluation and p.steps == self.method.steps for p in run.history()
-        )
-        self.first_steps = self.summarised_steps = self.method.steps
-        self.began = self.checkpointed_at = self.snapshot_at = self.point_at = time.monotonic()
+        self.is_tested = resume and any(p.evaluation and p.steps == self.method.steps for p in run.history())
+        self.first_steps = self.summarised_steps = self.point_steps = self.method.steps
+        self.ready_at = self.checkpointed_at = self.snapshot_at = self.point_at = time.monotonic()
 
     def train(self, stop: Event) -> Result:
         for half_written in self.run.folder.rglob(".*.partial"):
@@ -159,26 +104,27 @@ class TrainingSession:
         self.observer.started(self.run)
         with closing(Curves(self.run, self.method.steps)) as self.curves:
             try:
-                if measured := self._evaluate():
-                    self._add_point(measured)
+                self._begin_test(may_end_run=False)
                 ending = self._limit_reached()  # a kill may have come just before the end
                 while ending is None:
                     ending = "stopped" if stop.is_set() else self._round(stop)
                 ending = self._finish(ending)
             except Exception:
+                with suppress(Exception):  # the first error is the one to tell
+                    self._report()
                 with suppress(UserError):
                     self.run.save_info(self.info.model_copy(update={"ending": "crashed"}))
                 self.exporter.export(self._card(0))  # refuses a diverged network, the likeliest cause
                 raise
         assert self.info.best
-        return Result(self.run, self.info.steps, self.info.train_seconds, ending, self.info.best)
+        return Result(self.run, self.info.steps, self.info.train_seconds, self.waited, ending, self.info.best)
 
     def _round(self, stop: Event) -> Ending | None:
         config, method = self.config, self.method
         before = method.steps
         with self._timed():
             progress = advance_watched(method, partial(self._report_mid_round, stop))
-        self.is_evaluated = False
+        self.is_tested = False
         if progress is None:
             self.observer.noted("The last update was cut short. A smaller buffer_size makes updates quicker.")
             return "stopped" if stop.is_set() else "max_seconds"
@@ -191,30 +137,32 @@ class TrainingSession:
 
         if passed(config.behavior.summary_freq):
             self._summarise()
-        measured = self._evaluate() if self.judge.is_due(before, method.steps) else None
         now = time.monotonic()
+        if self.judge.is_due(before, method.steps) and self.goal_steps == math.inf:
+            self._begin_test(may_end_run=not method.warming_up)
+        elif now - self.point_at > max(POINT_SECONDS, POINT_SHARE * self.train_seconds):
+            self.reports.add(self._new_point())
         if now - self.snapshot_at > SNAPSHOT_SECONDS:
             self._snapshot()
-        if measured or now - self.point_at > max(POINT_SECONDS, POINT_SHARE * self.train_seconds):
-            self._add_point(measured)
         if passed(config.behavior.checkpoint_interval) or now - self.checkpointed_at > CHECKPOINT_SECONDS:
             self._checkpoint()
 
-        if measured and self._is_goal(measured):
+        lead = min(config.evaluation_interval, LEAD_ROUNDS * (method.steps - before), LEAD_STEPS)
+        self._report(waiting_up_to=method.steps - lead)
+        if self.goal_steps <= method.steps - lead:
             return "goal"
-        return self._limit_reached() or ("max_seconds" if self._is_out_of_time(self.seconds) else None)
+        return self._limit_reached() or ("max_seconds" if self._is_out_of_time() else None)
 
     def _report_mid_round(self, stop: Event, round_seconds: float) -> bool:
         """Returns whether the round may go on."""
-        steps, seconds = self.method.steps_played, self.seconds + round_seconds
-        self.observer.progressed(self._point(steps, seconds), self._seconds_left(steps, seconds))
-        return not (stop.is_set() or self._is_out_of_time(seconds))
+        self._report()
+        point = self._point(self.method.steps_played, self.seconds + round_seconds)
+        self.observer.progressed(point, self._seconds_left())
+        return not (stop.is_set() or self._is_out_of_time())
 
-    def _is_out_of_time(self, seconds: float) -> bool:
-        return seconds >= (self.config.outlearn.max_seconds or math.inf)
-
-    def _is_goal(self, measured: Measured) -> bool:
-        return self.judge.meets_goal(measured) and not self.method.warming_up
+    def _is_out_of_time(self) -> bool:
+        limit = self.config.outlearn.max_seconds or math.inf
+        return self.waited + min(self.reports.test_seconds, LAST_TEST_SHARE * limit) >= limit
 
     def _limit_reached(self) -> Ending | None:
         if self.method.finished:
@@ -224,10 +172,13 @@ class TrainingSession:
     def _finish(self, ending: Ending) -> Ending:
         self._checkpoint()
         self._summarise()
-        if measured := self._evaluate():
-            self._add_point(measured)
-            ending = "goal" if self._is_goal(measured) else ending
-        if self.info.best and ending != "stopped":  # whoever stopped it is waiting
+        if self.goal_steps == math.inf:
+            self._begin_test(may_end_run=not self.method.warming_up)
+        elif self.point_steps < self.method.steps:
+            self.reports.add(self._new_point())
+        self._report()
+        ending = "goal" if self.goal_steps < math.inf else ending
+        if self.info.best and ending not in ("stopped", "max_seconds"):  # for those, there is no time left
             model = recorded_best(self.run, self.info.best)
             self._keep(model, self.judge.settle(model, self.info.best))
         self._record(ending)
@@ -236,6 +187,10 @@ class TrainingSession:
     @property
     def train_seconds(self) -> float:
         return self.earlier_seconds + self.seconds
+
+    @property
+    def waited(self) -> float:
+        return time.monotonic() - self.began
 
     @contextmanager
     def _timed(self) -> Iterator[None]:
@@ -254,17 +209,21 @@ class TrainingSession:
         self.snapshot_at = time.monotonic()
         return model
 
-    def _evaluate(self) -> Measured | None:
-        """None if the present model has been evaluated already."""
-        if self.is_evaluated:
-            return None
-        self.is_evaluated = True
-        model = self._snapshot()
-        measured = self.judge.measure(model, self.method.steps, self.train_seconds, self.info.best)
-        self.curves.add_evaluation(measured)
-        if self.judge.is_better(measured, self.info.best):
-            self._keep(model, measured)
-        return measured
+    def _begin_test(self, may_end_run: bool) -> None:
+        if not self.is_tested:
+            self.is_tested = True
+            self.reports.add_test(self._new_point(), self._snapshot(), may_end_run)
+
+    def _report(self, waiting_up_to: float = math.inf) -> None:
+        for report in self.reports.take(waiting_up_to):
+            if measured := report.point.evaluation:
+                self.curves.add_evaluation(measured)
+                if report.best_model:
+                    self._keep(report.best_model, measured)
+                if report.ends_run:
+                    self.goal_steps = measured.steps
+            self.curves.add_point(report.point)
+            self.observer.progressed(report.point, self._seconds_left())
 
     def _keep(self, model: bytes, measured: Measured) -> None:
         card = self._card(**measured.model_dump(include={"steps", "episodes", "success_rate", "mean_score"}))
@@ -275,26 +234,27 @@ class TrainingSession:
             self.summarised_steps = self.method.steps
             self.curves.add_summary(self.method.steps, self.progress)
 
-    def _add_point(self, measured: Measured | None) -> None:
-        point = self._point(self.method.steps, self.seconds, measured)
-        self.curves.add_point(point)
-        self.point_at = time.monotonic()
-        self.observer.progressed(point, self._seconds_left(self.method.steps, self.seconds))
+    def _new_point(self) -> Point:
+        self.point_at, self.point_steps = time.monotonic(), self.method.steps
+        return self._point(self.method.steps, self.seconds)
 
-    def _point(self, steps: int, seconds: float, measured: Measured | None = None) -> Point:
+    def _point(self, steps: int, seconds: float) -> Point:
         practice = {name: value for name, value in vars(self.progress).items() if name in Point.model_fields}
-        return Point(
-            steps=steps, train_seconds=self.earlier_seconds + seconds, evaluation=measured, **practice
-        )
+        return Point(steps=steps, train_seconds=self.earlier_seconds + seconds, **practice)
 
-    def _seconds_left(self, steps: int, seconds: float) -> float | None:
-        if steps == self.first_steps:
-            return None
-        done = self.config.share_done(steps, seconds, self.first_steps)
-        return (time.monotonic() - self.began) * (1 - done) / done
+    def _seconds_left(self) -> float | None:
+        estimates = []
+        if limit := self.config.outlearn.max_seconds:
+            estimates.append(limit - self.waited)
+        steps = self.method.steps_played
+        if steps > self.first_steps:
+            seconds_a_step = (time.monotonic() - self.ready_at) / (steps - self.first_steps)
+            estimates.append((self.config.behavior.max_steps - steps) * seconds_a_step)
+        return max(min(estimates), 0.0) if estimates else None
 
     def _checkpoint(self) -> None:
         self._snapshot()  # refuses a diverged network, which must not replace a sound checkpoint
+        self._report()  # a resumed run has only the verdicts and the curves that were written by now
         self.curves.flush()
         content = {"method": self.method.state_dict(), "train_seconds": self.train_seconds}
         save_checkpoint(self.run, self.method.steps, content, self.config.behavior.keep_checkpoints)

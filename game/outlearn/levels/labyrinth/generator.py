@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
+import scipy
 from numpy.random import Generator
-from scipy import ndimage
 
 from outlearn.levels.labyrinth.board import HOLE_RADIUS, STANDARD_SIZE, Board
 from outlearn.levels.labyrinth.grid import CELL, CellGrid, trace, way_lengths
@@ -31,7 +31,7 @@ GRID = CellGrid(STANDARD_SIZE)
 
 
 # Evaluations during training come back to the same boards. Each takes about 200 kB.
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=700)
 def random_course(seed: int) -> Course:
     rng = np.random.default_rng(seed)
     pattern = list(PATTERNS)[rng.choice(len(PATTERNS), p=list(PATTERNS.values()))]
@@ -89,7 +89,7 @@ def hole_sites(wall_gaps: Array, way: list[int], least_gap: float) -> tuple[Arra
     allowed = wall_gaps >= least_gap
     for end in way[0], way[-1]:
         allowed &= np.abs(GRID.points - GRID.points[end]) >= END_HOLE_DISTANCE
-    return allowed, CELL * ndimage.distance_transform_edt(off_way).ravel()
+    return allowed, CELL * scipy.ndimage.distance_transform_edt(off_way).ravel()
 
 
 def _drill(rng: Generator, wall_gaps: Array, way: list[int]) -> list[int]:

@@ -6,8 +6,7 @@ Points are complex numbers, x + iy, which makes turning a vector a single produc
 import math
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+import scipy  # it loads each part on first use, which choosing a stage does not need
 
 from outlearn.levels.labyrinth.board import BALL_RADIUS, HOLE_RADIUS, WALL_RADIUS, Board
 from outlearn.sim import Array
@@ -100,8 +99,12 @@ class CellGrid:
             lengths[lengths > LONGEST_STEP] = np.inf
         weights = (half[cells, None] + half.take(neighbours)) * lengths
         starts = np.arange(len(cells) + 1, dtype=np.int32) * len(_MOVES)
-        graph = csr_array((weights.ravel(), nodes.take(neighbours).ravel(), starts), (len(cells),) * 2)
-        found, previous = dijkstra(graph, indices=nodes[source], return_predecessors=True)
+        graph = scipy.sparse.csr_array(
+            (weights.ravel(), nodes.take(neighbours).ravel(), starts), (len(cells),) * 2
+        )
+        found, previous = scipy.sparse.csgraph.dijkstra(
+            graph, indices=nodes[source], return_predecessors=True
+        )
         costs, following = np.full(free.size, np.inf), np.arange(free.size)
         costs[cells] = found
         following[cells[previous >= 0]] = cells[previous[previous >= 0]]

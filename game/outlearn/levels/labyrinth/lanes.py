@@ -7,7 +7,7 @@ of NARROWEST_LANE that leaves it clear of the other side too, whatever the lane'
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from outlearn.levels.labyrinth.board import ARC_SAG, HOLE_RADIUS, WALL_RADIUS, Board
 from outlearn.levels.labyrinth.grid import WALL_CONTACT, CellGrid, as_complex, as_pairs, unit
@@ -32,7 +32,7 @@ class Obstacles:
         holes = as_complex(np.reshape(board.holes, (-1, 2)))
         self.dots = np.concatenate([holes, *rows])
         self.is_hole = np.arange(len(self.dots)) < len(holes)
-        self._tree = KDTree(as_pairs(self.dots), balanced_tree=False)
+        self._tree = scipy.spatial.KDTree(as_pairs(self.dots), balanced_tree=False)
 
     def nearest(self, points: Array) -> Array:
         return self.dots[self._tree.query(as_pairs(points))[1]]

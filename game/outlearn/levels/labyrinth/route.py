@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy import ndimage
+import scipy
 
 from outlearn.levels.labyrinth.blockage import NoWayError, cut_off, hemmed_in, position
 from outlearn.levels.labyrinth.board import BALL_RADIUS, FINISH_RADIUS, HOLE_RADIUS, Board
@@ -77,7 +77,7 @@ def plan_course(board: Board, grid: CellGrid, wall_gaps: Array) -> Course:
 
     # A ball that leans on a wall or skirts a hole takes its bearings from the nearest cell on a way.
     off_ways = np.isinf(ways.costs).reshape(grid.shape)
-    indices = ndimage.distance_transform_edt(off_ways, return_distances=False, return_indices=True)
+    indices = scipy.ndimage.distance_transform_edt(off_ways, return_distances=False, return_indices=True)
     nearest = np.ravel_multi_index(indices, grid.shape).ravel()
     to_go = way_lengths(grid, following)[nearest]
     cells = np.empty(grid.points.size, CELL_FIELDS)
@@ -162,7 +162,7 @@ def _smooth(points: Array, gaps: Array) -> Array:
     steps = np.linspace(0, along[-1], int(along[-1] / CELL) + 2)
     even = np.interp(steps, along, points)
     tight, roomy = (_blur(even, width) for width in (TIGHT_SMOOTHING, ROOMY_SMOOTHING))
-    room = ndimage.minimum_filter1d(np.interp(steps, along, gaps), round(2 * ROOMY_SMOOTHING / CELL))
+    room = scipy.ndimage.minimum_filter1d(np.interp(steps, along, gaps), round(2 * ROOMY_SMOOTHING / CELL))
     share = _blur(np.clip(room / ROOMY_WALL_GAP * 2 - 1, 0, 1), TIGHT_SMOOTHING)
     return tight + share * (roomy - tight)
 
@@ -171,7 +171,7 @@ def _blur(values: Array, width: float) -> Array:
     """Leaves both ends where they are."""
     pad = round(4 * width / CELL) + 1
     padded = np.pad(values, pad, "reflect", reflect_type="odd")
-    return ndimage.gaussian_filter1d(padded, width / CELL)[pad:-pad]
+    return scipy.ndimage.gaussian_filter1d(padded, width / CELL)[pad:-pad]
 
 
 def _hops(grid: CellGrid, following: Array) -> Array:

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 import numpy as np
+import scipy
 from numpy.random import Generator
-from scipy import ndimage
 
 from outlearn.levels.labyrinth.blockage import NoWayError
 from outlearn.levels.labyrinth.board import HOLE_RADIUS
@@ -54,7 +54,7 @@ def _drill(rng: Generator, wall_gaps: Array, way: list[int], is_field: bool) -> 
         hole, cells = int(cells[0]), cells[1:]
         to_hole = np.abs(points - points[hole])
         still_free = free & (to_hole >= room)
-        regions = ndimage.label(still_free.reshape(GRID.shape), _TOUCHING)[0].ravel()
+        regions = scipy.ndimage.label(still_free.reshape(GRID.shape), _TOUCHING)[0].ravel()
         if regions[way[0]] == regions[way[-1]]:
             holes.append(hole)
             free, cells = still_free, cells[to_hole[cells] >= spacing]

@@ -13,7 +13,7 @@ from outlearn.levels.labyrinth.patterns import CENTRE, HALF_DIAGONAL, HEIGHT, WI
 from outlearn.sim import Array
 
 # In mm, between two walls. Only a broad lane has room to pass a hole.
-NARROW_LANES, BROAD_LANES = (13.0, 20.0), (22.0, 33.0)
+NARROW_LANES, BROAD_LANES = (13.0, 20.0), (22.0, 30.0)
 NARROW_SHARES = (0.1, 0.45)
 
 
@@ -52,7 +52,7 @@ def tight_rings(sketch: Sketch, rng: Generator) -> None:
 def tight_lanes(sketch: Sketch, rng: Generator) -> None:
     """Long lanes at any angle, straight, wavy or zigzag, with doors at alternate ends."""
     along = cmath.rect(1, rng.choice([0, math.pi / 2, rng.uniform(0, math.pi)]))
-    wave, wavelength, piece = rng.choice([0, 0, 4, 9]), rng.uniform(70, 150), rng.choice([5, 14])
+    wave, wavelength, piece = rng.choice([0, 4, 6, 9]), rng.uniform(70, 150), rng.choice([5, 14])
     steps = np.arange(-HALF_DIAGONAL, HALF_DIAGONAL, 2.0)
     for number, offset in enumerate(_lane_edges(rng, 2 * HALF_DIAGONAL)):
         line = along * (steps + 1j * (offset + wave * np.sin(steps * math.tau / wavelength)))
@@ -80,8 +80,8 @@ def _lane_edges(rng: Generator, span: float) -> Array:
 
 # How often each is drawn.
 TIGHT_PATTERNS: dict[Callable[[Sketch, Generator], None], float] = {
-    tight_maze: 0.5,
-    tight_rings: 0.1,
-    tight_lanes: 0.2,
-    no_walls: 0.2,
+    tight_maze: 0.4,
+    tight_rings: 0.15,
+    tight_lanes: 0.27,
+    no_walls: 0.18,
 }

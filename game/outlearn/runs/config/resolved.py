@@ -86,6 +86,11 @@ class TrainingConfig:
         return max(round(behavior.hyperparameters.buffer_size / self.arenas), 1)
 
     @property
+    def reads_files(self) -> bool:
+        """Whether the run starts from a model, or learns from demonstrations."""
+        return bool(self.behavior.init_path or self.outlearn.demos or self.outlearn.method == "clone")
+
+    @property
     def evaluation_interval(self) -> int:
         return self.outlearn.evaluation_interval or max(self.behavior.max_steps // EVALUATIONS_PER_RUN, 1)
 

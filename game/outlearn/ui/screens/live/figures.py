@@ -19,7 +19,7 @@ def live_figures(config: TrainingConfig, trainer: Trainer) -> list[tuple[str, st
         index = trainer.lessons.get(name, 0)
         figures.append((f"Lesson {index + 1} of {len(lessons)}", lessons[index].name))
     if trainer.ending:
-        return [*figures, ("Trained for", curves.duration(last.train_seconds) if last else "–")]
+        return [*figures, ("Trained for", curves.duration(trainer.seconds))]
     left = trainer.seconds_left
     clock = "–" if left is None else "{}:{:02}".format(*divmod(round(left), 60))
     return [*figures, ("Time left, at most" if config.outlearn.goal.is_set else "Time left", clock)]

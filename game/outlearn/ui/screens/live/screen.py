@@ -14,7 +14,7 @@ from outlearn.players.origin import Lineage
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import ENDING_WORDS, Run
 from outlearn.runs.models import load_player
-from outlearn.runs.process import Trainer
+from outlearn.runs.process import Trainer, TrainerProcess
 from outlearn.scoring.evaluation import evaluate
 from outlearn.sim import Array
 from outlearn.ui import theme
@@ -33,12 +33,19 @@ GRID_SHAPE = 3, 3
 CHAMPION_SEEDS = range(9)  # the grid's first rounds, whose boards are built already
 GRID_WIDTH = 744
 FAST_SPEED = 3.0
-MODEL_SECONDS = 1.0  # between two looks for a newer model
+MODEL_SECONDS = 0.1  # between two looks for a newer model
 CHART_SECONDS = 0.3  # between two paintings of the figures
 
 
 class LiveScreen(Screen):
-    def __init__(self, window: GameWindow, config: TrainingConfig, run: Run, resume: bool = False) -> None:
+    def __init__(
+        self,
+        window: GameWindow,
+        config: TrainingConfig,
+        run: Run,
+        resume: bool = False,
+        process: TrainerProcess | None = None,
+    ) -> None:
         super().__init__(window, "Training", f"{run.id}, on {full_title(config.stage)}")
         self.config, self.run = config, run
         self._rng = np.random.default_rng()
@@ -47,8 +54,8 @@ class LiveScreen(Screen):
         self._is_over = False
         self._marks: dict[str, tuple[float, theme.Color]] = {}
         self.trainer = Trainer(config, run, resume=resume)
+        self.trainer.start(process)  # first, so that it learns while the screen is built
         self._build()
-        self.trainer.start()
         self._first = self.trainer.points[-1] if self.trainer.points else None
         pool = ThreadPoolExecutor(1)
         self._champion: Future[float | None] | None = pool.submit(_champion_score, config)
@@ -88,7 +95,7 @@ class LiveScreen(Screen):
         paint_figures(painter, self.figures.rect, live_figures(self.config, self.trainer))
 
     def update(self, seconds: float) -> None:
-        self._has_news |= self.trainer.listen()
+        self._has_news |= self.trainer.listen() or not self._is_over  # the clock is news too
         self._model_in -= seconds
         self._chart_in -= seconds
         if self._champion and self._champion.done():
@@ -194,9 +201,8 @@ class LiveScreen(Screen):
         self._has_news, self._chart_in = False, CHART_SECONDS
         points = self.trainer.points
         if points:
-            last, first = points[-1], self._first
-            seconds = last.train_seconds - (first.train_seconds if first else 0)
-            self.bar.value = self.config.share_done(last.steps, seconds, first.steps if first else 0)
+            first_steps = self._first.steps if self._first else 0
+            self.bar.value = self.config.share_done(points[-1].steps, self.trainer.seconds, first_steps)
         if self.trainer.ending in ("goal", "finished"):
             self.bar.value, self.bar.color = 1.0, theme.GOOD
         self.success_chart.series = curves.success_series(points)

@@ -12,8 +12,10 @@ from outlearn.errors import UserError
 from outlearn.files import write_atomically
 from outlearn.levels import Stage, find_stage, level_names
 from outlearn.players import strongest
+from outlearn.runs import training_extra
 from outlearn.runs.config import TrainingConfig, load_config
 from outlearn.runs.models import load_player
+from outlearn.runs.process import TrainerProcess
 from outlearn.sim.spec import REWARD_PREFIX, Parameter
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
@@ -33,6 +35,7 @@ from outlearn.ui.window import GameWindow
 
 ROW_GAP = 8
 TALLEST_ROW = 80
+PREPARE_SECONDS = 0.3  # after the last choice, the trainer gets ready for it
 
 _TOP, _BOTTOM = CONTENT.split_top(-56, 12)
 _PLAN, _REST = _TOP.split_left(424, 12)
@@ -49,6 +52,8 @@ class TrainScreen(Screen):
         self._previewed: Stage | None = None
         self._counted: tuple[int, int] | None = None  # the demonstrations on show
         self._physics_moved = False
+        self._process: TrainerProcess | None = None
+        self._prepare_in: float | None = None  # seconds
         self.set_hints(
             ("Tab", "Next"),
             ((key.LEFT, key.RIGHT), "Change"),
@@ -65,7 +70,17 @@ class TrainScreen(Screen):
         self.form.look_again()
         self.choose()
 
+    def on_close(self) -> None:
+        if self._process:
+            self._process.end()
+
     def update(self, seconds: float) -> None:
+        if self._prepare_in is not None:
+            self._prepare_in -= seconds
+            if self._prepare_in <= 0:
+                self._prepare_in = None
+                if training_extra.is_installed():
+                    self._ready_process().prepare(self.form.stage)
         if self._physics_moved and not self._dragged:  # a slider cannot be replaced in mid-drag
             self._physics_moved = False
             if self._counted and self._counted != self.form.count_demonstrations():
@@ -91,6 +106,7 @@ class TrainScreen(Screen):
     def _build(self) -> None:
         self.ui.clear()
         self._explanations = {}
+        self._prepare_in = PREPARE_SECONDS
         self._counted = self.form.count_demonstrations() if self.form.needs_demonstrations else None
         obstacle = self.form.obstacle()
         try:
@@ -180,9 +196,15 @@ class TrainScreen(Screen):
 
         def begin() -> None:
             self.form.name = ""
-            self.window.push(LiveScreen(self.window, config, run))
+            self.window.push(LiveScreen(self.window, config, run, process=self._ready_process()))
 
         with_training_extra(self, begin)
+
+    def _ready_process(self) -> TrainerProcess:
+        """It is started ahead of a run and kept for the next, so that neither waits for torch to load."""
+        if not (self._process and self._process.is_running):
+            self._process = TrainerProcess()
+        return self._process
 
     def _save(self) -> None:
         folder, stem = paths.home() / "configs", self.form.run().id

@@ -1,0 +1,90 @@
+"""Begins a run. Torch is loaded only once nothing else can refuse it, while the tester gets ready."""
+
+import gc
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event
+
+from outlearn.errors import UserError, explaining_os_errors
+from outlearn.runs.config import TrainingConfig
+from outlearn.runs.folders import Run
+from outlearn.runs.limits import check_memory, check_model_size
+from outlearn.runs.resuming import claimed
+from outlearn.runs.starting import inheriting, load_parent
+from outlearn.scoring.judge import prepared_tester
+from outlearn_training.session.observer import Observer, Result
+
+
+class _Silent(Observer):
+    pass
+
+
+def train(
+    config: TrainingConfig,
+    run: Run | None = None,
+    *,
+    resume: bool = False,
+    force: bool = False,
+    observer: Observer | None = None,
+    stop: Event | None = None,
+    began: float | None = None,
+) -> Result:
+    """Train until the goal, a limit, or `stop` is set. With no `run`, a new one is named after the stage.
+
+    The time limit counts from `began`, by `time.monotonic`, or else from now.
+    """
+    began = began or time.monotonic()
+    observer = observer or _Silent()
+    if config.behavior.init_path and not resume:
+        config = _with_parent(config, config.behavior.init_path, observer)
+    check_model_size(config)
+    check_memory(config)
+    with claimed(config.stage, run, resume=resume, force=force) as run, prepared_tester(config) as tester:
+        observer.loading()
+        with _loading_torch():
+            from outlearn_training.session.loop import TrainingSession
+        session = TrainingSession(config, run, observer, tester, resume, began)
+        if run.is_taken() and not resume:  # only now that nothing can refuse the new run
+            observer.noted(f"The earlier {run.id} is now called {run.move_aside().id}.")
+        try:
+            with explaining_os_errors(f"Cannot write in {run.folder}", "Make room, then use --resume."):
+                return session.train(stop or Event())
+        except MemoryError as error:
+            raise UserError(
+                "Training ran out of memory. Lower buffer_size, or close other programs."
+            ) from error
+
+
+def warm_up(config: TrainingConfig) -> None:
+    """Load and run once all that a run like this will need, and keep nothing."""
+    with _loading_torch():
+        from outlearn_training.session.loop import rehearse
+    rehearse(config)
+
+
+@contextmanager
+def _loading_torch() -> Iterator[None]:
+    """It makes a million objects that last. Looking for garbage among them would slow both start and exit."""
+    if "torch" in sys.modules or not gc.isenabled():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _with_parent(config: TrainingConfig, parent: str, observer: Observer) -> TrainingConfig:
+    network = load_parent(parent, config.stage).card.network
+    if network is None:
+        from outlearn_training.export import stored_network
+
+        network = stored_network(parent, config.stage)
+    inherited = inheriting(config, network)
+    for note in inherited.notes[len(config.notes) :]:
+        observer.noted(note)
+    return inherited
