@@ -69,8 +69,13 @@ def at_most(values: PerArena, high: PerArena) -> PerArena:
 
 def clamp(values: PerArena, low: PerArena, high: PerArena) -> PerArena:
     if isinstance(values, ndarray):
-        return np.minimum(np.maximum(values, low), high)
+        return values.clip(low, high)
     return low if values <= low else high if values >= high else values
+
+
+def whole(values: PerArena) -> PerArena:
+    """Rounded towards zero, for use as an index."""
+    return values.astype(np.intp) if isinstance(values, ndarray) else int(values)
 
 
 def side_by_side(*columns: PerArena) -> Array:

@@ -10,6 +10,7 @@ import scipy  # it loads each part on first use, which choosing a stage does not
 
 from outlearn.levels.labyrinth.board import BALL_RADIUS, HOLE_RADIUS, WALL_RADIUS, Board
 from outlearn.sim import Array
+from outlearn.sim.per_arena import PerArena, at_least, clamp, whole
 
 CELL = 2.0  # mm
 GAP_REACH = 14.0  # mm; any wider gap reads as this
@@ -29,9 +30,9 @@ def as_pairs(points: Array) -> Array:
     return np.ascontiguousarray(points, complex)[..., None].view(float)
 
 
-def unit(vectors: Array) -> Array:
+def unit(vectors: PerArena) -> PerArena:
     """Zero stays zero."""
-    return vectors / np.maximum(np.abs(vectors), 1e-9)
+    return vectors / at_least(np.abs(vectors), 1e-9)
 
 
 def segment_distance(points: Array, first: Array, last: Array) -> Array:
@@ -50,12 +51,12 @@ class CellGrid:
         columns, rows = np.arange(self.shape[0]), np.arange(self.shape[1])
         self.points: Array = cell * np.add.outer(columns, 1j * rows).ravel()
 
-    def cell_at(self, points: Array) -> Array:
+    def cell_at(self, points: PerArena) -> PerArena:
         """The nearest cell, also for points off the board."""
         columns, rows = self.shape
-        column = np.minimum(np.maximum(points.real * (1 / self.cell) + 0.5, 0), columns - 1)
-        row = np.minimum(np.maximum(points.imag * (1 / self.cell) + 0.5, 0), rows - 1)
-        return column.astype(np.intp) * rows + row.astype(np.intp)
+        column = clamp(points.real * (1 / self.cell) + 0.5, 0.0, columns - 1.0)
+        row = clamp(points.imag * (1 / self.cell) + 0.5, 0.0, rows - 1.0)
+        return whole(column) * rows + whole(row)
 
     def wall_gaps(self, board: Board) -> Array:
         """How far a ball on each cell is from touching a wall or the rim; negative if it does not fit."""

@@ -18,7 +18,7 @@ FINISH_SIGHT = 150.0  # mm
 # Which hops along the route are sensed. A hop is 8 to 12 mm.
 ROUTE_HOPS = np.array([1, 2, 3, 4, 6, 8, 11, 15])
 HEADING_POINT = 1  # of those, the one that "ahead" points to,
-SCOUTED_POINTS = [1, 3, 4, 5]  # and those whose surroundings are sensed too
+SCOUTED_POINTS = np.array([1, 3, 4, 5])  # and those whose surroundings are sensed too
 NEAREST_HOLES = 3
 HOLE_SIGHT = 22.0  # mm beyond a hole's edge
 VERGE = 9.0  # mm to each side of the route at which walls and holes are sensed
@@ -28,9 +28,15 @@ RAY_DEGREES = (0, 30, -30, 65, -65, 110, -110, 180)  # from ahead; one more ray 
 RAY_SAMPLES = np.array([3, 8, 14, 21, 28, 35, 42, 49, 56, 63], np.float32)  # mm
 RAY_REACH = 70.0  # mm
 IN_A_WALL = -1.5  # mm of gap, which rounding to a cell cannot explain
+AT_A_HOLE = 1.0  # mm of gap
 # Blind sensing also gives the position as waves: from x and y alone, a small network cannot learn a slalom.
 WAVES_ACROSS = np.array([1, 2, 3])
 
+_ROUTE_COLUMNS = ROUTE_HOPS - 1
+_ROUTE_UNITS = 10.0 * ROUTE_HOPS  # mm
+_FORECAST_GAINS = FORECAST_PULL * FORECAST_SECONDS / 2  # mm/s of mean speed for each degree
+_SAMPLES = RAY_SAMPLES[:, None, None]
+_CLEAR_GAPS = np.array([IN_A_WALL, AT_A_HOLE], np.float32).reshape(2, 1, 1, 1)
 _RAY_TURNS = np.exp(1j * np.radians(RAY_DEGREES))
 _RAY_NAMES = (*(f"ray {degrees:+}°" for degrees in RAY_DEGREES), "ray along velocity")
 _SCOUTED_NAMES = tuple(f"route {point + 1}" for point in SCOUTED_POINTS)
@@ -96,83 +102,89 @@ class Survey:
     """The surroundings of each ball in `state`. Every array is [arena, item]."""
 
     def __init__(self, courses: CourseStack, slots: Array, state: State) -> None:
-        self._courses, self._slots, self._state = courses, slots[:, None], state
+        self._courses, self._state = courses, state
+        self._slots = slots[0] if len(slots) == 1 else slots[:, None]
         self.ball = ball = as_complex(state["position"])[:, None]
         self.velocity = as_complex(state["velocity"])[:, None]
-        self.route = courses.route_ahead(slots, ball[:, 0], ROUTE_HOPS[-1])[:, ROUTE_HOPS - 1]
-        self.heading = np.exp(1j * np.angle(self.route[:, HEADING_POINT, None] - ball))
-        self.holes = self._nearest_holes(ball, NEAREST_HOLES)[:, 0]
-        self.rays = np.hstack([self.heading * _RAY_TURNS, unit(self.velocity)])
+        self.tilt = as_complex(state["tilt"])[:, None]
+        self.route = courses.route_ahead(slots, ball[:, 0], ROUTE_HOPS[-1]).take(_ROUTE_COLUMNS, axis=1)
+        self.to_route = self.route - ball
+        ahead = self.to_route[:, HEADING_POINT, None]
+        self.heading = np.exp(1j * np.arctan2(ahead.imag, ahead.real))
+        self.scouts = self.route.take(SCOUTED_POINTS, axis=1)
+        self.to_holes = self._find_holes()
+        self.rays = _joined(self.heading * _RAY_TURNS, unit(self.velocity))
         self.to_wall, self.to_hole = self._cast()
 
     def observation(self) -> Array:
         courses, ball = self._courses, self.ball
-        tilt = as_complex(self._state["tilt"])[:, None]
-        forecasts = ball + (self.velocity + tilt * (FORECAST_PULL * FORECAST_SECONDS / 2)) * FORECAST_SECONDS
-        scouts = np.hstack([self.route[:, SCOUTED_POINTS], forecasts])
-        scouted_holes = self._nearest_holes(scouts, 1)[..., 0] - scouts
-        holes = self.holes - ball
-        hole_nearness = _hole_nearness(holes)
         bounce = ball + self.rays[:, -1:] * self.to_wall[:, -1:]
-        cells = courses.cell_at(self._slots, np.hstack([ball, bounce, scouts[:, : len(SCOUTED_POINTS)]]))
-        wall_nearness = 1 - courses.wall_gap(cells) / GAP_REACH
-        ray_nearness = 1 - np.hstack([self.to_wall, self.to_hole]) / RAY_REACH
+        cells = courses.cell_at(self._slots, _joined(ball, bounce, self.scouts, *self._verges()))
+        nearness = 1 - courses.gaps(cells) / GAP_REACH
+        wall_nearness, verges = nearness[0], nearness[:, :, -len(_VERGE_NAMES) :]
+        hole_nearness = _hole_nearness(self.to_holes)
+        ray_nearness = 1 - _joined(self.to_wall, self.to_hole) / RAY_REACH
         normals = courses.wall_normal(cells[:, :2])
-        vectors = [
+        vectors = _joined(
             self.velocity / SPEED_UNIT,
-            tilt / TILT_UNIT,
-            (self.route - ball) / (10 * ROUTE_HOPS),
-            unit(holes) * hole_nearness,
-            unit(scouted_holes) * _hole_nearness(scouted_holes),
+            self.tilt / TILT_UNIT,
+            self.to_route / _ROUTE_UNITS,
+            unit(self.to_holes) * hole_nearness,
             -normals[:, :1] * wall_nearness[:, :1],
             normals[:, 1:] * ray_nearness[:, len(RAY_DEGREES), None],
-        ]
-        turned = np.hstack([self.heading, np.hstack(vectors) * self.heading.conj()])
+        )
         columns = [
-            as_pairs(turned).reshape(len(ball), 2 * turned.shape[1]),
+            self.heading.view(float),
+            (vectors * self.heading.conj()).view(float),
             np.abs(self.velocity) / SPEED_UNIT,
-            np.maximum(1 - self._state["to_go"][:, None] / FINISH_SIGHT, 0),
-            hole_nearness,
+            np.maximum(1 - self._state["to_go"][:, None] / FINISH_SIGHT, 0.0),
+            hole_nearness[:, :NEAREST_HOLES],
             wall_nearness[:, :1],
-            wall_nearness[:, 2:],
+            wall_nearness[:, 2 : 2 + len(SCOUTED_POINTS)],
             ray_nearness,
-            self._verges(),
+            verges[0],
+            verges[1],
         ]
         return np.concatenate(columns, axis=1, dtype=np.float32)
 
     def sensed(self) -> Sensed:
         """For the first arena."""
-        holes = self.holes[0]
-        in_sight = holes[_hole_nearness(holes - self.ball[0]) > 0]
+        to_holes = self.to_holes[0, :NEAREST_HOLES]
+        in_sight = self.ball[0] + to_holes[_hole_nearness(to_holes) > 0]
         return Sensed(*map(as_pairs, (self.route[0], in_sight, (self.ball + self.rays * self.to_wall)[0])))
 
-    def _verges(self) -> Array:
+    def _verges(self) -> tuple[Array, Array]:
+        """Points to the left of the route, and to its right."""
         points = self.route[:, :-1]
-        left = 1j * VERGE * unit(self.route[:, 1:] - np.hstack([self.ball, self.route[:, :-2]]))
-        cells = self._courses.cell_at(self._slots, np.hstack([points + left, points - left]))
-        return 1 - np.hstack([self._courses.wall_gap(cells), self._courses.hole_gap(cells)]) / GAP_REACH
+        left = 1j * VERGE * unit(self.route[:, 1:] - _joined(self.ball, self.route[:, :-2]))
+        return points + left, points - left
 
-    def _nearest_holes(self, points: Array, count: int) -> Array:
+    def _find_holes(self) -> Array:
+        """The ways from the ball to its nearest few holes, then from each scout and forecast to its own."""
+        forecasts = self.ball + (self.velocity + self.tilt * _FORECAST_GAINS) * FORECAST_SECONDS
+        points = _joined(self.ball, self.scouts, forecasts)
         near = self._courses.holes_near(self._slots, points)
-        distances = np.abs(near - points[..., None].astype(np.complex64))
-        order = distances.argmin(axis=-1, keepdims=True) if count == 1 else distances.argsort(kind="stable")
-        return np.take_along_axis(near, order[..., :count], axis=-1)
+        distances = np.abs(near - points.astype(np.complex64)[..., None])
+        firsts = np.arange(0, near.size, near.shape[2]).reshape(points.shape)  # where each list begins
+        by_ball = firsts[:, :1] + distances[:, 0].argsort(kind="stable")[:, :NEAREST_HOLES]
+        by_others = firsts[:, 1:] + distances[:, 1:].argmin(axis=2)
+        return _joined(near.take(by_ball) - self.ball, near.take(by_others) - points[:, 1:])
 
     def _cast(self) -> tuple[Array, Array]:
         """How far the ball could roll along each ray before it met a wall, and before it met a hole."""
-        points = self.ball.astype(np.complex64) + self.rays.astype(np.complex64) * RAY_SAMPLES[:, None, None]
-        cells = self._courses.cell_at(self._slots, points)
-        walls, holes = self._courses.wall_gap(cells), self._courses.hole_gap(cells)
-        to_wall = _first_hit(walls, walls < IN_A_WALL)
-        to_hole = _first_hit(holes, holes < 1)
+        points = self.ball.astype(np.complex64) + self.rays.astype(np.complex64) * _SAMPLES
+        gaps = self._courses.gaps(self._courses.cell_at(self._slots, points))
+        # A sample that hits nothing reads as the ray's whole reach, or more.
+        distances = np.maximum(_SAMPLES + gaps, (gaps >= _CLEAR_GAPS) * np.float32(RAY_REACH))
+        first_hits = distances.min(axis=1)
+        to_wall, to_hole = first_hits[0], first_hits[1]
         return to_wall, np.where(to_hole < to_wall, to_hole, RAY_REACH)
 
 
-def _first_hit(gaps: Array, hit: Array) -> Array:
-    distances = np.where(hit, RAY_SAMPLES[:, None, None] + gaps, np.float32(RAY_REACH))
-    return np.maximum(distances.min(axis=0), 0)
+def _joined(*parts: Array) -> Array:
+    return np.concatenate(parts, axis=1)
 
 
 def _hole_nearness(offsets: Array) -> Array:
     """1 at a hole's edge, and falling ever more gently to 0 at the limit of sight."""
-    return np.maximum(1 - (np.abs(offsets) - HOLE_RADIUS) / HOLE_SIGHT, 0) ** 2
+    return np.maximum(1 - (np.abs(offsets) - HOLE_RADIUS) / HOLE_SIGHT, 0.0) ** 2

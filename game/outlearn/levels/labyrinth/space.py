@@ -6,7 +6,8 @@ import pymunk
 from outlearn.levels.labyrinth.board import BALL_RADIUS, WALL_RADIUS, Board
 from outlearn.levels.labyrinth.grid import as_complex, as_pairs
 from outlearn.sim import Array
-from outlearn.sim.physics import POSITION, VELOCITY, Physics, plot_origins
+from outlearn.sim.per_arena import PerArena, anywhere, index_of_all, rows_where, unbatched
+from outlearn.sim.physics import POSITION, VELOCITY, Physics, X, Y, plot_origins
 
 SUBSTEPS = 2
 # In one substep a ball this fast moves 6.5 mm, short of the 8.5 mm that would put it past a wall's middle.
@@ -31,6 +32,8 @@ class BoardSpace:
         self._physics = Physics(space, [ball.body for ball in self._balls])
         self._plots: dict[int, tuple[Board, list[pymunk.Segment]]] = {}
         self._origins = np.zeros(arenas, complex)
+        self._each = index_of_all(arenas)
+        self._pushes = np.zeros((arenas, 2))
         self._bounces = np.zeros(arenas)
         self.position = np.zeros(arenas, complex)
         self.velocity = np.zeros(arenas, complex)
@@ -41,21 +44,21 @@ class BoardSpace:
         if board is old_board:
             return
         self._space.remove(*old_walls)
-        lines = np.concatenate([board.rim, board.segments]) + np.tile(_origins_of(plot), 2)
+        lines = np.concatenate([board.rim, board.segments]).reshape(-1, 2, 2) + _origins_of(plot)
         ground = self._space.static_body
-        walls = [pymunk.Segment(ground, end[:2], end[2:], WALL_RADIUS) for end in lines.tolist()]
+        walls = [pymunk.Segment(ground, first, last, WALL_RADIUS) for first, last in lines.tolist()]
         for wall in walls:
             wall.elasticity = 1.0  # Pymunk multiplies this by the ball's
         self._space.add(*walls)
         self._plots[plot] = board, walls
 
     def place(self, rows: Array, plots: Array, points: Array) -> None:
-        self._origins[rows] = as_complex(_origins_of(plots))
+        self._origins[rows] = as_complex(_origins_of(unbatched(plots)))
         self.position[rows], self.velocity[rows] = points, 0
         self._write(rows)
 
     def set_bounce(self, bounces: Array) -> None:
-        for row in np.flatnonzero(bounces != self._bounces):
+        for row in rows_where(bounces != self._bounces):
             self._balls[row].elasticity = self._bounces[row] = bounces[row]
 
     def kick(self, rows: Array, change: Array | float) -> None:
@@ -63,15 +66,16 @@ class BoardSpace:
         self.velocity[rows] = velocity * (TOP_SPEED / np.maximum(np.abs(velocity), TOP_SPEED))
         self._write(rows)
 
-    def step(self, acceleration: Array) -> None:
-        self._physics.step(as_pairs(acceleration), SUBSTEPS)
+    def step(self, acceleration: PerArena) -> None:
+        each = self._each
+        self._pushes[each, X], self._pushes[each, Y] = acceleration.real, acceleration.imag
+        self._physics.step(self._pushes, SUBSTEPS)
         motion = self._physics.read()
-        self.position = as_complex(motion[:, POSITION]) - self._origins
-        self.velocity = as_complex(motion[:, VELOCITY])
+        self.position = motion[:, POSITION].view(complex)[:, 0] - self._origins
+        self.velocity = motion[:, VELOCITY].view(complex)[:, 0]
         # Two walls that meet at a sharp angle can spit a ball out faster than it came in.
-        too_fast = np.abs(self.velocity) > TOP_SPEED + 1
-        if too_fast.any():
-            self.kick(np.flatnonzero(too_fast), 0.0)
+        if anywhere(too_fast := abs(self.velocity[each]) > TOP_SPEED + 1):
+            self.kick(rows_where(too_fast), 0.0)
 
     def _write(self, rows: Array) -> None:
         motion = np.zeros((len(rows), 6))

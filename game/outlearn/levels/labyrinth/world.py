@@ -15,6 +15,8 @@ from outlearn.levels.labyrinth.senses import BLIND_READINGS, Sensed, Survey, bli
 from outlearn.levels.labyrinth.space import TOP_SPEED, BoardSpace
 from outlearn.levels.labyrinth.tight_generator import tight_course
 from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, Array, Spec, State, World
+from outlearn.sim.per_arena import PerArena, anywhere, at_least, at_most, clamp, rows_where, unbatched, where
+from outlearn.sim.physics import X, Y
 from outlearn.sim.seeds import TRAINING_SEEDS, uniforms
 
 __all__ = ["MAX_TILT_DEGREES", "TOP_SPEED", "LabyrinthWorld", "follow_command", "ramp_keys", "roll"]
@@ -34,8 +36,11 @@ ACTION_STEPS = 128  # each way; a power of two, so that rounded actions are exac
 VISIT_CELL = 16.0  # mm
 # Pymunk pairs up all the balls that overlap, though they never collide, so a fixed board is laid many times.
 BALLS_PER_COPY = 4
+GRID_ERROR = 0.75 * CELL  # mm; more than a gap at any point can differ from that at its cell
 START_STREAM = 0
 TIGHT_SEEDS = TRAINING_SEEDS.stop  # from here on, a board's seed stands for a tight board
+
+_UP = np.complex128(1j)
 
 
 class LabyrinthWorld(World):
@@ -100,81 +105,106 @@ class LabyrinthWorld(World):
         chance, along, scatter, angle = uniforms(seeds, START_STREAM, 4).T
         along = np.where(chance < self.parameters["random_starts"][rows], 0.95 * along, 0)
         starts = np.zeros(len(rows), complex)
-        places = zip(rows.tolist(), slots.tolist(), plots.tolist(), strict=True)
-        for index, (row, slot, plot) in enumerate(places):
+        places = zip(rows.tolist(), slots.tolist(), plots.tolist(), along.tolist(), strict=True)
+        for index, (row, slot, plot, share) in enumerate(places):
             course = self.courses.courses[slot]
             self._space.lay(plot, course.board)
             self._finishes[row], self._lengths[row] = complex(*course.board.finish), course.length
-            starts[index] = complex(*course.route[int(along[index] * len(course.route))])
-        cells = self.courses.cell_at(slots, starts)
-        room = np.minimum(self.courses.wall_gap(cells), self.courses.hole_gap(cells) - RIM_WIDTH) - CELL
-        starts += np.clip(room, 0, START_SCATTER) * np.sqrt(scatter) * np.exp(2j * np.pi * angle)
+            starts[index] = complex(*course.route[int(share * len(course.route))].tolist())
+        wall_gaps, hole_gaps = self.courses.gaps(self.courses.cell_at(unbatched(slots), unbatched(starts)))
+        room = at_most(wall_gaps, hole_gaps - RIM_WIDTH) - CELL
+        starts += clamp(room, 0, START_SCATTER) * np.sqrt(scatter) * np.exp(2j * np.pi * angle)
         self._space.place(rows, plots, starts)
         self._retune(rows)
         state["position"][rows] = as_pairs(starts)
-        state["to_go"][rows] = self.courses.to_go(self.courses.cell_at(slots, starts))
+        state["to_go"][rows] = self.courses.to_go(self.courses.cell_at(slots, unbatched(starts)))
         self._rim_pull[rows] = 0
         # A start partway counts the board behind it as visited, or going back would pay as well as going on.
-        squares_to_go = self.courses.to_go(self.courses.cell_at(slots[:, None], self._visit_grid.points))
-        self._visited[rows] = (squares_to_go > state["to_go"][rows, None]) & (along[:, None] > 0)
-        self._visited[rows, self._visit_grid.cell_at(starts)] = True
+        self._visited[rows] = False
+        if anywhere(partway := along > 0):
+            squares = self.courses.cell_at(slots[partway, None], self._visit_grid.points)
+            self._visited[rows[partway]] = self.courses.to_go(squares) > state["to_go"][rows[partway], None]
+        self._visited[rows, self._visit_grid.cell_at(unbatched(starts))] = True
 
     def _retune(self, rows: Array) -> None:
         self._space.set_bounce(self.parameters["bounce"])
 
     def _advance(self, actions: Array) -> None:
-        state, space, parameters = self.state, self._space, self.parameters
-        command = _rounded(actions)
-        self._emit("jerk", np.abs(as_complex(command - state["command"])) ** 2)
+        state, each, space, parameters = self.state, self._each, self._space, self.parameters
+        jerk = np.abs(self._tilt_towards(actions, X) + _UP * self._tilt_towards(actions, Y))
+        self._emit("jerk", jerk * jerk)
         self._emit("time", TICK_SECONDS)
-        state["command"] = command
-        state["tilt"] = tilt = follow_command(state["tilt"], command, parameters["max_tilt"])
 
-        before = space.position
-        pulled = space.velocity + self._rim_pull * TICK_SECONDS
-        unhindered = roll(pulled, tilt, parameters["rolling_resistance"])
-        space.step((unhindered - space.velocity) / TICK_SECONDS)
-        state["position"], state["velocity"] = as_pairs(space.position), as_pairs(space.velocity)
-        knock = np.abs(space.velocity - unhindered)
-        self._emit("rush", (np.abs(space.velocity) / RUSH_SPEED) ** 2 * TICK_SECONDS)
-        self._emit("wall_hit", np.where(knock > KNOCK, knock / 1000, 0))
+        before, velocity = space.position[each], space.velocity[each]
+        pulled = velocity + self._rim_pull[each] * TICK_SECONDS
+        unhindered = roll(pulled, state["tilt"][each], parameters["rolling_resistance"][each])
+        space.step((unhindered - velocity) / TICK_SECONDS)
+        after, velocity = space.position[each], space.velocity[each]
+        state["position"][each, X], state["position"][each, Y] = after.real, after.imag
+        state["velocity"][each, X], state["velocity"][each, Y] = velocity.real, velocity.imag
+        knock, rush = np.abs(velocity - unhindered), np.abs(velocity) / RUSH_SPEED
+        self._emit("rush", rush * rush * TICK_SECONDS)
+        self._emit("wall_hit", where(knock > KNOCK, knock / 1000, 0))
 
-        self._meet_holes(before, space.position)
-        self._track_progress(before, space.position)
-        self._end(state["tick"] * TICK_SECONDS >= parameters["practice_seconds"], OUT_OF_TIME)
+        self._meet_holes(before, after)
+        self._track_progress(before, after)
+        self._end(self._seconds() >= parameters["practice_seconds"][each], OUT_OF_TIME)
 
-    def _meet_holes(self, before: Array, after: Array) -> None:
-        """The whole of the tick's path counts, so that no speed carries a ball over a hole."""
-        near = self.courses.holes_near(self._slots, (before + after) / 2)
-        distances = segment_distance(near, before[:, None], after[:, None])
-        nearest = self._all_rows, distances.argmin(axis=1)
-        hole, gap = near[nearest], distances[nearest] - HOLE_RADIUS
-        if gap.min() >= RIM_WIDTH:  # as in most ticks of a single arena
-            self._rim_pull.fill(0)
+    def _tilt_towards(self, actions: Array, axis: int) -> PerArena:
+        """Carry out the command on one axis, and return how far it differs from the last."""
+        commands, tilts, each = self.state["command"], self.state["tilt"], self._each
+        command = _rounded(actions[each, axis])
+        change = command - commands[each, axis]
+        commands[each, axis] = command
+        tilts[each, axis] = _follow(tilts[each, axis], command * self.parameters["max_tilt"][each])
+        return change
+
+    def _meet_holes(self, before: PerArena, after: PerArena) -> None:
+        hole, gap = self._nearest_hole(before, after)
+        if not anywhere(gap < RIM_WIDTH):
+            self._rim_pull[self._each] = 0
             return
-        graze = np.where(gap >= 0, np.maximum(1 - gap / RIM_WIDTH, 0), 0)
-        self._rim_pull = unit(hole - after) * (RIM_PULL * graze)
+        graze = where(gap >= 0, at_least(1 - gap / RIM_WIDTH, 0.0), 0.0)
+        self._rim_pull[self._each] = unit(hole - after) * (RIM_PULL * graze)
         self._emit("rim", graze)
-        fell = (gap < 0) & ~self.ended
-        for row in np.flatnonzero(fell):
-            holes = as_complex(self.courses.courses[self._slots[row]].holes)
-            self.state["hole"][row] = np.abs(holes - hole[row]).argmin() + 1
-        self._emit("fell", fell)
-        self._end(fell, FELL)
+        if anywhere(fell := (gap < 0) & (self._now["ending"] == 0)):
+            for row, centre in zip(rows_where(fell), hole[fell], strict=True):
+                holes = as_complex(self.courses.courses[self._slots[row]].holes)
+                self.state["hole"][row] = np.abs(holes - centre).argmin() + 1
+            self._emit("fell", fell)
+            self._end(fell, FELL)
 
-    def _track_progress(self, before: Array, after: Array) -> None:
-        state = self.state
-        finished = (segment_distance(self._finishes, before, after) < FINISH_RADIUS) & ~self.ended
-        to_go = self.courses.to_go(self.courses.cell_at(self._slots, after))
-        to_go[finished] = 0
-        self._emit("progress", state["to_go"] - to_go)
-        state["to_go"] = to_go
-        state["progress"] = np.maximum(state["progress"], 1 - to_go / self._lengths)
-        square = self._all_rows, self._visit_grid.cell_at(after)
+    def _nearest_hole(self, before: PerArena, after: PerArena) -> tuple[PerArena, PerArena]:
+        """Its centre, and the gap to its edge, which is infinite for a path that is far from any.
+
+        The whole of the tick's path counts, so that no speed carries a ball over a hole.
+        """
+        slots, middle = self._slots[self._each], (before + after) / 2
+        least_gap = self.courses.hole_gap(self.courses.cell_at(slots, middle)) - GRID_ERROR
+        if not anywhere(close := abs(after - middle) + RIM_WIDTH > least_gap):
+            return 0, math.inf
+        rows, near = rows_where(close), self.courses.holes_near(slots, middle)[close]
+        distances = segment_distance(near, before[close][:, None], after[close][:, None])
+        nearest = np.arange(len(rows)), distances.argmin(axis=1)
+        holes, gaps = np.zeros(self.arenas, complex), np.full(self.arenas, math.inf)
+        holes[rows], gaps[rows] = near[nearest], distances[nearest] - HOLE_RADIUS
+        return holes[self._each], gaps[self._each]
+
+    def _track_progress(self, before: PerArena, after: PerArena) -> None:
+        now, each = self._now, self._each
+        to_go = self.courses.to_go(self.courses.cell_at(self._slots[each], after))
+        finish = self._finishes[each]
+        if anywhere(abs(finish - after) < FINISH_RADIUS + abs(after - before)):
+            finished = (segment_distance(finish, before, after) < FINISH_RADIUS) & (now["ending"] == 0)
+            to_go = where(finished, 0, to_go)
+            self._emit("finished", finished)
+            self._end(finished, FINISHED, success=True)
+        self._emit("progress", now["to_go"] - to_go)
+        now["to_go"] = to_go
+        now["progress"] = at_least(now["progress"], 1 - to_go / self._lengths[each])
+        square = self._all_rows[each], self._visit_grid.cell_at(after)
         self._emit("new_cell", ~self._visited[square])
         self._visited[square] = True
-        self._emit("finished", finished)
-        self._end(finished, FINISHED, success=True)
 
     def _board_seed(self, row: int, seed: int) -> int:
         """Training episodes share a pool of boards, because a board takes longer to build than to play."""
@@ -205,19 +235,25 @@ def ramp_keys(command: Array, keys: Array) -> Array:
 
 def follow_command(tilt: Array, command: Array, max_tilt: Array) -> Array:
     """The board's tilt a tick later."""
-    return _approach(tilt, command * max_tilt[:, None], TILT_RATE * TICK_SECONDS)
+    return _follow(tilt, command * max_tilt[:, None])
 
 
-def roll(velocity: Array, tilt: Array, resistance: Array) -> Array:
+def roll(velocity: PerArena, tilt: PerArena, resistance: PerArena) -> PerArena:
     """The velocity a tick later, if no wall is in the way."""
-    velocity = velocity + as_complex(np.sin(np.radians(tilt))) * (ROLLING_GRAVITY * TICK_SECONDS)
-    speed = np.abs(velocity) * (1 - DRAG * TICK_SECONDS) - resistance * TICK_SECONDS
-    return unit(velocity) * np.minimum(np.maximum(speed, 0), TOP_SPEED)
+    slope = np.sin(np.radians(tilt)).T
+    velocity = velocity + (slope[X] + _UP * slope[Y]) * (ROLLING_GRAVITY * TICK_SECONDS)
+    speed = np.abs(velocity)
+    slowed = speed * (1 - DRAG * TICK_SECONDS) - resistance * TICK_SECONDS
+    return velocity / at_least(speed, 1e-9) * clamp(slowed, 0.0, TOP_SPEED)
 
 
-def _approach(value: Array, target: Array | float, most: Array | float) -> Array:
-    return value + np.minimum(np.maximum(target - value, -most), most)
+def _follow(tilt: PerArena, wanted: PerArena) -> PerArena:
+    return _approach(tilt, wanted, TILT_RATE * TICK_SECONDS)
 
 
-def _rounded(actions: Array) -> Array:
-    return np.rint(np.minimum(np.maximum(actions, -1.0, dtype=float), 1.0) * ACTION_STEPS) / ACTION_STEPS
+def _approach(value: PerArena, target: PerArena, most: PerArena) -> PerArena:
+    return value + clamp(target - value, -most, most)
+
+
+def _rounded(actions: PerArena) -> PerArena:
+    return np.rint(clamp(np.float64(actions), -1.0, 1.0) * ACTION_STEPS) / ACTION_STEPS

@@ -20,7 +20,7 @@ from outlearn.sim import (
     State,
     World,
 )
-from outlearn.sim.per_arena import PerArena, anywhere, at_least, rows_where, side_by_side, unbatched
+from outlearn.sim.per_arena import PerArena, anywhere, at_least, rows_where, side_by_side, unbatched, whole
 from outlearn.sim.physics import ANGLE, POSITION, VX, VY, Physics, X, Y, plot_origins
 from outlearn.sim.seeds import uniform, uniforms
 
@@ -201,12 +201,12 @@ class Sorter(World):
         state = self.state
         x, y = state["x"][rows], state["y"][rows]
         # Tiles are further apart than the agent is wide, so only the nearest can be touched.
-        slots: PerArena = np.intp(np.rint(np.arctan2(x, y) / SLOT_ANGLE)) % SLOTS
+        slots = whole(np.rint(np.arctan2(x, y) / SLOT_ANGLE)) % SLOTS
         fresh = (state["numbers"][rows, slots] > 0) & ~state["visited"][rows, slots]
         if anywhere(fresh):
             touched = fresh & _touches_tile(x, y, state["heading"][rows], slots)
             if anywhere(touched):
-                self._judge_touches(rows[touched], slots[touched])
+                self._judge_touches(rows[touched], np.asarray(slots)[touched])
 
     def _judge_touches(self, rows: Array, slots: Array) -> None:
         state = self.state
