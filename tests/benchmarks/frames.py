@@ -1,6 +1,6 @@
 """Times the window on software OpenGL at 1280 × 720.
 
-python -m tests.benchmarks.frames [frames|start|restart|memory ...] [--only WORDS] [--frames N]
+python -m tests.benchmarks.frames [frames|start|restart|train|memory ...] [--only WORDS] [--frames N]
 """
 
 import argparse
@@ -27,6 +27,7 @@ from outlearn.ui.app import open_window
 from outlearn.ui.screens.agents.timeline import TimelineScreen
 from outlearn.ui.screens.live.screen import LiveScreen
 from outlearn.ui.screens.menu.screen import MenuScreen
+from outlearn.ui.screens.train.screen import TrainScreen
 from tests.ui.tour import busiest_stages, race, show, tour
 
 FRAME_SECONDS = 1 / 60
@@ -122,6 +123,52 @@ def time_restart(driver, options):
     print_table(["key to frame on restart (ms)", "median", "worst (target 100)", "CPU worst"], rows)
 
 
+def paced_frames(driver, until):
+    """At 60 a second, as in the game, which leaves the trainer its share of the cores."""
+    times = []
+    while not until():
+        times.append(frame(driver)[0])
+        time.sleep(max(FRAME_SECONDS - times[-1] / 1000, 0))
+    return times
+
+
+def after(seconds):
+    deadline = time.perf_counter() + seconds
+    return lambda: time.perf_counter() > deadline
+
+
+def time_one_start(driver):
+    """Seconds until the arenas play a model that has learned something and the chart has begun; frames."""
+    began = time.perf_counter()
+    driver.press(key.T)
+    live = driver.window.top
+
+    def is_learning():
+        has_chart = any(point.steps for point in live.trainer.points)
+        return has_chart and live.arenas.player and live.arenas.player.card.steps
+
+    times = paced_frames(driver, is_learning)
+    seconds = time.perf_counter() - began
+    times += paced_frames(driver, after(4))
+    live.trainer.stop()
+    paced_frames(driver, lambda: live.trainer.ending)
+    driver.window.pop()
+    return seconds, times[OPENING_FRAMES:]
+
+
+def time_train(driver, options):
+    rows = []
+    for stage_id in "cartpole/balance", "labyrinth/random", "sorter/20", "fetch/park":
+        if options.only in stage_id:
+            show(driver, TrainScreen, find_stage(stage_id))
+            paced_frames(driver, after(4))
+            (first, times), (second, more_times) = time_one_start(driver), time_one_start(driver)
+            frames = np.percentile(times + more_times, (50, 99))
+            rows.append([stage_id, f"{first:.2f}", f"{second:.2f}", *(f"{each:.1f}" for each in frames)])
+            driver.window.close_screens()
+    print_table(["Start to learning (s, target 1)", "first", "second", "median frame (ms)", "p99"], rows)
+
+
 def megabytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
@@ -144,7 +191,7 @@ def measure_memory():
 
 
 def main():
-    parts = {"frames": time_frames, "start": time_start, "restart": time_restart}
+    parts = {"frames": time_frames, "start": time_start, "restart": time_restart, "train": time_train}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=[*parts, "memory"])
     parser.add_argument("--only", default="", help="only the screens whose names hold these words")

@@ -15,7 +15,7 @@ from outlearn.levels.labyrinth.scripted import Follower
 from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 
-DRAWN_BOARDS = sorted((Path(__file__).parents[1] / "levels" / "labyrinth" / "drawn").glob("*.toml"))
+TEST_BOARDS = Path(__file__).parents[1] / "levels" / "labyrinth"
 GAINS = np.array(list(product((10, 14, 19), (1.8, 2.3), (0.0, 0.025))))  # gain, look-ahead, damping
 SPEEDS = 50, 210  # mm/s; each set of gains has its best found by halving this range
 HALVINGS = 6
@@ -48,12 +48,29 @@ def best_follower(stages, episodes, success_rate):
     return min(found, default=None)
 
 
+def boards(folder):
+    return [find_stage("labyrinth", board=path) for path in sorted((TEST_BOARDS / folder).glob("*.toml"))]
+
+
+def route_length(stage):
+    attempt = stage.attempt(0)
+    return attempt.world.course(attempt.states[0]).length
+
+
+def summarise(name, model, stages, episodes):
+    """Every board counts alike, and the pace is that of all their routes end to end."""
+    results = [measure(model, stage, episodes) for stage in stages]
+    pace = sum(map(route_length, stages)) / sum(result.mean_seconds or np.inf for result in results)
+    print(
+        f"{name}: {np.mean([result.success_rate for result in results]):.1%} at {pace:.0f} mm/s", flush=True
+    )
+
+
 def measure(model, stage, episodes):
     result = evaluate(load_player(model, stage), range(episodes))
     line = f"{stage.title:16} {result.success_rate:7.1%} {result.mean_seconds or 0:6.2f} s"
     if stage.name != "random" and result.mean_seconds:
-        attempt = stage.attempt(0)
-        line += f" {attempt.world.course(attempt.states[0]).length / result.mean_seconds:5.0f} mm/s"
+        line += f" {route_length(stage) / result.mean_seconds:5.0f} mm/s"
     print(line, result.failures or "", flush=True)
     return result
 
@@ -80,7 +97,9 @@ def main():
     for name in BOARD_NAMES:
         measure(model, find_stage(f"labyrinth/{name}"), episodes)
     compare("random boards", model, [find_stage("labyrinth/random")], episodes)
-    drawn = [find_stage("labyrinth", board=path) for path in DRAWN_BOARDS]
+    summarise("tight boards", model, [find_stage("labyrinth/09"), *boards("tight")], episodes)
+    summarise("fields of holes", model, boards("fields"), episodes)
+    drawn = boards("drawn")
     compare("drawn boards", model, drawn, -(-episodes // len(drawn)))
 
 

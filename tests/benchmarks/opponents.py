@@ -10,7 +10,7 @@ from outlearn.players import TIERS, opponents
 from outlearn.players.baselines import KeyboardScript
 from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
-from tests.benchmarks.stock import gymnasium_success
+from tests.benchmarks.stock_cartpole import gymnasium_success
 
 DELAY_SECONDS = 0.25
 

@@ -1,111 +1,131 @@
-"""Time to the goal when retraining from scratch, beside stock Stable-Baselines3.
+"""The wait from launch to exit when retraining from scratch, beside peers that take turns with it.
 
-python -m tests.benchmarks.training [CASE ...] [--seeds 5] [--peer-seeds 1] [--curves FILE.svg]
+python -m tests.benchmarks.training [STAGE ...] [--peers NAME ...] [--seeds 7] [--first-seed 1000]
 """
 
 import argparse
+import json
 import os
-import resource
+import subprocess
+import sys
 import tempfile
+import time
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from statistics import median
 
 from outlearn.levels import find_stage
 from outlearn.players import load_model
-from outlearn.runs.config import load_config
 from outlearn.scoring.evaluation import evaluate
-from outlearn_training.session import train
-from tests.benchmarks import stock
-from tests.benchmarks.curves import draw_curves
+from tests.benchmarks import stock_cartpole
 
-ZOO, SAME = "stock, RL Zoo's settings", "stock, our settings"
-PEERS = {ZOO: stock.with_zoo_settings, SAME: stock.with_our_settings}
-CASES = {  # a stage, a recipe and its peers
-    "classic": ("cartpole/classic", None, (ZOO, SAME)),
-    **{
-        name: (f"cartpole/{name}", None, ())
-        for name in ("tutorial", "balance", "targets", "storm", "swingup")
-    },
-    "sorter": ("sorter/20", None, (SAME,)),
-    "labyrinth": ("labyrinth/random", None, (SAME,)),
-    "blind": ("labyrinth/03", "blind", ()),
-    "fetch": ("fetch/park", None, (SAME,)),
+CLASSIC = "cartpole/classic"
+STAGES = CLASSIC, "cartpole/targets", "fetch/park", "labyrinth/random", "sorter/20"
+RELEASED_COMMIT = "3009c9f"
+PEERS = {
+    "zoo": "stock script, RL Zoo's settings",  # for the classic stage only
+    "released": f"Outlearn at {RELEASED_COMMIT}",
+    "batched": "stock, our settings and batched environment",
+    "single": "stock, our settings, DummyVecEnv",
 }
-UNSEEN_SEEDS = range(200)
-PATIENCE = 2.2  # a peer is stopped at this many times our median, but never before MIN_PATIENCE seconds
-MIN_PATIENCE = 15
+FRESH_SEEDS = range(500)  # neither training nor its tests play these
+PEER_SECONDS = 300
 
 
 @dataclass
 class Trial:
-    reached: bool
-    curve: list  # of (seconds, steps, success rate)
-    unseen_success: float | None = None
+    seconds: float
+    megabytes: float  # of the largest process
+    result: dict
 
     @property
-    def seconds(self):
-        return self.curve[-1][0]
+    def reached(self):
+        return self.result["ending"] == "goal"
 
     def __str__(self):
-        return f"{'' if self.reached else '>'}{self.seconds:.3g}"
+        return f"{self.seconds:.1f}{'' if self.reached else ' (no goal)'}"
 
 
-def ours(config):
-    result = train(config)
-    measured = [point.evaluation for point in result.run.history() if point.evaluation]
-    player = load_model("ours", config.stage, result.model)
-    if config.stage.id == "cartpole/classic":
-        unseen = stock.gymnasium_success(player.decide)
+@cache
+def released_path():
+    """A copy of that commit, compiled as an installed one is."""
+    folder = Path(os.environ["OUTLEARN_HOME"], RELEASED_COMMIT)
+    folder.mkdir()
+    archive = subprocess.run(["git", "archive", RELEASED_COMMIT], check=True, capture_output=True).stdout
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    packages = [str(folder / "game"), str(folder / "training")]
+    subprocess.run([sys.executable, "-m", "compileall", "-q", *packages], check=True)
+    return os.pathsep.join(packages)
+
+
+def timed(trainer, stage_id, seed):
+    home = tempfile.mkdtemp(dir=os.environ["OUTLEARN_HOME"])
+    variables = os.environ | {"OUTLEARN_HOME": home}
+    if trainer == "zoo":
+        arguments = ["-m", stock_cartpole.__name__, seed, Path(home, "model.zip")]
+    elif trainer in ("batched", "single"):
+        arguments = ["-m", "tests.benchmarks.stock", stage_id, seed, trainer, PEER_SECONDS]
     else:
-        unseen = evaluate(player, UNSEEN_SEEDS).success_rate
-    return Trial(
-        result.ending == "goal", [(m.train_seconds, m.steps, m.success_rate) for m in measured], unseen
-    )
+        arguments = ["-P", "-m", "outlearn", "train", stage_id, "--seed", seed, "--json"]
+    if trainer == "released":
+        variables["PYTHONPATH"] = released_path()
+    began = time.perf_counter()
+    with subprocess.Popen(
+        [sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, env=variables
+    ) as run:
+        output = run.stdout.read()
+        usage = os.wait4(run.pid, 0)[2]
+    return Trial(time.perf_counter() - began, usage.ru_maxrss / 1024, json.loads(output.splitlines()[-1]))
 
 
-def report(case, trainer, trials, our_median):
-    middle = sorted(trials, key=lambda trial: (not trial.reached, trial.seconds))[len(trials) // 2]
-    speed = median(trial.curve[-1][1] / trial.seconds for trial in trials)
-    if trainer == "Outlearn":
-        note = f"{min(trial.unseen_success for trial in trials):.1%} or more on unseen seeds"
-    else:
-        note = f"{'' if middle.reached else 'over '}{middle.seconds / our_median:.1f} times as long"
-    print(
-        f"| {case} | {trainer} | {middle} | {', '.join(map(str, trials))} | {speed:,.0f} | {note} |",
-        flush=True,
+def fresh_success(stage_id, model):
+    if model.endswith(".zip"):
+        from stable_baselines3 import PPO
+
+        stock = PPO.load(model, device="cpu")
+        return on_gymnasium(lambda observations: stock.predict(observations, deterministic=True)[0])
+    player = load_model("trained", find_stage(stage_id), Path(model))
+    return on_gymnasium(player.decide) if stage_id == CLASSIC else evaluate(player, FRESH_SEEDS).success_rate
+
+
+def on_gymnasium(decide):
+    return stock_cartpole.gymnasium_success(decide, len(FRESH_SEEDS), seed=1)
+
+
+def report(stage_id, name, trials, our_median):
+    middle = median(trial.seconds for trial in trials)
+    fresh = [fresh_success(stage_id, trial.result["model"]) for trial in trials if "model" in trial.result]
+    cells = (
+        f"`{stage_id}`",
+        name,
+        f"{middle:.2f}",
+        f"{middle / our_median:.2f}",
+        ", ".join(map(str, trials)),
+        f"{median(trial.result['steps'] for trial in trials):,.0f}",
+        ", ".join(f"{share:.1%}" for share in fresh),
+        f"{max(trial.megabytes for trial in trials):.0f}",
     )
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", default=list(CASES))
-    parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--peer-seeds", type=int, default=1, help="cart-pole's peers always run every seed")
-    parser.add_argument(
-        "--first-seed", type=int, default=200, help="the recipes were tuned on seeds below 200"
-    )
-    parser.add_argument("--curves", type=Path)
+    parser.add_argument("stages", nargs="*", default=STAGES)
+    parser.add_argument("--peers", nargs="*", choices=PEERS, default=["zoo", "released"])
+    parser.add_argument("--seeds", type=int, default=7)
+    parser.add_argument("--first-seed", type=int, default=1000, help="the recipes were tuned on lower ones")
     arguments = parser.parse_args()
-    seeds = range(arguments.first_seed, arguments.first_seed + arguments.seeds)
-    curves = {}
-    print("| case | trainer | median s | each seed | steps/s | |\n" + "| --- " * 6 + "|")
-    for case in arguments.cases:
-        stage, recipe, peers = CASES[case]
-        configs = [load_config(find_stage(stage), recipe, seed=seed) for seed in seeds]
-        trials = {"Outlearn": [ours(config) for config in configs]}
-        our_median = median(trial.seconds for trial in trials["Outlearn"])
-        report(case, "Outlearn", trials["Outlearn"], our_median)
-        for peer in peers:
-            chosen = configs if case == "classic" else configs[: arguments.peer_seeds]
-            watches = [PEERS[peer](config, max(PATIENCE * our_median, MIN_PATIENCE)) for config in chosen]
-            if watches:
-                trials[peer] = [Trial(watch.reached, watch.curve) for watch in watches]
-                report(case, peer, trials[peer], our_median)
-        curves[case] = {trainer: [trial.curve for trial in each] for trainer, each in trials.items()}
-    print(f"Peak memory, peers included: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
-    if arguments.curves:
-        arguments.curves.write_text(draw_curves(curves), encoding="utf-8")
+    print("| stage | trainer | median s | times ours | each seed | steps | on fresh seeds | MB |")
+    for stage_id in arguments.stages:
+        peers = [peer for peer in arguments.peers if peer != "zoo" or stage_id == CLASSIC]
+        trials = {trainer: [] for trainer in ("ours", *peers)}
+        for seed in range(arguments.first_seed, arguments.first_seed + arguments.seeds):
+            for trainer, done in trials.items():
+                done.append(timed(trainer, stage_id, seed))
+        our_median = median(trial.seconds for trial in trials["ours"])
+        for trainer, done in trials.items():
+            report(stage_id, PEERS.get(trainer, "Outlearn"), done, our_median)
 
 
 if __name__ == "__main__":

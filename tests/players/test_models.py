@@ -18,7 +18,7 @@ from outlearn.runs.config import load_config
 from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 from outlearn_training.shipped import shipped_recipes
-from tests.benchmarks.stock import gymnasium_success
+from tests.benchmarks.stock_cartpole import gymnasium_success
 
 SEEDS = range(30)
 CLASSIC = find_stage("cartpole/classic")

@@ -48,7 +48,8 @@ class Normaliser(nn.Module):
 class SetAttention(nn.Module):
     """Learns queries for what an item is. Each has a head for every choice of signs for its weights.
 
-    The queries start at zero, so every item starts out equal, and the order of the rows never matters.
+    With queries of zero every item counts alike, and with large ones each head picks out one extreme.
+    The order of the rows never matters.
     No sign is favoured, and none can be lost: a lone head can lock onto the wrong extreme, and stall.
     `paired` keeps only each query's own signs and their opposite, and spends the heads on more queries.
     """
@@ -109,6 +110,8 @@ class Agent(nn.Module):
         self.spec = spec = config.stage.spec
         network = config.network
         self.encoder = Encoder(spec, network.normalize, paired=network.attention_signs == "paired")
+        if self.encoder.attention:
+            nn.init.constant_(self.encoder.attention.queries, config.outlearn.initial_query)
         self._action_range = network.action_range
         widths = self.encoder.width, *network.layers
         activation = ACTIVATIONS[network.activation]

@@ -17,7 +17,7 @@ environment_parameters:
   reward_points: 10
   reward_tick: 0
 outlearn:
-  base: cartpole-classic
+  base: cartpole-plain
   description: The shipped champion.
   stages: [cartpole/classic]
   seed: 0

@@ -5,7 +5,7 @@ behaviors:
 environment_parameters:
   reward_points: 1
 outlearn:
-  base: cartpole-classic
+  base: cartpole-plain
   description: The shipped rival, stopped at 460 points.
   stages: [cartpole/classic]
   seed: 0

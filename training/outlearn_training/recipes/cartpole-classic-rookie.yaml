@@ -3,7 +3,7 @@ behaviors:
     hyperparameters:
       learning_rate: 3.0e-3
 outlearn:
-  base: cartpole-classic
+  base: cartpole-plain
   description: The shipped rookie, stopped as soon as it usually lasts.
   stages: [cartpole/classic]
   seed: 1

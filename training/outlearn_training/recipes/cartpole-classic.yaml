@@ -1,29 +1,15 @@
 behaviors:
   CartPole:
-    trainer_type: ppo
     hyperparameters:
-      batch_size: 512
-      learning_rate: 4.0e-2
-      learning_rate_schedule: constant
-      beta: 0
-      epsilon: 0.3
-      lambd: 0.95
-      num_epoch: 1
+      learning_rate: 2.0e-2
     network_settings:
-      normalize: true
-      hidden_units: 32
-      num_layers: 1
-    reward_signals:
-      extrinsic:
-        gamma: 0.98
-        strength: 0.1
-    max_steps: 1000000
-    time_horizon: 32
+      hidden_units: 64
+    time_horizon: 16
+# Gymnasium pays only for lasting, so a cart that drifts towards a wall would learn of it 400 ticks later.
+environment_parameters:
+  reward_points: 2
+  reward_fell: -20
+  reward_hit_wall: -20
 outlearn:
+  base: cartpole-plain
   description: Keeps Gymnasium's pole up for all 500 ticks.
-  arenas: 128
-  activation: tanh
-  clip_value_loss: false
-  evaluation_interval: 4096
-  goal:
-    success_rate: 1.0

@@ -13,7 +13,7 @@ environment_parameters:
   reward_fell: -10
   reward_hit_wall: -10
 outlearn:
-  base: cartpole-targets
+  base: cartpole-balance
   description: The shipped champion.
   stages: [cartpole/targets]
   seed: 0

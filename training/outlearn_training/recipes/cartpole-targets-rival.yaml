@@ -1,5 +1,5 @@
 outlearn:
-  base: cartpole-targets
+  base: cartpole-balance
   description: The shipped rival, stopped at 19 seconds.
   stages: [cartpole/targets]
   seed: 0

@@ -1,5 +1,5 @@
 outlearn:
-  base: cartpole-targets
+  base: cartpole-balance
   description: The shipped rookie, stopped as soon as it usually finishes.
   stages: [cartpole/targets]
   seed: 0

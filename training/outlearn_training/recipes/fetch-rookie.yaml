@@ -6,7 +6,7 @@ behaviors:
       learning_rate_schedule: constant
     max_steps: 65536
 outlearn:
-  base: fetch
+  base: fetch-plain
   stages: [fetch/park]
   seed: 1
   evaluation_interval: 65536

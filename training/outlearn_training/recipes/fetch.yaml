@@ -1,32 +1,16 @@
 behaviors:
   Fetch:
-    trainer_type: ppo
     hyperparameters:
-      batch_size: 1024
-      learning_rate: 2.0e-3
-      beta: 0.0
-      epsilon: 0.2
-      lambd: 0.8
-      num_epoch: 3
-    network_settings:
-      hidden_units: 64
-      num_layers: 2
+      batch_size: 512
+      learning_rate: 6.0e-3
+      num_epoch: 2
     reward_signals:
       extrinsic:
-        gamma: 0.95
-    max_steps: 1500000
-    time_horizon: 16
-environment_parameters:
-  stage_mix: 1  # practise on all three stages, whichever one judges
+        gamma: 0.9
+    time_horizon: 8
 outlearn:
+  base: fetch-plain
   description: Learns to run to sticks, and then to be there before they land.
-  arenas: 256
-  activation: relu
-  action_range: 1
-  entropy_over_axes: sum
-  initial_std: 0.6
-  clip_value_loss: false
-  evaluation_interval: 50000
-  goal:
-    success_rate: 0.99
-    mean_score: 29  # on park and fog, quicker than a dog that ignores the matrix
+  initial_query: 0.1
+  arenas: 128
+  evaluation_interval: 12288

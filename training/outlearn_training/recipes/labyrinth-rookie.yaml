@@ -7,7 +7,7 @@ environment_parameters:
   reward_fell: -1.2
   reward_rim: 0
 outlearn:
-  base: labyrinth
+  base: labyrinth-plain
   description: Brief training in which hurrying is punished, so that it ambles.
   stages: [labyrinth/random]
   seed: 0

@@ -21,7 +21,7 @@ environment_parameters:
   reward_fell: -2
   reward_rim: 0
 outlearn:
-  base: labyrinth
+  base: labyrinth-plain
   description: Soft actor-critic, which takes more time for each step than PPO.
   arenas: 64
   evaluation_interval: 32000

@@ -1,39 +1,23 @@
 behaviors:
   Labyrinth:
-    trainer_type: ppo
     hyperparameters:
-      batch_size: 512
-      learning_rate: 2.0e-3
-      beta: 0.001
-      epsilon: 0.2
-      lambd: 0.85
-      num_epoch: 2
-    network_settings:
-      hidden_units: 64
-      num_layers: 2
-      normalize: true
-    reward_signals:
-      extrinsic:
-        gamma: 0.95
-        strength: 0.5
-    max_steps: 4000000
-    time_horizon: 16
+      learning_rate: 3.0e-3
+    max_steps: 1500000
 environment_parameters:
-  random_starts: 0.8
-  practice_seconds: 15
-  board_pool: 32
-  # A small cost on speed makes it safe before it is quick.
-  reward_progress: 0.02
-  reward_rush: -0.7
-  reward_fell: -5
+  practice_seconds: 20
+  board_pool: 24
+  board_reuse: 80
+  # A cost on speed makes it safe before it is quick.
+  reward_rush:
+    curriculum:
+      - {name: careful, value: -1.2, completion_criteria: {measure: progress, threshold: 0.5}}
+      - {name: quick, value: -0.7}
+  reward_fell:
+    curriculum:
+      - {name: bold, value: -2, completion_criteria: {measure: progress, threshold: 0.08}}
+      - {name: wary, value: -5}
 outlearn:
+  base: labyrinth-plain
   description: Learns to follow the line on boards that it has never seen.
-  arenas: 256
-  activation: relu
-  action_range: 1
-  entropy_over_axes: sum
-  initial_std: 0.4
-  clip_value_loss: false
-  evaluation_interval: 80000
-  goal:
-    success_rate: 0.97  # the first model to pass is a lucky one, and does a little worse on other seeds
+  initial_std: 0.3
+  evaluation_interval: 40960

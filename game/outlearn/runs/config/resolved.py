@@ -189,6 +189,8 @@ class TrainingConfig:
         left_out = {"stages", "layers", "arenas"}
         if self.stage.spec.branches or self.behavior.trainer_type == "sac":
             left_out.update(CONTINUOUS_KEYS)
+        if not self.stage.spec.item_set:
+            left_out.add("initial_query")
         spelt_out = self.outlearn.model_copy(update={"initial_std": self.initial_std})
         outlearn = spelt_out.model_dump(exclude_none=True, exclude=left_out)
         outlearn["evaluation_interval"] = self.evaluation_interval

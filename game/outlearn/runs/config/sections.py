@@ -167,6 +167,7 @@ class OutlearnSettings(Section):
     layers: Annotated[list[Units], Field(max_length=MAX_LAYERS)] = Field(default_factory=list)
     activation: Activation = "silu"
     attention_signs: AttentionSigns = "all"
+    initial_query: Annotated[float, Field(ge=0, le=10)] = 0.0  # each weight of the attention, before training
     sensing: Label | None = None
     arenas: Annotated[Count, Field(le=MAX_ARENAS)] | None = None
     clip_value_loss: bool = True
