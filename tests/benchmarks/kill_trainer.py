@@ -73,7 +73,9 @@ def kill_repeatedly(kills, folder, longest_wait=1.5):
     config.write_text(CONFIG)
     # Each trainer is forked with its libraries loaded, so no kill is spent on an import.
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__name__, "outlearn_training.session.loop", "outlearn_training.methods.ppo"])
+    context.set_forkserver_preload(
+        [__name__, "outlearn_training.session.loop", "outlearn_training.methods.ppo"]
+    )
     run, info, moments, advanced = Run("killed"), None, random.Random(0), 0
     for _ in range(kills):
         process = start_trainer(context, run, config)

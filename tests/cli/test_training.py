@@ -1,7 +1,9 @@
 import json
+import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
@@ -81,3 +83,16 @@ def test_a_second_trainer_is_refused_and_ctrl_c_leaves_a_playable_model(outlearn
     assert (
         outlearn("evaluate", "sorter/3", "--model", "busy", "--episodes", 2, "--json").json["episodes"] == 2
     )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can hold a process to one core.")
+def test_one_core_gives_the_same_run_as_several(outlearn):
+    arguments = ["train", "cartpole/classic", "--seed", "2", "--json"]
+    one_core = {min(os.sched_getaffinity(0))}
+    output = subprocess.check_output(
+        [sys.executable, "-m", "outlearn", *arguments], preexec_fn=lambda: os.sched_setaffinity(0, one_core)
+    )
+    alone, usual = json.loads(output.splitlines()[-1]), outlearn(*arguments).json
+    assert (alone["ending"], alone["steps"]) == ("goal", usual["steps"])
+    assert Path(alone["model"]).read_bytes() == Path(usual["model"]).read_bytes()
+    assert alone["seconds"] > alone["train_seconds"]

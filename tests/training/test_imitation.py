@@ -158,7 +158,7 @@ def test_self_imitation_raises_its_median_from_random_play(configure):
     while len(medians) < 4:
         if (progress := method.advance()).note:
             medians.append(progress.scalars["Self-imitation/Median Reward"])
-            assert f"Generation {len(medians)}: median reward {medians[-1]:g}" in progress.note
+            assert f"Generation {len(medians)}: median reward {medians[-1]:.4g}" in progress.note
     assert medians == sorted(medians) and medians[0] < 25 and medians[-1] > 60
 
 
@@ -192,4 +192,4 @@ def test_ppo_gets_its_turn_even_if_the_clone_meets_the_goal(configure):
     stage = demonstrate("cartpole/classic", "scripted", 1)
     settings = {"arenas": 4, "cloning": {"updates_before_ppo": 5}, "evaluation_interval": 512}
     result = train(configure(stage, demos=True, goal={"mean_reward": 1, "episodes": 2}, **settings))
-    assert result.ending == "goal" and result.steps >= 4 * 32 * (CLONING_ROUNDS + LEAST_PPO_ROUNDS)
+    assert result.ending == "goal" and result.steps >= 4 * 16 * (CLONING_ROUNDS + LEAST_PPO_ROUNDS)

@@ -1,4 +1,5 @@
 import io
+from itertools import product
 
 import numpy as np
 import pytest
@@ -54,8 +55,13 @@ def test_the_sorter_discovers_the_order_and_ignores_the_order_of_rows():
     config = load_config(stage)
     observations = real_observations(find_stage("sorter/10"))
     untrained = Agent(config)(torch.from_numpy(observations))["attention"].detach().numpy()
-    present = observations[:, None, 4::5]
-    np.testing.assert_allclose(untrained, np.broadcast_to(present / 10, untrained.shape), atol=1e-6)
+    present, number, visited = (observations[:, column::5] for column in (4, 5, 6))
+    # The heads hold every order alike, so only the reward can say which of them is right.
+    for head, (by_number, by_visit) in enumerate(product((1, -1), repeat=2)):
+        ranks = np.where(present, by_number * number + by_visit * visited, -np.inf)
+        assert np.array_equal(untrained[:, 2 * head].argmax(axis=1), ranks.argmax(axis=1))
+    blank = Agent(config.with_outlearn(initial_query=0))(torch.from_numpy(observations))["attention"].detach()
+    np.testing.assert_allclose(blank, np.broadcast_to(present[:, None] / 10, blank.shape), atol=1e-6)
 
     player = load_model("trained", stage, exported(trained(config, 350_000), stage))
     assert evaluate(player, range(40)).success_rate > 0.7

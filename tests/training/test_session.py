@@ -192,16 +192,16 @@ def test_a_narrow_pass_needs_further_rounds_before_it_counts(tmp_path):
 
     def verdict(success_rate):
         (tmp_path / "goal.yaml").write_text(
-            f"outlearn: {{goal: {{success_rate: {success_rate}, episodes: 5}}}}"
+            f"outlearn: {{goal: {{success_rate: {success_rate}, episodes: 3}}}}"
         )
         config = load_config(stage, tmp_path / "goal.yaml")
         judge = Judge(config, prepared_tester(config))
         measured = judge.measure(rookie, 0, 0, None)
         return judge.meets_goal(measured), measured.episodes
 
-    assert evaluate(load_player("rookie", stage), SELECTION_SEEDS[:5]).success_rate == 1  # by luck
-    assert verdict(0.4) == (True, 5)
-    assert verdict(0.9) == (True, 155)
+    assert evaluate(load_player("rookie", stage), SELECTION_SEEDS[:3]).success_rate == 1  # by luck
+    assert verdict(0.3) == (True, 3)
+    assert verdict(0.9) == (True, 153)
     assert verdict(1.0)[0] is False
 
 

@@ -217,3 +217,16 @@ def test_the_script_clears_every_board(name):
 @pytest.mark.parametrize("delay", [0.15, 0.3])
 def test_late_keys_clear_the_first_board(delay):
     assert evaluate(KeyboardScript(find_stage("labyrinth"), delay, 0.1), range(8)).success_rate == 1
+
+
+def test_tight_boards_are_for_practice_only_and_can_be_played():
+    stage = find_stage("labyrinth/random")
+    world, settings = stage.world(24), {"tight_boards": 0.5, "board_pool": 12}
+    world.reset([*range(12), *TRAINING_SEEDS[:12]], parameters=settings)
+    names = [world.course(record).board.name for record in world.state]
+    assert names[:12] == [f"Random {seed}" for seed in range(12)]
+    assert sum(name.startswith("Tight") for name in names) == 6
+    champion = load_player("champion", stage)
+    while not world.ended.all():
+        world.step(champion.act(world))
+    assert world.state["success"].mean() > 0.8

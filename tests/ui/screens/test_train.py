@@ -17,6 +17,7 @@ from outlearn.ui.screens.live.screen import LiveScreen
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.train.form import Form
 from outlearn.ui.screens.train.screen import TrainScreen
+from outlearn_training.session import train
 from tests.ui.tour import stand_in_trainer
 
 PATIENCE_SECONDS = 120
@@ -47,14 +48,14 @@ def test_the_choices_are_saved_as_yaml_that_the_command_takes(window, driver):
     driver.press(key.S, key.S)
     first, second = (paths.home() / "configs").iterdir()
     config = load_config(stage, first)
-    assert config.evaluation_parameters["reward_wrong_tile"] == -5
-    assert [lesson.sampler.typical for lesson in config.environment_parameters["num_tiles"]] == [20]
+    assert config.evaluation_parameters["reward_wrong_tile"] == -20
+    assert [lesson.sampler.typical for lesson in config.environment_parameters["num_tiles"]] == [0]
     assert (config.outlearn.max_seconds, config.outlearn.goal.is_set) == (30, False)
 
     driver.press(key.D)
-    assert driver.find("Wrong tile").weight == -3
+    assert driver.find("Wrong tile").weight == -12
     assert screen.on_file(second)
-    assert driver.find("Wrong tile").weight == -5
+    assert driver.find("Wrong tile").weight == -20
 
 
 def test_every_level_and_method_makes_a_config_and_explains_each_control(window, driver):
@@ -201,6 +202,24 @@ def test_when_the_game_is_killed_its_trainer_saves_and_leaves():
         time.sleep(0.05)
     assert run.status() == "stopped"
     assert run.best_model.is_file()
+
+
+def test_one_ready_process_serves_run_after_run_as_the_command_would_and_ends_with_the_screen(window, driver):
+    window.push(screen := TrainScreen(window, find_stage("cartpole/classic")))
+    screen.choose(stops_at_goal=True)
+    processes = []
+    for _ in range(2):
+        driver.frames(30)
+        driver.press(key.T)
+        live = window.top
+        wait_for(driver, lambda trainer=live.trainer: trainer.ending)
+        assert live.trainer.ending == "goal"
+        processes.append(live.trainer.child.process)
+        window.pop()
+    assert processes[0] is processes[1] and processes[0].poll() is None
+    assert train(live.run.config()).best.mean_reward == live.trainer.best.mean_reward
+    window.pop()
+    assert processes[0].poll() is not None
 
 
 def test_a_trainer_that_fails_shows_why(window, driver):

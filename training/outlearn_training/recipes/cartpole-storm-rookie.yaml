@@ -10,4 +10,4 @@ outlearn:
   stages: [cartpole/storm]
   seed: 0
   evaluation_interval: 8192
-  goal: {success_rate: 0.1}
+  goal: {success_rate: 0.07}

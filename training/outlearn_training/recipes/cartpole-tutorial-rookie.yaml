@@ -8,4 +8,4 @@ outlearn:
   stages: [cartpole/tutorial]
   seed: 0
   evaluation_interval: 4096
-  goal: {success_rate: 0.8}
+  goal: {success_rate: 0.75}

@@ -2,34 +2,37 @@ behaviors:
   Labyrinth:
     trainer_type: ppo
     hyperparameters:
-      batch_size: 2048
-      learning_rate: 1.5e-3
-      beta: 0.008
+      batch_size: 1024
+      learning_rate: 8.0e-4
+      beta: 0.01
       epsilon: 0.2
       lambd: 0.9
-      num_epoch: 2
+      num_epoch: 1
     network_settings:
-      hidden_units: 128
-      num_layers: 2
+      hidden_units: 192
+      num_layers: 3
       normalize: true
     reward_signals:
       extrinsic:
         gamma: 0.975
         strength: 0.2
-    max_steps: 30000000
+    max_steps: 90000000
     time_horizon: 32
 environment_parameters:
   random_starts: 0.8
   practice_seconds: 15
   board_pool: 200
-  board_reuse: 150
+  board_reuse: 200
+  tight_boards: 0.7
+  reward_rim: -0.4
   reward_time: -1
   # It learns speed while a fall is cheap, and care once it is dear.
   reward_fell:
     curriculum:
-      - {name: bold, value: -6, completion_criteria: {measure: progress, threshold: 0.3}}
-      - {name: steady, value: -12, completion_criteria: {measure: progress, threshold: 0.65}}
-      - {name: sure, value: -24}
+      - {name: bold, value: -6, completion_criteria: {measure: progress, threshold: 0.2}}
+      - {name: steady, value: -12, completion_criteria: {measure: progress, threshold: 0.5}}
+      - {name: careful, value: -22, completion_criteria: {measure: progress, threshold: 0.8}}
+      - {name: sure, value: -34}
 outlearn:
   description: The champion's own long training.
   stages: [labyrinth/random]
@@ -40,6 +43,6 @@ outlearn:
   entropy_over_axes: sum
   initial_std: 0.4
   clip_value_loss: false
-  evaluation_interval: 30000000
+  evaluation_interval: 800000000  # beyond the last step, so that the last model is the one kept
   goal:
     episodes: 500

@@ -2,18 +2,18 @@ behaviors:
   Sorter:
     trainer_type: ppo
     hyperparameters:
-      batch_size: 1024
-      learning_rate: 4.0e-3
-      beta: 0.01
+      batch_size: 512
+      learning_rate: 3.0e-3
+      beta: 0.02
       epsilon: 0.2
-      lambd: 0.8
+      lambd: 0.92
       num_epoch: 2
     network_settings:
       hidden_units: 64
-      num_layers: 2
+      num_layers: 3
     reward_signals:
       extrinsic:
-        gamma: 0.98
+        gamma: 0.97
     max_steps: 1800000
     time_horizon: 16
 environment_parameters:
@@ -35,7 +35,7 @@ environment_parameters:
         value: -3
         completion_criteria: {measure: success, threshold: 0.7, min_lesson_length: 100}
       - {name: exact, value: -12}
-  # Without its exploration noise, a model can come to rest or lean on a wall for ever. These three keep it going.
+  # Without its exploration noise, a model can come to rest or lean on a wall for ever.
   reward_tick: -0.003
   reward_haste: 0.003
   reward_wall_hit:
@@ -49,6 +49,6 @@ outlearn:
   arenas: 256
   activation: relu
   clip_value_loss: false
-  evaluation_interval: 49152
+  evaluation_interval: 40960
   goal:
     success_rate: 0.97

@@ -17,7 +17,7 @@ from outlearn.levels.labyrinth.world import LabyrinthWorld
 from outlearn.levels.stage import Level, Stage, StageFile
 from outlearn.paths import ASSETS
 
-BOARD_NAMES = ("01", "02", "03", "04", "05", "06", "07", "08")
+BOARD_NAMES = ("01", "02", "03", "04", "05", "06", "07", "08", "09")
 RANDOM, CUSTOM = "random", "custom"
 BLIND_BOARD = "03"  # the one that the `blind` opponent knows by heart
 USUAL_SECONDS, LONGEST_SECONDS = 120, 600
