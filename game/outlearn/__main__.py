@@ -1,5 +1,7 @@
 """Where `outlearn` and `python -m outlearn` start. Nothing is imported before Ctrl+C can be caught."""
 
+import atexit
+import os
 import sys
 import time
 
@@ -23,13 +25,23 @@ def main() -> int:
             signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})  # run.py holds it while Python starts
         from outlearn import cli
 
-        return cli.main(began=began)
+        statuses: list[int] = []
+        atexit.register(_leave_at_once, statuses)  # the first to be registered is the last to run
+        statuses.append(cli.main(began=began))
+        return statuses[0]
     except KeyboardInterrupt:
         return INTERRUPTED_STATUS
     except Exception:
         if was_interrupted:  # a native library that is loading turns Ctrl+C into an error of its own
             return INTERRUPTED_STATUS
         raise
+
+
+def _leave_at_once(statuses: list[int]) -> None:
+    """Python would take a tenth of a second to dismantle torch. Every file is closed by now."""
+    if statuses == [0] and "torch" in sys.modules:
+        sys.stdout.flush()
+        os._exit(0)
 
 
 if __name__ == "__main__":

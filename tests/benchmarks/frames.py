@@ -144,6 +144,7 @@ def time_one_start(driver):
     live = driver.window.top
 
     def is_learning():
+        assert not live.trainer.failure, live.trainer.failure
         has_chart = any(point.steps for point in live.trainer.points)
         return has_chart and live.arenas.player and live.arenas.player.card.steps
 

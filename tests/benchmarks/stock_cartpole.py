@@ -10,7 +10,7 @@ import gymnasium
 import numpy as np
 
 MOST_STEPS, TEST_INTERVAL = 100_000, 1024
-TEST_EPISODES = 350  # as many as Outlearn plays before it reports a goal of 100%
+TEST_EPISODES = 326  # as many as Outlearn plays before it reports a goal of 100%
 
 
 def gymnasium_success(decide, episodes=100, seed=0, impatient=False):

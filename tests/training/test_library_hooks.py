@@ -87,7 +87,7 @@ def test_the_old_exporter_traces_the_graph_and_keeps_the_names_that_we_read(ppo)
     assert any(node.name.startswith("/actor_layers/") for node in graph.node)
 
 
-def test_training_never_imports_the_compiler():
+def test_ppo_never_imports_the_compiler():
     assert subprocess.run([sys.executable, "-c", A_RUN]).returncode == 0
 
 

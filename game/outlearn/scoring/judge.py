@@ -1,8 +1,11 @@
 """Scores exported models on a run's fixed seeds, and says which is best and which meets the goal."""
 
+from itertools import count
+from statistics import stdev
+
 import numpy as np
 
-from outlearn.runs.config import TrainingConfig
+from outlearn.runs.config import Goal, TrainingConfig
 from outlearn.runs.folders import Measured
 from outlearn.scoring.evaluation import Evaluation, wilson_interval
 from outlearn.scoring.tester import Tester
@@ -14,16 +17,26 @@ SCREENING_ALLOWANCE = 2.0  # standard errors
 # The first model to pass is often a lucky one. So its success rate counts only once the interval of this
 # confidence reaches no further than GOAL_TOLERANCE below the goal, which may take further rounds.
 GOAL_CONFIDENCE, GOAL_TOLERANCE = 0.99, 0.02
-FURTHER_EPISODES, MOST_FURTHER_TESTS = 150, 3
+FURTHER_EPISODES, MOST_FURTHER_TESTS = 100, 2
 MOST_SEEDS_PREPARED = 500
 
 
 def prepared_tester(config: TrainingConfig) -> Tester:
     """One that is already loading the level, and laying out the rounds that a test may play."""
     tester, goal = Tester(config.stage), config.outlearn.goal
-    further = 0 if goal.success_rate is None else FURTHER_EPISODES
-    tester.prepare(SELECTION_SEEDS[: min(goal.episodes + further, MOST_SEEDS_PREPARED)])
+    further = 0 if goal.success_rate is None else MOST_FURTHER_TESTS * FURTHER_EPISODES
+    tester.prepare(SELECTION_SEEDS[: min(full_episodes(goal) + further, MOST_SEEDS_PREPARED)])
     return tester
+
+
+def full_episodes(goal: Goal) -> int:
+    """Those that the goal names, or more if even a model that never fails would need more."""
+    return next(episodes for episodes in count(goal.episodes) if _is_beyond_luck(goal, 1.0, episodes))
+
+
+def _is_beyond_luck(goal: Goal, success_rate: float, episodes: int) -> bool:
+    lowest, _ = wilson_interval(success_rate, episodes, GOAL_CONFIDENCE)
+    return goal.success_rate is None or lowest >= goal.success_rate - GOAL_TOLERANCE
 
 
 class Judge:
@@ -32,9 +45,10 @@ class Judge:
     def __init__(self, config: TrainingConfig, tester: Tester) -> None:
         self._config, self._tester = config, tester
         self._goal = config.outlearn.goal
+        self._full_episodes = full_episodes(self._goal)
         # Each seed keeps its own draw, so that every model meets the same rounds.
-        rng, counts = np.random.default_rng(0), (self._goal.episodes, MOST_FURTHER_TESTS * FURTHER_EPISODES)
-        usual, further = (config.draw_evaluation_parameters(rng, count) for count in counts)
+        rng, sizes = np.random.default_rng(0), (self._full_episodes, MOST_FURTHER_TESTS * FURTHER_EPISODES)
+        usual, further = (config.draw_evaluation_parameters(rng, size) for size in sizes)
         self._parameters = {name: np.concatenate((usual[name], further[name])) for name in usual}
         self._higher_is_better = config.stage.spec.score.higher_is_better
 
@@ -47,11 +61,11 @@ class Judge:
     def measure(self, model: bytes, steps: int, train_seconds: float, best: Measured | None) -> Measured:
         impatient = self._goal.mean_reward is None  # a round cut short has not had all its reward
         # Once one model has needed every seed, its successors nearly always do.
-        if self._goal.episodes > SCREENING_EPISODES and not (
-            best and self.is_full(best) and self._is_contender(best)
-        ):
-            screened = _measured(steps, train_seconds, *self._play(model, 0, SCREENING_EPISODES, impatient))
-            if not self._is_contender(screened):
+        has_contender = best and self.is_full(best) and self._is_contender(best)
+        if self._full_episodes > SCREENING_EPISODES and not has_contender:
+            played, cut_short = self._play(model, 0, SCREENING_EPISODES, impatient)
+            screened = _measured(steps, train_seconds, played, cut_short)
+            if not (self._is_contender(screened) and self._is_near_the_score(played)):
                 return screened
         return self._measure_fully(model, steps, train_seconds, impatient)
 
@@ -62,18 +76,21 @@ class Judge:
         return self._measure_fully(model, measured.steps, measured.train_seconds, impatient=False)
 
     def _measure_fully(self, model: bytes, steps: int, train_seconds: float, impatient: bool) -> Measured:
-        played, cut_short = self._play(model, 0, self._goal.episodes, impatient)
+        played, cut_short = self._play(model, 0, self._full_episodes, impatient)
         measured = _measured(steps, train_seconds, played, cut_short)
+        most_episodes = played.episodes + MOST_FURTHER_TESTS * FURTHER_EPISODES
         for _ in range(MOST_FURTHER_TESTS):
-            if not self._has_goal_figures(measured) or self._is_beyond_luck(measured):
+            is_sure = _is_beyond_luck(self._goal, played.success_rate, played.episodes)
+            may_become_sure = _is_beyond_luck(self._goal, played.success_rate, most_episodes)
+            if is_sure or not (may_become_sure and self._has_goal_figures(measured)):
                 break
             further, was_cut_short = self._play(model, played.episodes, FURTHER_EPISODES, impatient)
             played += further
             measured = _measured(steps, train_seconds, played, measured.cut_short or was_cut_short)
         return measured
 
-    def _play(self, model: bytes, first: int, count: int, impatient: bool) -> tuple[Evaluation, bool]:
-        chosen = slice(first, first + count)
+    def _play(self, model: bytes, first: int, size: int, impatient: bool) -> tuple[Evaluation, bool]:
+        chosen = slice(first, first + size)
         parameters = {name: values[chosen] for name, values in self._parameters.items()}
         return self._tester.play(model, SELECTION_SEEDS[chosen], parameters, impatient)
 
@@ -82,7 +99,8 @@ class Judge:
 
     def meets_goal(self, measured: Measured) -> bool:
         has_figures = self._goal.is_set and self._has_goal_figures(measured)
-        return has_figures and self.is_full(measured) and self._is_beyond_luck(measured)
+        is_sure = _is_beyond_luck(self._goal, measured.success_rate, measured.episodes)
+        return has_figures and self.is_full(measured) and is_sure
 
     def is_better(self, measured: Measured, best: Measured | None) -> bool:
         """A tie goes to the later model. So does any contest with an untrained one that never succeeded."""
@@ -103,9 +121,12 @@ class Judge:
         standard_error = (bar * (1 - bar) / SCREENING_EPISODES) ** 0.5
         return measured.success_rate >= bar - SCREENING_ALLOWANCE * standard_error - 1 / SCREENING_EPISODES
 
-    def _is_beyond_luck(self, measured: Measured) -> bool:
-        lowest, _ = wilson_interval(measured.success_rate, measured.episodes, GOAL_CONFIDENCE)
-        return self._goal.success_rate is None or lowest >= self._goal.success_rate - GOAL_TOLERANCE
+    def _is_near_the_score(self, played: Evaluation) -> bool:
+        scores = [outcome.score for outcome in played.successes]
+        if self._goal.mean_score is None or played.mean_score is None or len(scores) < 2:
+            return True
+        shortfall = self._signed(self._goal.mean_score - played.mean_score)
+        return shortfall <= SCREENING_ALLOWANCE * stdev(scores) / len(scores) ** 0.5
 
     def _has_goal_figures(self, measured: Measured) -> bool:
         goal, score = self._goal, measured.mean_score

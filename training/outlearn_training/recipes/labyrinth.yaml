@@ -5,7 +5,7 @@ behaviors:
     max_steps: 1500000
 environment_parameters:
   practice_seconds: 20
-  board_pool: 24
+  board_pool: 16
   board_reuse: 80
   # A cost on speed makes it safe before it is quick.
   reward_rush:
@@ -20,4 +20,4 @@ outlearn:
   base: labyrinth-plain
   description: Learns to follow the line on boards that it has never seen.
   initial_std: 0.3
-  evaluation_interval: 40960
+  evaluation_interval: 65536

@@ -178,7 +178,7 @@ class TrainingSession:
             self.reports.add(self._new_point())
         self._report()
         ending = "goal" if self.goal_steps < math.inf else ending
-        if self.info.best and ending not in ("stopped", "max_seconds"):  # for those, there is no time left
+        if self.info.best and ending in ("max_steps", "finished"):  # after any other, no one wants to wait
             model = recorded_best(self.run, self.info.best)
             self._keep(model, self.judge.settle(model, self.info.best))
         self._record(ending)

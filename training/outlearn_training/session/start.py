@@ -1,10 +1,6 @@
 """Begins a run. Torch is loaded only once nothing else can refuse it, while the tester gets ready."""
 
-import gc
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from threading import Event
 
 from outlearn.errors import UserError, explaining_os_errors
@@ -14,6 +10,7 @@ from outlearn.runs.limits import check_memory, check_model_size
 from outlearn.runs.resuming import claimed
 from outlearn.runs.starting import inheriting, load_parent
 from outlearn.scoring.judge import prepared_tester
+from outlearn_training.session.loading import loading_torch
 from outlearn_training.session.observer import Observer, Result
 
 
@@ -43,7 +40,7 @@ def train(
     check_memory(config)
     with claimed(config.stage, run, resume=resume, force=force) as run, prepared_tester(config) as tester:
         observer.loading()
-        with _loading_torch():
+        with loading_torch():
             from outlearn_training.session.loop import TrainingSession
         session = TrainingSession(config, run, observer, tester, resume, began)
         if run.is_taken() and not resume:  # only now that nothing can refuse the new run
@@ -59,23 +56,9 @@ def train(
 
 def warm_up(config: TrainingConfig) -> None:
     """Load and run once all that a run like this will need, and keep nothing."""
-    with _loading_torch():
+    with loading_torch():
         from outlearn_training.session.loop import rehearse
     rehearse(config)
-
-
-@contextmanager
-def _loading_torch() -> Iterator[None]:
-    """It makes a million objects that last. Looking for garbage among them would slow both start and exit."""
-    if "torch" in sys.modules or not gc.isenabled():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _with_parent(config: TrainingConfig, parent: str, observer: Observer) -> TrainingConfig:

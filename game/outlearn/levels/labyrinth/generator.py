@@ -31,7 +31,7 @@ GRID = CellGrid(STANDARD_SIZE)
 
 
 # Evaluations during training come back to the same boards. Each takes about 200 kB.
-@lru_cache(maxsize=700)
+@lru_cache(maxsize=512)
 def random_course(seed: int) -> Course:
     rng = np.random.default_rng(seed)
     pattern = list(PATTERNS)[rng.choice(len(PATTERNS), p=list(PATTERNS.values()))]

@@ -31,6 +31,7 @@ class SceneOptions:
     flat_view: bool = False
     audible: bool = False
     hurried: bool = False  # shown so fast that scenery which sways with the play would only flicker
+    small: bool = False  # one of many in a grid, where fine detail would cost time and could not be seen
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
@@ -66,7 +67,8 @@ class ArenaGrid(Widget):
         self.speed = 1.0
         self._window, self._draw_parameters = window, draw_parameters
         self._cells = cells(rect, *shape)
-        self._scenes = [make_scene(stage, window.scene_options()) for _ in self._cells]
+        options = replace(window.scene_options(), small=len(self._cells) > 1)
+        self._scenes = [make_scene(stage, options) for _ in self._cells]
         self._seeds = count(len(self._cells))
         self.world = world = stage.world(len(self._cells))
         world.reset(range(world.arenas), parameters=draw_parameters(world.arenas))

@@ -55,13 +55,14 @@ POOF = Sound(lambda: 0.5 * fade(noise(0.25, 1400)))
 class FetchScene(Scene):
     def paint(self, painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> None:
         rules = int(main.record["rules"])
-        painter.fit(*VIEW_SIZE, VIEW_X)
+        painter.fit(*VIEW_SIZE, 0 if self.options.small else VIEW_X)
 
         def paint_scenery(baker: Painter) -> None:
             paint_park(baker, rules)
-            paint_board(baker, rules)
+            if not self.options.small:
+                paint_board(baker, rules)
 
-        paint_backdrop(painter, ("fetch", rules), paint_scenery)
+        paint_backdrop(painter, ("fetch", rules, self.options.small), paint_scenery)
         if rules == FOG:
             self._paint_wind(painter, main.record["belief"])
         self._paint_sticks(painter, main)
@@ -71,8 +72,9 @@ class FetchScene(Scene):
         for x, y in TREES[length(TREES + np.array([0, 1.2]) - main.record["position"]) < 2.6]:
             if main.record["position"][1] > y:
                 paint_tree(painter, x, y, SEASONS[rules].leaves, opacity=0.3)
-        paint_matrix(painter, main.record)
-        paint_status(painter, main)
+        if not self.options.small:
+            paint_matrix(painter, main.record)
+            paint_status(painter, main)
 
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
         painter.fit(*(2 * HALF_SIZE + 1))

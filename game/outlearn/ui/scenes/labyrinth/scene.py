@@ -65,8 +65,9 @@ class LabyrinthScene(Scene):
 
     @property
     def _is_steady(self) -> bool:
-        """Whether the board is shown level, with a gauge for its tilt."""
-        return self.options.flat_view or self.options.reduced_motion or self.options.hurried
+        """Whether the board is shown level, with a gauge for its tilt if there is room."""
+        options = self.options
+        return options.flat_view or options.reduced_motion or options.hurried or options.small
 
     def _view(self, rect: Rect, figure: Figure) -> View:
         size = self._world.course(figure.record).board.size
@@ -93,11 +94,12 @@ class LabyrinthScene(Scene):
             tray.draw_floor(painter, view, light)
             _paint_ball_shadow(painter, view, main)
             tray.draw_walls(painter, view, light)
-        _paint_knobs(painter, size, level, tilt)
+        if not self.options.small:
+            _paint_knobs(painter, size, level, tilt)
         for figure in (*ghosts, main):
             self._paint_ball(painter, view, figure, main)
         self.particles.draw(painter, view.project, view.scale)
-        if self._is_steady:
+        if self._is_steady and not self.options.small:
             _paint_tilt_gauge(painter, size, level, tilt)
 
     def _paint_ball(self, painter: Painter, view: View, figure: Figure, main: Figure) -> None:

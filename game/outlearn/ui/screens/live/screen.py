@@ -1,6 +1,6 @@
 """A run in training: its newest model on a grid of arenas, its curves, and the ways to end it."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 
 import numpy as np
@@ -13,9 +13,9 @@ from outlearn.players import load_model
 from outlearn.players.origin import Lineage
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import ENDING_WORDS, Run
-from outlearn.runs.models import load_player
+from outlearn.runs.models import model_path
 from outlearn.runs.process import Trainer, TrainerProcess
-from outlearn.scoring.evaluation import evaluate
+from outlearn.scoring.tester import Tester
 from outlearn.sim import Array
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
@@ -30,7 +30,7 @@ from outlearn.ui.widgets.marks import paint_figures
 from outlearn.ui.window import GameWindow
 
 GRID_SHAPE = 3, 3
-CHAMPION_SEEDS = range(9)  # the grid's first rounds, whose boards are built already
+CHAMPION_SEEDS = range(9)  # the grid's first rounds
 GRID_WIDTH = 744
 FAST_SPEED = 3.0
 MODEL_SECONDS = 0.1  # between two looks for a newer model
@@ -57,9 +57,8 @@ class LiveScreen(Screen):
         self.trainer.start(process)  # first, so that it learns while the screen is built
         self._build()
         self._first = self.trainer.points[-1] if self.trainer.points else None
-        pool = ThreadPoolExecutor(1)
-        self._champion: Future[float | None] | None = pool.submit(_champion_score, config)
-        pool.shutdown(wait=False)
+        tester = Tester(with_sensing(config.stage, None))  # a thread of this process would cost frames
+        self._champion: Future[float | None] | None = tester.submit(_champion_score, config, tester)
         self._show_hints()
 
     def _build(self) -> None:
@@ -229,11 +228,11 @@ class LiveScreen(Screen):
         return trainer.note or "Its newest model is playing. Stopping keeps the best one."
 
 
-def _champion_score(config: TrainingConfig) -> float | None:
+def _champion_score(config: TrainingConfig, tester: Tester) -> float | None:
     """Under this run's physics."""
+    parameters = config.draw_evaluation_parameters(np.random.default_rng(0), len(CHAMPION_SEEDS))
     try:
-        champion = load_player("champion", with_sensing(config.stage, None))
+        champion = model_path("champion", config.stage).read_bytes()
+        return tester.play(champion, CHAMPION_SEEDS, parameters, impatient=False)[0].mean_score
     except UserError:
         return None
-    parameters = config.draw_evaluation_parameters(np.random.default_rng(0), len(CHAMPION_SEEDS))
-    return evaluate(champion, CHAMPION_SEEDS, parameters).mean_score
