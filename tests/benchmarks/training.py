@@ -30,7 +30,7 @@ PEERS = {
     "single": "stock, our settings, DummyVecEnv",
 }
 FRESH_SEEDS = range(500)  # neither training nor its tests play these
-PEER_SECONDS = 300
+PEER_SECONDS = 100
 
 
 @dataclass

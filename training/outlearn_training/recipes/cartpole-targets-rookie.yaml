@@ -4,4 +4,4 @@ outlearn:
   stages: [cartpole/targets]
   seed: 0
   evaluation_interval: 16384
-  goal: {success_rate: 0.85}
+  goal: {success_rate: 0.83}

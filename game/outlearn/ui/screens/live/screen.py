@@ -31,6 +31,7 @@ from outlearn.ui.window import GameWindow
 
 GRID_SHAPE = 3, 3
 CHAMPION_SEEDS = range(9)  # the grid's first rounds
+CHAMPION_DELAY_SECONDS = 1.0
 GRID_WIDTH = 744
 FAST_SPEED = 3.0
 MODEL_SECONDS = 0.1  # between two looks for a newer model
@@ -57,8 +58,7 @@ class LiveScreen(Screen):
         self.trainer.start(process)  # first, so that it learns while the screen is built
         self._build()
         self._first = self.trainer.points[-1] if self.trainer.points else None
-        tester = Tester(with_sensing(config.stage, None))  # a thread of this process would cost frames
-        self._champion: Future[float | None] | None = tester.submit(_champion_score, config, tester)
+        self._champion: Future[float | None] | None = None
         self._show_hints()
 
     def _build(self) -> None:
@@ -97,9 +97,7 @@ class LiveScreen(Screen):
         self._has_news |= self.trainer.listen() or not self._is_over  # the clock is news too
         self._model_in -= seconds
         self._chart_in -= seconds
-        if self._champion and self._champion.done():
-            self._mark("champion", self._champion.result(), theme.VIOLET)
-            self._champion = None
+        self._mark_champion()
         if self.trainer.ending and not self._is_over:
             self._conclude()
         if self._model_in <= 0 and self.trainer.has_started:
@@ -190,6 +188,15 @@ class LiveScreen(Screen):
         if not self.config.origin(Lineage()).physics_text:  # bests are set under the stage's own
             best = self.window.record(score_key(with_sensing(self.config.stage, None)), CAMPAIGN_SEED).best
             self._mark(f"you on seed {CAMPAIGN_SEED}:", best.score if best else None, theme.YOU)
+
+    def _mark_champion(self) -> None:
+        """Its rounds are played in another process, once the run has had its first second."""
+        if self._champion is None:
+            if self.trainer.seconds > CHAMPION_DELAY_SECONDS or self._is_over:
+                tester = Tester(with_sensing(self.config.stage, None))
+                self._champion = tester.submit(_champion_score, self.config, tester)
+        elif self._champion.done() and "champion" not in self._marks:
+            self._mark("champion", self._champion.result(), theme.VIOLET)
 
     def _mark(self, name: str, score: float | None, color: theme.Color) -> None:
         if score is not None:
