@@ -1,6 +1,5 @@
 """Where `outlearn` and `python -m outlearn` start. Nothing is imported before Ctrl+C can be caught."""
 
-import atexit
 import os
 import sys
 import time
@@ -17,6 +16,7 @@ def main() -> int:
         raise KeyboardInterrupt
 
     try:
+        import atexit
         import signal
 
         if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:

@@ -202,7 +202,7 @@ def test_a_narrow_pass_needs_further_rounds_before_it_counts(tmp_path):
     assert evaluate(load_player("rookie", stage), SELECTION_SEEDS[:3]).success_rate == 1  # by luck
     assert verdict(0.3) == (True, 3)
     assert verdict(0.9) == (True, 49 + 100)  # no fewer than 49 could ever show it
-    assert verdict(1.0) == (False, 24)
+    assert verdict(1.0) == (False, 326)
 
 
 def test_stuck_rounds_are_cut_short_in_training_but_not_in_the_final_figures(tmp_path):
