@@ -10,6 +10,9 @@ import numpy as np
 from numpy.random import Generator
 
 from outlearn.levels.labyrinth.board import STANDARD_SIZE, arc_segments
+from outlearn.sim import Array
+
+Cell = tuple[int, int]
 
 WIDTH, HEIGHT = STANDARD_SIZE
 CENTRE = complex(WIDTH, HEIGHT) / 2
@@ -58,14 +61,21 @@ def maze(sketch: Sketch, rng: Generator) -> None:
     for number in range(1, rng.integers(1, 2 + columns * rows // 20)):
         left, bottom = rng.integers(columns - 1), rng.integers(rows - 1)
         rooms[left : left + rng.integers(2, 4), bottom : bottom + 2] = number
+
+    def is_open(here: Cell, there: Cell) -> bool:
+        return {here, there} in doors or 0 < rooms[here] == rooms[there]
+
+    draw_lattice(sketch, rng, corners, is_open, bowed_share)
+
+
+def draw_lattice(
+    sketch: Sketch, rng: Generator, corners: Array, is_open: Callable[[Cell, Cell], bool], bowed_share: float
+) -> None:
+    """A wall between each two neighbouring cells, unless the way between them is open."""
+    columns, rows = corners.shape[0] - 1, corners.shape[1] - 1
     for x, y, (right, up) in product(range(columns), range(rows), ((1, 0), (0, 1))):
-        here, there = (x, y), (x + right, y + up)
-        if (
-            there[0] == columns
-            or there[1] == rows
-            or {here, there} in doors
-            or 0 < rooms[here] == rooms[there]
-        ):
+        there = x + right, y + up
+        if there[0] == columns or there[1] == rows or is_open((x, y), there):
             continue
         first, last = complex(corners[there]), complex(corners[x + 1, y + 1])
         if rng.random() < bowed_share:

@@ -3,13 +3,22 @@
 import cmath
 import math
 from collections.abc import Callable
-from itertools import pairwise, product
+from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
 
 from outlearn.levels.labyrinth.board import WALL_RADIUS
-from outlearn.levels.labyrinth.patterns import CENTRE, HALF_DIAGONAL, HEIGHT, WIDTH, Sketch, carve
+from outlearn.levels.labyrinth.patterns import (
+    CENTRE,
+    HALF_DIAGONAL,
+    HEIGHT,
+    WIDTH,
+    Cell,
+    Sketch,
+    carve,
+    draw_lattice,
+)
 from outlearn.sim import Array
 
 # In mm, between two walls. Only a broad lane has room to pass a hole.
@@ -27,15 +36,11 @@ def tight_maze(sketch: Sketch, rng: Generator) -> None:
     corners = CENTRE + turn * (xs[:, None] + nudges[0] + 1j * (ys + nudges[1]))
     doors, bowed_share = carve(rng, columns, rows), rng.choice([0, 0, 0.3])
     open_share = rng.uniform(0, 0.15)
-    for x, y, (right, up) in product(range(columns), range(rows), ((1, 0), (0, 1))):
-        there = x + right, y + up
-        if there[0] == columns or there[1] == rows or {(x, y), there} in doors or rng.random() < open_share:
-            continue
-        first, last = complex(corners[there]), complex(corners[x + 1, y + 1])
-        if rng.random() < bowed_share:
-            sketch.bow(first, last, rng.uniform(-0.2, 0.2))
-        else:
-            sketch.line(first, last)
+
+    def is_open(here: Cell, there: Cell) -> bool:
+        return {here, there} in doors or rng.random() < open_share
+
+    draw_lattice(sketch, rng, corners, is_open, bowed_share)
 
 
 def tight_rings(sketch: Sketch, rng: Generator) -> None:
