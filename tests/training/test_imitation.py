@@ -70,9 +70,8 @@ def test_a_noisy_players_clone_plays_and_reports_its_held_out_accuracy(capsys):
     (demos_folder() / "broken.npz").write_bytes(b"")
     assert main(["train", stage.id, "--method", "clone", "--max-steps", "102400", "--run-id", "me"]) == 0
     printed = "".join(capsys.readouterr())
-    assert (
-        "3 of 4 demonstrations" in printed and "on held-out episodes" in printed and "broken.npz" in printed
-    )
+    assert "from 3 rounds" in printed and "tested on 1 more" in printed
+    assert "of new ones" in printed and "broken.npz" in printed
     assert evaluate(load_player(str(find_run("me").best_model), stage), range(20)).success_rate >= 0.7
 
 
@@ -132,7 +131,7 @@ def test_ppos_first_updates_keep_the_clone_playing(configure):
     method = make_method(stage, config)
     for _ in range(CLONING_ROUNDS):
         progress = method.advance()
-    assert "PPO takes over" in progress.note
+    assert "practises on its own" in progress.note
     method = resumed(method, config)
     clone = method.agent.actor_layers[0].weight.clone()
     for _ in range(3):

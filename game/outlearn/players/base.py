@@ -1,9 +1,13 @@
 """Whatever chooses actions."""
 
 from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
 from outlearn.levels import Stage
 from outlearn.sim import Array, World
+
+if TYPE_CHECKING:
+    from outlearn.players.card import ModelCard
 
 
 class Player(ABC):
@@ -12,10 +16,13 @@ class Player(ABC):
     One that remembers starts afresh where `tick` is 0, so give each running world a player of its own.
     """
 
+    card: "ModelCard | None" = None  # only Outlearn's own models have one
+
     def __init__(self, name: str, stage: Stage, description: str) -> None:
         self.name = name
         self.stage = stage
         self.description = description  # says honestly what it is: trained, scripted or random
+        self.plain_description = description  # the same for the window, where there is no card to go by
         self.period = stage.spec.decision_period
         self.physics: dict[str, float] = {}  # what it was trained with, where that is not the stage's own
 

@@ -17,6 +17,7 @@ LAPSE_TICKS = 5
 class RandomPlayer(Player):
     def __init__(self, stage: Stage) -> None:
         super().__init__("random", stage, "random actions")
+        self.plain_description = "moves at random"
 
     def act(self, world: World) -> Array:
         spec, state = world.spec, world.state
@@ -30,6 +31,7 @@ class RandomPlayer(Player):
 class ScriptedPlayer(Player):
     def __init__(self, stage: Stage) -> None:
         super().__init__("scripted", stage, "a scripted controller, not a trained one")
+        self.plain_description = "follows fixed rules, and learned nothing"
         self._script = find_level(stage.level).script
 
     def act(self, world: World) -> Array:
@@ -44,6 +46,7 @@ class KeyboardScript(Player):
 
     def __init__(self, stage: Stage, delay_seconds: float = 0.2, lapse_rate: float = 0.0) -> None:
         super().__init__("keyboard-script", stage, f"a keyboard script, {delay_seconds * 1000:.0f} ms late")
+        self.plain_description = "follows fixed rules, with arrow keys and slow reactions"
         self.period = 1
         self._script = find_level(stage.level).keyboard_script
         self._lapse_rate = lapse_rate

@@ -48,7 +48,7 @@ class Lineage(BaseModel):
         """Nothing for a model that is known to have started from scratch, with no demonstrations."""
         phrases = []
         if self.started_from:
-            phrases.append(self._inheritance())
+            phrases.append(self.inheritance())
         if counts := self.all_demonstrations:
             players = ", ".join(f"{count:,} by {player}" for player, count in counts.most_common())
             phrases.append(f"learned from demonstrations ({players})")
@@ -56,7 +56,7 @@ class Lineage(BaseModel):
             phrases.append("lineage partly recorded" if phrases else "lineage not recorded")
         return phrases
 
-    def _inheritance(self) -> str:
+    def inheritance(self) -> str:
         parent = self.started_from
         if self.shipped_ancestor == parent:
             parent = f"the shipped {parent}"

@@ -18,6 +18,8 @@ PROBES = 16  # observations, whose answers tell one network from another
 
 
 class PolicyPlayer(Player):
+    card: ModelCard
+
     def __init__(
         self, name: str, stage: Stage, session: onnxruntime.InferenceSession, origin: Origin | None = None
     ) -> None:

@@ -60,7 +60,7 @@ class GuidedPPO(PPO):
             accuracies, accuracy = self._demonstration_set.examine(self.agent)
             scalars |= accuracies
             if self._rounds == CLONING_ROUNDS:
-                notes.append(f"Cloned. {accuracy} Now PPO takes over.")
+                notes.append(f"Copying is done. {accuracy} Now it practises on its own.")
         else:
             scalars = self._remind()
         return replace(progress, scalars=progress.scalars | scalars, note=" ".join(notes))

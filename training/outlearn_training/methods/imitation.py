@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from outlearn.errors import UserError
+from outlearn.players.names import PERSON
 from outlearn.recordings.demonstrations import find_demonstrations, likeliest_actions, upcoming_actions
 from outlearn.recordings.playback import Playback
 from outlearn.runs.config import TrainingConfig
@@ -65,8 +66,12 @@ class DemonstrationSet:
         self.taught = Examples.of(episodes[held:])
         self.held_out = Examples.of(episodes[:held]) if held else None
         self.taught_by = Counter(episode.recording.summary.player for episode in episodes[held:])
-        players = ", ".join(sorted({episode.recording.summary.player for episode in episodes}))
-        said = [f"Learning from {count - held} of {count} demonstrations by {players}, with {held} held out."]
+        players = sorted({episode.recording.summary.player for episode in episodes})
+        names = " and ".join("hand" if player == PERSON else player for player in players)
+        rounds = "1 round" if count - held == 1 else f"{count - held} rounds"
+        said = [f"Learning from {rounds} played by {names}."]
+        if held:
+            said.append(f"It is tested on {held} more, which it never studies.")
         if found.left_out:
             said.append(found.left_out)
         said += [f"Skipped: {line}" for line in found.skipped[:MOST_SKIPPED_NAMED]]
@@ -82,9 +87,9 @@ class DemonstrationSet:
         """The agent's accuracy, as scalars for the logs and as a sentence."""
         scalars = {"Cloning/Accuracy": (taught := accuracy(agent, self.taught))}
         if self.held_out is None:
-            return scalars, f"Accuracy: {taught:.0%} on the episodes taught. None is held out."
+            return scalars, f"It matches {taught:.0%} of the moves that it studied."
         scalars["Cloning/Held-out Accuracy"] = unseen = accuracy(agent, self.held_out)
-        return scalars, f"Accuracy: {unseen:.0%} on held-out episodes, {taught:.0%} on those taught."
+        return scalars, f"It matches {taught:.0%} of the moves that it studied, and {unseen:.0%} of new ones."
 
 
 class Imitator:

@@ -110,5 +110,6 @@ def player(graph: Graph, stage: Stage) -> ForeignPlayer:
         return {**dict(zip(observations, sense(world), strict=True)), MASKS: np.ones((world.arenas, choices))}
 
     model = ForeignPlayer(graph, stage, feeds, f"an ML-Agents export for {scene.title}")
+    model.plain_description = "a model that was trained in Unity, with ML-Agents"
     model.physics = dict(scene.physics)
     return model

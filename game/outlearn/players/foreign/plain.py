@@ -30,6 +30,7 @@ def player(graph: Graph, stage: Stage) -> ForeignPlayer:
             "; it samples its actions, so one seed can go differently each time "
             "(for repeatable results, export its likeliest action or its scores)"
         )
+        model.plain_description += "; it chooses by chance, so one round can go differently each time"
     return model
 
 

@@ -36,6 +36,7 @@ class ForeignPlayer(Player):
         outputs = ", ".join(map(repr, decoding.outputs))
         description = f"an outside model, assumed to be {contract}; {outputs} read as {decoding.meaning}"
         super().__init__(graph.name, stage, description)
+        self.plain_description = "a model that was trained with another program"
         self.act(world)
 
     def act(self, world: World) -> Array:
