@@ -11,6 +11,7 @@ _IS_WHEEL = (_PACKAGE / "assets").is_dir()
 _SHIPPED = _PACKAGE if _IS_WHEEL else _PACKAGE.parents[1]
 
 ASSETS = _SHIPPED / "assets"
+PUZZLES = ASSETS / "puzzles"
 MODELS = _SHIPPED / "models"
 RECIPES = (_PACKAGE.parent if _IS_WHEEL else _SHIPPED / "training") / "outlearn_training" / "recipes"
 

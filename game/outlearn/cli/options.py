@@ -10,6 +10,7 @@ from outlearn.cli.output import note
 from outlearn.errors import UserError
 
 if TYPE_CHECKING:
+    from outlearn.coaching import puzzles as coaching
     from outlearn.levels import Stage
     from outlearn.players import Player
 
@@ -41,6 +42,9 @@ Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=NUMBER", help="An environment parameter. See `outlearn list STAGE`."),
 ]
+Puzzle = Annotated[
+    str | None, typer.Option("--puzzle", metavar="ID|FILE", help="A puzzle. See `outlearn puzzles`.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one value a line.")]
 
 
@@ -52,20 +56,41 @@ def chosen_stage(stage_id: str, board: Path | None = None) -> "Stage":
     return find_stage(stage_id) if board is None else stage_from_file(stage_id, board)
 
 
-def chosen_parameters(stage: "Stage", assignments: list[str] | None) -> dict[str, float]:
-    """The environment parameters that `--set` gives."""
-    parameters = {}
+def chosen_puzzle(name: str, stage_id: str | None, **closed_options: object) -> "coaching.Puzzle":
+    """The puzzle that `--puzzle` names. It settles the stage, and each of `closed_options`."""
+    from outlearn.coaching.puzzles import find_puzzle
+
+    puzzle = find_puzzle(name)
+    if stage_id not in (None, puzzle.stage.id, puzzle.stage.level):
+        raise UserError(
+            f"The puzzle {puzzle.id} is on {puzzle.stage.id}, not {stage_id}. Leave the stage out."
+        )
+    for option, value in closed_options.items():
+        if value is not None and value is not False:
+            raise UserError(f"--{option} is not open in a puzzle, whose file settles it. Leave it out.")
+    return puzzle
+
+
+def chosen_numbers(assignments: list[str] | None) -> dict[str, float]:
+    """What `--set` gives, whatever the names."""
+    numbers = {}
     for assignment in assignments or ():
         name, _, number = assignment.partition("=")
-        parameter = stage.spec.parameter(name.strip())
-        if parameter.name in parameters:
-            raise UserError(f"--set gives {parameter.name} twice. Keep one of the two.")
+        name = name.strip()
+        if name in numbers:
+            raise UserError(f"--set gives {name} twice. Keep one of the two.")
         try:
-            parameters[parameter.name] = value = float(number)
+            numbers[name] = float(number)
         except ValueError:
-            example = f"{parameter.name}={parameter.default:g}"
-            raise UserError(f"--set {assignment} gives no number. Write it like --set {example}.") from None
-        parameter.check(value)
+            raise UserError(f"--set {assignment} gives no number. Write it like --set {name}=0.5.") from None
+    return numbers
+
+
+def chosen_parameters(stage: "Stage", assignments: list[str] | None) -> dict[str, float]:
+    """The environment parameters that `--set` gives."""
+    parameters = chosen_numbers(assignments)
+    for name, value in parameters.items():
+        stage.spec.parameter(name).check(value)
     return parameters
 
 

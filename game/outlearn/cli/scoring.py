@@ -53,7 +53,11 @@ def evaluate(
     result = sum(played, evaluation.Evaluation((), ()))
     if as_json:
         names = {"stage": stage.id, "model": player.name, "description": player.description}
-        card = player.card.model_dump(exclude={"contract"}) if isinstance(player, PolicyPlayer) else None
+        card = (
+            player.card.model_dump(exclude={"contract", "settings"})
+            if isinstance(player, PolicyPlayer)
+            else None
+        )
         print_json({**names, "seed": seed, "parameters": parameters, **result.summary(), "card": card})
         return
     score = stage.spec.score

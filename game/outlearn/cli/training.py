@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from outlearn.cli import options
-from outlearn.cli.options import chosen_parameters, chosen_stage, seed_option
+from outlearn.cli.options import chosen_numbers, chosen_puzzle, chosen_stage, seed_option
 from outlearn.cli.output import note, print_json, say, showing
+from outlearn.errors import UserError
 
 if TYPE_CHECKING:
     from outlearn.runs.config import TrainingConfig
@@ -23,7 +24,10 @@ def _option(name: str, metavar: str | None, help: str, **more: Any) -> typer.mod
 @app.command()
 def train(
     context: typer.Context,
-    stage: options.StageId,
+    stage: Annotated[
+        str | None, typer.Argument(metavar="STAGE", help="As in `outlearn list`. A puzzle names its own.")
+    ] = None,
+    puzzle_name: options.Puzzle = None,
     config: Annotated[
         str | None, _option("--config", "FILE|RECIPE", "ML-Agents YAML, or a shipped recipe's name.")
     ] = None,
@@ -45,7 +49,10 @@ def train(
     ] = False,
     force: Annotated[bool, _option("--force", None, "Move an earlier run of this id aside.")] = False,
     dry_run: Annotated[bool, _option("--dry-run", None, "Print the settings, and do not train.")] = False,
-    assignments: options.Set = None,
+    assignments: Annotated[
+        list[str] | None,
+        _option("--set", "NAME=NUMBER", "An environment parameter, or a setting such as learning_rate."),
+    ] = None,
     board: options.Board = None,
     as_json: options.Json = False,
 ) -> None:
@@ -57,8 +64,16 @@ def train(
         from outlearn.runs.resuming import check_claim, latest_run, resumed_config
         from outlearn.runs.starting import new_config
 
-        chosen = chosen_stage(stage, board)
-        run = None if run_id is None else Run(run_id)
+        run, numbers = None if run_id is None else Run(run_id), chosen_numbers(assignments)
+        puzzle = None
+        if puzzle_name is not None:
+            closed = {"config": config, "method": method, "demos": demos, "init": init, "resume": resume}
+            puzzle = chosen_puzzle(puzzle_name, stage, board=board, **closed)
+            chosen = puzzle.stage
+        elif stage is None:
+            raise UserError("Say what to train: a STAGE from `outlearn list`, or a puzzle with --puzzle.")
+        else:
+            chosen = chosen_stage(stage, board)
         if resume and run is None:
             run = latest_run(chosen)
         if run and (resume or not dry_run):
@@ -70,9 +85,11 @@ def train(
             "max_steps": max_steps,
             "max_seconds": max_seconds,
             "init_path": init,
-            "parameters": chosen_parameters(chosen, assignments),
+            "parameters": numbers,
         }
-        if run and resume:
+        if puzzle:
+            settings = puzzle.config(numbers, seed, max_steps).with_outlearn(max_seconds=max_seconds)
+        elif run and resume:
             settings = resumed_config(run, chosen, config, **overrides)
         else:
             settings = new_config(chosen, config, **overrides)
@@ -82,7 +99,7 @@ def train(
     if dry_run:
         _print_settings(settings.with_every_parameter(), as_json)
     else:
-        train_and_report(settings, run, resume, force, as_json, context.obj)
+        train_and_report(settings, run, resume, force, as_json, context.obj, puzzle)
 
 
 @app.command(hidden=True)

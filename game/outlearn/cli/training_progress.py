@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Event
 from types import FrameType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Column
 
 from outlearn.cli.launch import Launch
 from outlearn.cli.output import console, note, plain, print_json, say
+from outlearn.cli.puzzles import report_attempt
 from outlearn.errors import UserError
 from outlearn.levels.stage_files import stage_arguments
 from outlearn.runs import training_extra
@@ -22,12 +23,21 @@ from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import ENDING_WORDS, Point, Run
 from outlearn_training.session import Observer, Result, train
 
+if TYPE_CHECKING:
+    from outlearn.coaching.puzzles import Puzzle
+
 LOG_SECONDS = 5.0  # between two lines, where no terminal can show a bar
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def train_and_report(
-    config: TrainingConfig, run: Run | None, resume: bool, force: bool, as_json: bool, launch: Launch
+    config: TrainingConfig,
+    run: Run | None,
+    resume: bool,
+    force: bool,
+    as_json: bool,
+    launch: Launch,
+    puzzle: "Puzzle | None",
 ) -> None:
     if not training_extra.is_installed():
         raise UserError(f"Training needs the training extra. {training_extra.install_advice()}")
@@ -36,9 +46,12 @@ def train_and_report(
         result = train(
             config, run, resume=resume, force=force, observer=observer, stop=launch.stop, began=launch.began
         )
-    if as_json:
-        figures = {name: getattr(result, name) for name in ("steps", "train_seconds", "seconds", "ending")}
-        _emit({"run_id": result.run.id, "model": result.model, **figures, "best": result.best.model_dump()})
+    figures = {name: getattr(result, name) for name in ("steps", "train_seconds", "seconds", "ending")}
+    summary = {"run_id": result.run.id, "model": result.model, **figures, "best": result.best.model_dump()}
+    if puzzle:
+        report_attempt(puzzle, config, result.run, summary, as_json, launch.began)
+    elif as_json:
+        _emit(summary)
     else:
         _print_result(result, config)
 

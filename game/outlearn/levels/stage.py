@@ -51,6 +51,8 @@ class StageFile:
     stage_name: str  # of every stage made from one
     write: Callable[[Any, Path], None]  # takes the option's value
     own_files: Callable[[], list[Path]]  # those in the person's data folder
+    # The option's value for a file's text that stands in another file, such as a puzzle.
+    parse: Callable[[str, Path], Any] | None = None
 
 
 @dataclass(frozen=True)

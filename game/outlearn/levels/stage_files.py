@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from outlearn.errors import UserError
 from outlearn.levels import Level, Stage, all_levels, find_level, find_stage
 
 FILE_OPTION = "board"  # the command line's word for any level's stage file
@@ -19,6 +20,15 @@ def levels_by_suffix() -> dict[str, Level]:
 def stage_from_file(stage_id: str, path: Path) -> Stage:
     kind = find_level(stage_id.partition("/")[0]).stage_file
     return find_stage(stage_id, **{kind.option if kind else FILE_OPTION: str(path)})
+
+
+def stage_from_text(stage_id: str, text: str, path: Path) -> Stage:
+    """For the text of a stage's file, which was found within `path`."""
+    level = find_level(stage_id.partition("/")[0])
+    kind = level.stage_file
+    if not (kind and kind.parse):
+        raise UserError(f"The level {level.name} takes no {FILE_OPTION}. Leave it out.")
+    return find_stage(stage_id, **{kind.option: kind.parse(text, path)})
 
 
 def file_noun(stage: Stage) -> str:

@@ -12,6 +12,7 @@ from outlearn.players.origin import Origin, Steps
 CARD_KEY = "outlearn"
 CARD_VERSION = 2
 MAX_CARD_CHARACTERS = 400_000  # room for the largest board
+MAX_SETTINGS_CHARACTERS = 40_000
 MAX_LAYERS = 8
 MAX_UNITS = 2048
 
@@ -78,6 +79,7 @@ class ModelCard(Origin):
     seed: int = 0
     steps: Steps = 0  # its own, without those that it inherited
     network: Network | None = None  # None in version 1
+    settings: dict[str, Any] = Field(default_factory=dict)  # of its run, by dotted name; empty if unknown
     # Measured on this very file, over the seeds that chose it.
     episodes: int = 0
     success_rate: float | None = None

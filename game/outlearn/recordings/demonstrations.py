@@ -47,22 +47,24 @@ def find_demonstrations(
     successful_only: bool = True,
     most_ticks: float = math.inf,
     *,
+    most_episodes: float = math.inf,
     accepts: Callable[[dict[str, float]], bool] = lambda physics: not physics,
 ) -> Demonstrations:
     """The stage's episodes in the library or in `source`, sensed as `stage` senses. There is at least one.
 
     `accepts` is given an episode's changed physics, which is empty for the stage's own. If a spectator
     changed it midway, every physics that the episode passed through must be accepted.
-    Once the newest have added up to `most_ticks`, older ones are left out.
+    Once the newest have added up to `most_ticks` or `most_episodes`, older ones are left out.
     """
     listing = list_recordings(stage.id, player, source=source)
     skipped = [each.message for each in listing.skipped.values()]
     if source:
         skipped += [f"{file} is not named like a recording, with {SUFFIX}." for file in listing.unopened]
-    episodes, failures = [], 0
+    episodes: list[Playback] = []
+    failures = 0
     refused: list[list[dict[str, float]]] = []
     for entry in listing.entries:
-        if most_ticks <= 0:
+        if most_ticks <= 0 or len(episodes) >= most_episodes:
             break
         if entry.summary.fingerprint != stage.fingerprint:
             continue

@@ -12,10 +12,11 @@ from outlearn.runs.config import Goal, TrainingConfig, load_config
 from outlearn.runs.folders import Run, list_runs, reserved_id, unused_run
 
 # They say when to stop and what to keep. Any other change would make it another run.
-_MAY_CHANGE_ON_RESUME = {
+STOPPING_KEYS = {
     "max_steps",
     "max_seconds",
     "goal",
+    "keep",
     "evaluation_interval",
     "summary_freq",
     "checkpoint_interval",
@@ -85,7 +86,7 @@ def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **over
     if overrides.get("max_steps") and not (overrides.get("max_seconds") or source):
         config = config.with_outlearn(max_seconds=None)  # a new limit replaces the old ones
     for key in _differing([stored, config]):
-        if _MAY_CHANGE_ON_RESUME.isdisjoint(key.split(".")):
+        if STOPPING_KEYS.isdisjoint(key.split(".")):
             raise UserError(
                 f"The run {run.id!r} has another {key}, and resumes only with its own settings. "
                 f"To build on it with new ones, start a run with --init {run.id!r}."

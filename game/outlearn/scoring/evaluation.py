@@ -9,20 +9,22 @@ from typing import Any
 import numpy as np
 
 from outlearn.players.base import Player
-from outlearn.sim import Outcome
+from outlearn.sim import TICK_SECONDS, Outcome
 
 BATCH_ARENAS = 500
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """One outcome and one total reward per seed."""
+    """For each seed, its outcome, its total reward, and that reward's part for each of the stage's events."""
 
     outcomes: tuple[Outcome, ...]
     rewards: tuple[float, ...]
+    reward_terms: tuple[tuple[float, ...], ...] = ()
 
     def __add__(self, other: "Evaluation") -> "Evaluation":
-        return Evaluation(self.outcomes + other.outcomes, self.rewards + other.rewards)
+        terms = self.reward_terms + other.reward_terms
+        return Evaluation(self.outcomes + other.outcomes, self.rewards + other.rewards, terms)
 
     @property
     def episodes(self) -> int:
@@ -95,21 +97,37 @@ def wilson_interval(rate: float, episodes: int, confidence: float = 0.95) -> tup
     return max(centre - spread, 0.0), min(centre + spread, 1.0)
 
 
-def evaluate(player: Player, seeds: Sequence[int], parameters: Mapping[str, Any] | None = None) -> Evaluation:
-    """Play each seed once on the player's stage. A parameter is one value, or an array with one per seed."""
+def evaluate(
+    player: Player,
+    seeds: Sequence[int],
+    parameters: Mapping[str, Any] | None = None,
+    round_seconds: float | None = None,
+) -> Evaluation:
+    """Play each seed once on the player's stage. A parameter is one value, or an array with one per seed.
+
+    `round_seconds` is a shorter time limit than the stage's own.
+    """
     total = Evaluation((), ())
     for first in range(0, len(seeds), BATCH_ARENAS):
         batch = slice(first, first + BATCH_ARENAS)
         given = parameters or {}
         chosen = {name: value[batch] if np.ndim(value) else value for name, value in given.items()}
-        total += _play_together(player, seeds[batch], chosen)
+        total += _play_together(player, seeds[batch], chosen, round_seconds)
     return total
 
 
-def _play_together(player: Player, seeds: Sequence[int], parameters: Mapping[str, Any]) -> Evaluation:
+def _play_together(
+    player: Player, seeds: Sequence[int], parameters: Mapping[str, Any], round_seconds: float | None
+) -> Evaluation:
     world = player.stage.world(len(seeds))
     world.reset(seeds, parameters=parameters)
-    rewards = np.zeros(len(seeds))
-    while not world.ended.all():
-        rewards += world.reward_terms(world.step(player.act(world), player.period)).sum(axis=0)
-    return Evaluation(tuple(map(world.outcome, range(len(seeds)))), tuple(rewards.tolist()))
+    rewards, all_terms = np.zeros(len(seeds)), np.zeros(world.weights.shape)
+    ticks_left = round(round_seconds / TICK_SECONDS) if round_seconds else world.spec.max_ticks
+    while ticks_left > 0 and not world.ended.all():
+        terms = world.reward_terms(world.step(player.act(world), min(player.period, ticks_left)))
+        rewards += terms.sum(axis=0)
+        all_terms += terms
+        ticks_left -= player.period
+    world.stop()
+    outcomes = tuple(map(world.outcome, range(len(seeds))))
+    return Evaluation(outcomes, tuple(rewards.tolist()), tuple(tuple(row.tolist()) for row in all_terms.T))

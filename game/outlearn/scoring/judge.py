@@ -92,7 +92,9 @@ class Judge:
     def _play(self, model: bytes, first: int, size: int, impatient: bool) -> tuple[Evaluation, bool]:
         chosen = slice(first, first + size)
         parameters = {name: values[chosen] for name, values in self._parameters.items()}
-        return self._tester.play(model, SELECTION_SEEDS[chosen], parameters, impatient)
+        return self._tester.play(
+            model, SELECTION_SEEDS[chosen], parameters, impatient, self._goal.round_seconds
+        )
 
     def is_full(self, measured: Measured) -> bool:
         return measured.episodes >= self._goal.episodes
@@ -104,7 +106,11 @@ class Judge:
 
     def is_better(self, measured: Measured, best: Measured | None) -> bool:
         """A tie goes to the later model. So does any contest with an untrained one that never succeeded."""
-        if best is None or (best.steps == 0 and best.success_rate == 0):
+        if (
+            best is None
+            or self._config.outlearn.keep == "last"
+            or (best.steps == 0 and best.success_rate == 0)
+        ):
             return True
         return self._rank(measured) >= self._rank(best)
 

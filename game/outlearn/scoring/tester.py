@@ -64,10 +64,15 @@ class Tester:
         return self._thread.submit(job, *arguments)
 
     def play(
-        self, model: bytes, seeds: range, parameters: Mapping[str, Array], impatient: bool
+        self,
+        model: bytes,
+        seeds: range,
+        parameters: Mapping[str, Array],
+        impatient: bool,
+        round_seconds: float | None = None,
     ) -> tuple[Evaluation, bool]:
         """The results, and whether stuck rounds were cut short, as they are only if `impatient`."""
-        return self._call(_play, model, seeds, parameters, impatient)
+        return self._call(_play, model, seeds, parameters, impatient, round_seconds)
 
     def prepare(self, seeds: range) -> None:
         """Between other jobs, load the level and build whatever it keeps for these seeds, such as boards."""
@@ -93,10 +98,11 @@ def _play(
     seeds: range,
     parameters: Mapping[str, Array],
     impatient: bool,
+    round_seconds: float | None,
 ) -> tuple[Evaluation, bool]:
     player = load_model("trained", find_stage(stage_id, **options), model)
     watched = StopsWhenStuck(player)
-    return evaluate(watched if impatient else player, seeds, parameters), watched.has_quit
+    return evaluate(watched if impatient else player, seeds, parameters, round_seconds), watched.has_quit
 
 
 def _lay_out(stage_id: str, options: Mapping[str, Any], seeds: range) -> bool:

@@ -8,10 +8,11 @@ import numpy as np
 
 from outlearn.sim.spec import Array
 
-# Three ranges that never meet, so that no reported score comes from a round that shaped the model.
+# Ranges that never meet, so that no reported score comes from a round that shaped the model.
 PLAY_SEEDS = range(2**32)
 SELECTION_SEEDS = range(2**32, 2**33)
 TRAINING_SEEDS = range(2**33, 2**62)
+EXAM_SEEDS = range(2**62, 2**63 - 1)  # for puzzles and the pupil's medals; no option can name one
 
 # NumPy would convert a plain number or a scalar anew in every operation.
 _ONE, _GAMMA, _FIRST_MIX, _SECOND_MIX, _SHIFT_11, _SHIFT_27, _SHIFT_30, _SHIFT_31 = (

@@ -55,6 +55,10 @@ class Event:
     name: str
     weight: float
     help: str
+    title: str = ""  # completes "most of its reward came from ..."; by default, its name
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "title", self.title or self.name.replace("_", " "))
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,10 @@ class Parameter:
     unit: str
     help: str
     training_only: bool = False
+    title: str = ""  # what a player calls it, in lower case; by default, its name
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "title", self.title or self.name.replace("_", " "))
 
     def check(self, value: float | Array) -> None:
         if not np.asarray((self.low <= value) & (value <= self.high)).all():
@@ -165,8 +173,9 @@ class Spec:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """Every environment parameter: one reward weight per event, in order, then the settings."""
+        limit = MAX_REWARD_WEIGHT
         weights = (
-            Parameter(REWARD_PREFIX + e.name, e.weight, -MAX_REWARD_WEIGHT, MAX_REWARD_WEIGHT, "", e.help)
+            Parameter(REWARD_PREFIX + e.name, e.weight, -limit, limit, "", e.help, title=e.title)
             for e in self.events
         )
         return {parameter.name: parameter for parameter in (*weights, *self.settings)}

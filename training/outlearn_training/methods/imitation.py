@@ -1,5 +1,6 @@
 """What every method that imitates shares: examples, and a network's actor fitted to them."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,8 +55,10 @@ class DemonstrationSet:
         found = find_demonstrations(
             config.stage,
             _source(config),
+            settings.player,
             successful_only=settings.successful_only,
             most_ticks=MOST_TICKS,
+            most_episodes=settings.most_episodes or math.inf,
             accepts=config.practises,
         )
         count = len(found.episodes)

@@ -86,6 +86,7 @@ class TrainingSession:
                 self.method.load_state_dict(checkpoint["method"])
         self.info.lineage = self.info.lineage.with_demonstrations(self.method.demonstrations)
         self.exporter = Exporter(self.method.agent, config.stage)
+        self.card_settings = config.card_settings()
         self.judge = Judge(config, tester)
         self.reports = ReportQueue(self.judge, tester, self.info.best)
         self.goal_steps = math.inf  # of the model that has met the goal
@@ -201,7 +202,14 @@ class TrainingSession:
     def _card(self, steps: int, **measured: Any) -> ModelCard:
         facts = self.info.model_dump(include={"method", "recipe", "seed"})
         facts |= self.info.origin_fields()
-        return ModelCard.of(self.config.stage, steps=steps, network=self.config.network, **facts, **measured)
+        return ModelCard.of(
+            self.config.stage,
+            steps=steps,
+            network=self.config.network,
+            settings=self.card_settings,
+            **facts,
+            **measured,
+        )
 
     def _snapshot(self) -> bytes:
         model = self.exporter.export(self._card(self.method.steps))

@@ -35,9 +35,9 @@ def _spec(rig: Rig, last: tuple[Reading, Reading], period: int, upright: Event, 
         state_fields=RIG_STATE,
         events=(
             upright,
-            Event("points", 0, "Each point scored by standing upright near the centre."),
-            Event("fell", 0, "The pole falls."),
-            Event("hit_wall", wall_weight, "The cart reaches the end of the rail."),
+            Event("points", 0, "Each point scored by standing upright near the centre.", "scoring points"),
+            Event("fell", 0, "The pole falls.", "falling"),
+            Event("hit_wall", wall_weight, "The cart reaches the end of the rail.", "crashing"),
         ),
         endings=(FELL, HIT_WALL, OUT_OF_TIME),
         settings=rig.settings,
@@ -49,14 +49,14 @@ CLASSIC = _spec(
     CLASSIC_RIG,
     (Reading("angle", "rad"), Reading("spin", "rad/s")),
     period=1,
-    upright=Event("tick", 1, "Every tick."),
+    upright=Event("tick", 1, "Each fiftieth of a second that the round lasts.", "time passing"),
     wall_weight=0,
 )
 TUTORIAL = _spec(
     TUTORIAL_RIG,
     (Reading("spin_left", "rad/s"), Reading("angle_left", "°")),
     period=5,
-    upright=Event("upright", 0.1, "Each tick with the pole within 20°."),
+    upright=Event("upright", 0.1, "Each tick with the pole within 20°.", "staying upright"),
     wall_weight=-75,
 )
 

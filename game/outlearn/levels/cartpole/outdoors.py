@@ -257,11 +257,11 @@ def _spec(
         max_ticks=round(seconds / TICK_SECONDS),
         state_fields=RIG_STATE + GUST_STATE + state_fields,
         events=(
-            Event("tick", tick_weight, "Every tick."),
+            Event("tick", tick_weight, "Each fiftieth of a second that the round lasts.", "time passing"),
             *events,
-            Event("fell", -5, "The pole falls."),
-            Event("hit_wall", -5, "The cart reaches the end of the rail."),
-            Event("gust", 0, "Each m/s of a gust that strikes."),
+            Event("fell", -5, "The pole falls.", "falling"),
+            Event("hit_wall", -5, "The cart reaches the end of the rail.", "crashing"),
+            Event("gust", 0, "Each m/s of a gust that strikes.", "gusts"),
         ),
         endings=(FELL, HIT_WALL, FINISHED, OUT_OF_TIME),
         settings=(
@@ -277,9 +277,9 @@ BALANCE_RIG = Rig(pole_length=5, rail=RAIL, fall_angle=FALL_ANGLE, force=FORCE)
 WINDY_RIG = Rig(pole_length=4, rail=RAIL, fall_angle=FALL_ANGLE, force=FORCE)
 SWINGUP_RIG = Rig(pole_length=3, rail=RAIL, fall_angle=np.inf, force=FORCE, substeps=4)
 
-_POINTS = Event("points", 0.02, "Each point scored by standing upright near the centre.")
+_POINTS = Event("points", 0.02, "Each point scored by standing upright near the centre.", "scoring points")
 _HELD = Reading("held")
-_FINISHED = Event("finished", 2, "The round is won.")
+_FINISHED = Event("finished", 2, "The round is won.", "finishing")
 
 BALANCE = _spec(BALANCE_RIG, 20, POINTS, tick_weight=0, events=(_POINTS,))
 STORM = _spec(
@@ -287,7 +287,7 @@ STORM = _spec(
     120,
     TIME_SURVIVED,
     tick_weight=0,
-    events=(_POINTS, Event("weathered", 0, f"Lasting {STORM_GOAL_SECONDS} s.")),
+    events=(_POINTS, Event("weathered", 0, f"Lasting {STORM_GOAL_SECONDS} s.", "lasting")),
     settings=(
         Parameter(
             "head_start", 0, 0, 90, "s", "Practice starts up to this far into the storm.", training_only=True
@@ -300,9 +300,9 @@ TARGETS = _spec(
     TIME_TAKEN,
     tick_weight=-0.002,
     events=(
-        Event("approach", 0.2, "Each metre gained on the target."),
-        Event("holding", 0, "Each tick on the target with the pole up."),
-        Event("target", 1.5, "A target is reached."),
+        Event("approach", 0.2, "Each metre gained on the target.", "nearing a flag"),
+        Event("holding", 0, "Each tick on the target with the pole up.", "waiting at a flag"),
+        Event("target", 1.5, "A target is reached.", "taking a flag"),
         _FINISHED,
     ),
     readings=(Reading("to_target", "m"), Reading("then_to_next", "m"), _HELD, Reading("targets_left")),
@@ -314,9 +314,14 @@ SWINGUP = _spec(
     TIME_TAKEN,
     tick_weight=-0.008,
     events=(
-        Event("height", 0.005, "Each tick, times the pole's height from 0 to 1."),
-        Event("wrong_energy", -0.015, "Each tick, times how far the swing is from just reaching the top."),
-        Event("holding", 0.003, "Each tick with the pole within 20° of upright."),
+        Event("height", 0.005, "Each tick, times the pole's height from 0 to 1.", "a high pole"),
+        Event(
+            "wrong_energy",
+            -0.015,
+            "Each tick, times how far the swing is from just reaching the top.",
+            "a poor swing",
+        ),
+        Event("holding", 0.003, "Each tick with the pole within 20° of upright.", "staying upright"),
         _FINISHED,
     ),
     readings=(_HELD,),
@@ -330,6 +335,7 @@ SWINGUP = _spec(
             "",
             "The share of practice that starts part of the way up.",
             training_only=True,
+            title="raised starts",
         ),
     ),
 )

@@ -48,7 +48,15 @@ class Rig:
         ratio = self.pole_mass / self.cart_mass
         return (
             Parameter("pole_length", self.pole_length, 0.5, 8, "m", "A shorter pole falls faster."),
-            Parameter("mass_ratio", ratio, 0.01, 2, "", "The pole's mass, as a share of the cart's."),
+            Parameter(
+                "mass_ratio",
+                ratio,
+                0.01,
+                2,
+                "",
+                "The pole's mass, as a share of the cart's.",
+                title="pole weight",
+            ),
         )
 
 

@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from outlearn.errors import UserError
-from outlearn.levels.labyrinth.board import Board, parse_board, read_board, user_board_files, write_board
+from outlearn.levels.labyrinth.board import (
+    Board,
+    board_from_text,
+    parse_board,
+    read_board,
+    user_board_files,
+    write_board,
+)
 from outlearn.levels.labyrinth.generator import is_random_board
 from outlearn.levels.labyrinth.route import Course, course_of
 from outlearn.levels.labyrinth.rules import BLIND, GUIDED, SENSINGS, labyrinth_spec
@@ -102,6 +109,7 @@ LEVEL = Level(
         stage_name=CUSTOM,
         write=lambda fields, path: write_board(parse_board(fields), path),
         own_files=user_board_files,
+        parse=board_from_text,
     ),
     sensings=SENSINGS,
 )

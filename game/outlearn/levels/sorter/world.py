@@ -94,18 +94,27 @@ SPEC = Spec(
         ("last_slot", "i1"),  # of the last right or wrong tile; -1 before the first
     ),
     events=(
-        Event("right_tile", 1, "The smallest tile left is touched."),
-        Event("wrong_tile", -1, "Any other new tile is touched."),
-        Event("tick", -1 / 5000, "Every tick."),
-        Event("finished", 0, "The last tile is touched."),
-        Event("haste", 0, "Each tick, times the square of the speed as a share of top speed."),
-        Event("wall_hit", 0, "Each unit/s of speed lost against the wall or a tile."),
+        Event("right_tile", 1, "The smallest tile left is touched.", "right tiles"),
+        Event("wrong_tile", -1, "Any other new tile is touched.", "wrong tiles"),
+        Event("tick", -1 / 5000, "Each fiftieth of a second that the round lasts.", "time passing"),
+        Event("finished", 0, "The last tile is touched.", "finishing"),
+        Event(
+            "haste", 0, "Each tick, times the square of the speed as a share of top speed.", "driving fast"
+        ),
+        Event("wall_hit", 0, "Each unit/s of speed lost against the wall or a tile.", "bumping"),
     ),
     endings=(SORTED, WRONG_TILE, OUT_OF_TIME),
     settings=(
         Parameter("friction", 0, 0, 1, "", f"The grip of floor and walls. Unity's is {UNITY_FRICTION}."),
         Parameter(
-            "num_tiles", 0, 0, SLOTS, "", "Practice rooms have from 1 to this many tiles.", training_only=True
+            "num_tiles",
+            0,
+            0,
+            SLOTS,
+            "",
+            "Practice rooms have from 1 to this many tiles.",
+            training_only=True,
+            title="practice tiles",
         ),
     ),
 )

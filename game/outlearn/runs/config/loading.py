@@ -15,6 +15,7 @@ from outlearn.runs.config import sections
 from outlearn.runs.config.document import Document, merged, read_document, without_nulls
 from outlearn.runs.config.fields import Label, Mistakes, Section, validated
 from outlearn.runs.config.resolved import TrainingConfig, methods_for, resolve
+from outlearn.runs.config.settings import ENVIRONMENT, find_setting, nested, with_part
 
 MAX_BASES = 8
 _COMMAND_LINE_ONLY = ("run_id", "resume", "force", "load_model", "inference", "results_dir")
@@ -23,7 +24,7 @@ _VERSION_1_SETTINGS = {"action_range": 1, "entropy_over_axes": "sum"}
 
 
 class _File(Section):
-    IGNORED = ("engine_settings", "torch_settings", "debug")
+    IGNORED = ("engine_settings", "torch_settings", "debug", "puzzle")
     behaviors: dict[Label, Document | None] = Field(default_factory=dict)
     default_settings: Document = Field(default_factory=dict)
     environment_parameters: Document = Field(default_factory=dict)
@@ -60,6 +61,24 @@ class _Draft:
         self.environment_parameters |= parameters
         self.outlearn |= outlearn
 
+    def set(self, name: str, key: str, value: object) -> None:
+        """Change the one setting that is called `name` and lies at `key`."""
+        section, _, rest = key.partition(".")
+        if section == "outlearn":
+            self.outlearn = merged(self.outlearn, nested(rest, value))
+        elif section != ENVIRONMENT:
+            self.apply(nested(key, value), {}, {})
+        elif rest == name:
+            self.environment_parameters[name] = value
+        else:
+            parameter, _, part = rest.partition(".")
+            changed = with_part(self.environment_parameters.get(parameter), part, value)
+            if changed is None:
+                needed = "a curriculum" if part.startswith("curriculum") else "a uniform sampler"
+                self.mistakes.add(f"{name} needs {needed} for {parameter}. Write one, or set {parameter}.")
+            else:
+                self.environment_parameters[parameter] = changed
+
 
 def load_config(
     stage: Stage,
@@ -72,13 +91,19 @@ def load_config(
     max_seconds: float | None = None,
     init_path: str | None = None,
     parameters: Mapping[str, Any] | None = None,
+    over_default: bool = False,
 ) -> TrainingConfig:
-    """`source` is a path or a recipe's name. The other arguments override it, where they are not None."""
+    """`source` is a path or a recipe's name. The other arguments override it, where they are not None.
+
+    `parameters` may hold any name that `find_setting` knows. With `over_default`, the source holds only
+    changes to the stage's own recipe.
+    """
     if method not in (None, *sections.METHODS):
         raise unknown("method", method, methods_for(stage))
     variant = "demos" if demos and method in (None, "ppo") else method
     draft = _Draft(stage.level)
-    for layer in [source] if source else _default_recipes(stage, variant):
+    layers: list[str | Path] = [*_default_recipes(stage, variant)] if over_default or not source else []
+    for layer in [*layers, source] if source else layers:
         path = _locate(layer)
         try:
             _read(path, draft, stage, MAX_BASES)
@@ -90,9 +115,12 @@ def load_config(
         draft.notes.append(f"Ignored the hyperparameters in {path.name}, which are not for {trainer_type}.")
     draft.apply(
         without_nulls({"trainer_type": trainer_type, "max_steps": max_steps, "init_path": init_path}),
-        parameters or {},
+        {},
         without_nulls({"method": method, "demos": demos, "seed": seed, "max_seconds": max_seconds}),
     )
+    for name, value in (parameters or {}).items():
+        with draft.mistakes.collecting():
+            draft.set(name, find_setting(stage.spec, name).key, value)
     parts = {name: getattr(draft, name) for name in ("behavior", "environment_parameters", "outlearn")}
     return resolve(stage, path.stem, draft.name, parts, draft.notes, draft.mistakes)
 

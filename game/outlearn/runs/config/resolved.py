@@ -1,7 +1,9 @@
 """A config with every default filled in, checked against one stage."""
 
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ import yaml
 
 from outlearn.errors import UserError, unknown_names
 from outlearn.levels import Stage, with_sensing
-from outlearn.players.card import Network
+from outlearn.players.card import MAX_SETTINGS_CHARACTERS, Network
 from outlearn.players.origin import Lineage, Origin
 from outlearn.runs.config.document import Document, merged, without_nulls
 from outlearn.runs.config.fields import Mistakes, validated
@@ -86,9 +88,12 @@ class TrainingConfig:
         return max(round(behavior.hyperparameters.buffer_size / self.arenas), 1)
 
     @property
+    def uses_demonstrations(self) -> bool:
+        return self.outlearn.demos or self.outlearn.method == "clone"
+
+    @property
     def reads_files(self) -> bool:
-        """Whether the run starts from a model, or learns from demonstrations."""
-        return bool(self.behavior.init_path or self.outlearn.demos or self.outlearn.method == "clone")
+        return bool(self.behavior.init_path) or self.uses_demonstrations
 
     @property
     def evaluation_interval(self) -> int:
@@ -126,6 +131,12 @@ class TrainingConfig:
             return value == setting.default
         return any(lesson.sampler.covers(value) for lesson in lessons)
 
+    @property
+    def reward_weights(self) -> dict[str, float]:
+        """By event, in the last lesson."""
+        values = self.evaluation_parameters
+        return {e.name: values.get(REWARD_PREFIX + e.name, e.weight) for e in self.stage.spec.events}
+
     def origin(self, lineage: Lineage) -> Origin:
         spec, values = self.stage.spec, self.evaluation_parameters
         spans = {name: sampler.span for name, sampler in self._tested_samplers.items()}
@@ -136,7 +147,7 @@ class TrainingConfig:
                 for name, (low, high) in spans.items()
                 if low < high and not name.startswith(REWARD_PREFIX)
             },
-            reward_weights={e.name: values.get(REWARD_PREFIX + e.name, e.weight) for e in spec.events},
+            reward_weights=self.reward_weights,
             lineage=lineage,
         )
 
@@ -177,6 +188,14 @@ class TrainingConfig:
         document = self.with_every_parameter().to_document()
         behavior = document.pop("behaviors")[self.behavior_name]
         return dict(_flattened(behavior | document))
+
+    def card_settings(self) -> dict[str, Any]:
+        """What a model's card says of how it was trained. It travels, so it names no folder."""
+        settings = self.flat_settings()
+        for key in settings.keys() & {"init_path", "behavioral_cloning.demo_path"}:
+            settings[key] = Path(settings[key]).name
+        settings.pop("outlearn.description")
+        return settings if len(json.dumps(settings)) <= MAX_SETTINGS_CHARACTERS else {}
 
     def with_every_parameter(self) -> "TrainingConfig":
         """The same, with the stage's defaults spelt out."""
@@ -242,6 +261,8 @@ def resolve(
         outlearn = validated(OutlearnSettings, block, "outlearn")
         if "behavioral_cloning" in parts["behavior"]:
             outlearn = outlearn.model_copy(update={"demos": True})
+        if outlearn.cloning.most_episodes == 0:
+            outlearn = outlearn.model_copy(update={"demos": False})
         _check_method(stage, trainer_type, outlearn, mistakes)
         if outlearn.sensing:
             stage = with_sensing(stage, outlearn.sensing)
@@ -257,6 +278,8 @@ def _check_method(stage: Stage, trainer_type: str, outlearn: OutlearnSettings, m
         mistakes.add(f"The method {method} cannot use trainer_type {trainer_type}. Change one.")
     if outlearn.demos and method in ("sac", "self-imitate"):
         mistakes.add(f"--demos and behavioral_cloning do not work with {method}. Use PPO.")
+    if method == "clone" and outlearn.cloning.most_episodes == 0:
+        mistakes.add("A clone needs at least one demonstration. Allow more.")
     if method not in methods_for(stage):
         mistakes.add(f"SAC needs continuous actions, and {stage.id} has discrete ones. Use PPO.")
 

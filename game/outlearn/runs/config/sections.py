@@ -139,6 +139,7 @@ class Goal(Section):
     mean_reward: float | None = None
     mean_score: float | None = None  # at least this, or at most where a lower score is better
     episodes: Annotated[Count, Field(le=10_000)] = 200  # fixed seeds, which also choose the best model
+    round_seconds: Annotated[float, Field(ge=0.1, le=1e6)] | None = None  # a shorter time limit for tests
 
     @property
     def is_set(self) -> bool:
@@ -147,6 +148,8 @@ class Goal(Section):
 
 class Cloning(Section):
     successful_only: bool = True
+    player: Label | None = None  # only this player's demonstrations
+    most_episodes: Whole | None = None  # only the newest so many; with 0, PPO learns without any
     held_out: Annotated[float, Field(ge=0, le=0.9)] = 0.15  # the share of demonstrations kept for checking
     updates_before_ppo: Annotated[Count, Field(le=1_000_000)] = 3000
 
@@ -179,4 +182,5 @@ class OutlearnSettings(Section):
     cloning: Cloning = Cloning()
     self_imitation: SelfImitation = SelfImitation()
     goal: Goal = Goal()
+    keep: Literal["best", "last"] = "best"  # which tested model becomes the run's
     evaluation_interval: Count | None = None  # in steps

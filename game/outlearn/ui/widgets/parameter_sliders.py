@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from outlearn.sim.spec import REWARD_PREFIX, Parameter
+from outlearn.sim.spec import Parameter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.widgets import Slider
 from outlearn.ui.widgets.chart import round_ticks
@@ -11,7 +11,7 @@ SETTING_STEPS = 40
 
 
 def parameter_label(parameter: Parameter) -> str:
-    return parameter.name.removeprefix(REWARD_PREFIX).replace("_", " ").capitalize()
+    return parameter.title[:1].upper() + parameter.title[1:]
 
 
 def parameter_sentence(parameter: Parameter) -> str:
