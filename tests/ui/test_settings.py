@@ -32,6 +32,15 @@ def test_changes_persist():
     assert (again.volume, again.keys["restart"], again.keys["pause"]) == (0.25, "P", "R")
 
 
+def test_a_version_1_file_keeps_everything_and_is_saved_as_version_2(released_home):
+    path = released_home / "settings.json"
+    before = json.loads(path.read_text())
+    file = SettingsFile()
+    file.settings.tank_driving = True
+    file.save()
+    assert json.loads(path.read_text()) == before | {"version": 2, "tank_driving": True}
+
+
 def test_two_windows_changes_both_last():
     start = SettingsFile()
     start.settings.hints_seen.append("old")
@@ -93,7 +102,7 @@ def test_a_change_that_could_not_be_written_goes_with_the_next(path, monkeypatch
 
 def test_a_file_that_a_newer_window_wrote_meanwhile_is_left_alone(path):
     file = SettingsFile()
-    path.write_text(content := '{"version": 2, "brightness": 1}')
+    path.write_text(content := '{"version": 3, "brightness": 1}')
     file.settings.volume = 0.1
     with pytest.raises(UserError, match="newer"):
         file.save()
@@ -131,7 +140,7 @@ def test_a_damaged_file_is_set_aside_and_never_overwritten(path, content):
 
 
 def test_a_newer_file_is_refused_and_left_alone(path):
-    path.write_text(content := '{"version": 2, "brightness": 1}')
+    path.write_text(content := '{"version": 3, "brightness": 1}')
     file = SettingsFile()
     file.settings.volume = 0.1
     with pytest.raises(UserError, match="newer"):

@@ -102,7 +102,7 @@ def tour(stages):
         "briefing": lambda driver: show(driver, BriefingScreen, find_stage("labyrinth/08")),
         "settings": lambda driver: show(driver, SettingsScreen),
         "pause": lambda driver: (race(driver, find_stage("labyrinth/08")), driver.press(key.ESCAPE)),
-        "watch panel": lambda driver: watch(driver, first, key.ENTER),
+        "watch panel": lambda driver: watch(driver, first, key.M),
         "train": lambda driver: show(driver, TrainScreen),
         "agents": lambda driver: show(driver, destinations.agents),
         "library": lambda driver: (record_one(first), show(driver, LibraryScreen)),

@@ -113,8 +113,8 @@ class Controls:
     """How a person plays. The arrows, the stick and the mouse give `World.steer` a direction."""
 
     vertical: bool = True  # whether up and down do anything
-    # For driving like a tank: the name of the discrete action that each key holds. A branch with no key
-    # held takes its first choice. Without these, the same keys are a second set of arrows.
+    # For the setting `tank_driving`: the name of the discrete action that each key holds. A branch with no
+    # key held takes its first choice. Otherwise the same keys are a second set of arrows.
     tank: Mapping[TankKey, str] = field(default_factory=dict)
 
 

@@ -1,20 +1,15 @@
 """The player's settings: one small JSON file."""
 
-import json
-from pathlib import Path
 from typing import Annotated, Literal
 
-from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from outlearn import files, paths
-from outlearn.damaged_files import set_aside
-from outlearn.errors import NewerFormatError, UserError, first_problem, refuse_newer
+from outlearn import paths
+from outlearn.errors import UserError
+from outlearn.json_files import JsonFile
 from outlearn.players.names import MAX_GHOSTS
 
-VERSION = 1
-LIMIT_BYTES = 64_000
-WAIT_SECONDS = 2  # for another window to finish saving
+VERSION = 2
 
 # Each action's key, by the name that pyglet gives it.
 DEFAULT_KEYS = {
@@ -52,9 +47,16 @@ class Settings(BaseModel):
     full_screen: bool = False
     flat_view: bool = False
     mouse_steering: bool = False
+    tank_driving: bool = False
     keys: dict[str, Annotated[str, Field(max_length=40)]] = Field(default_factory=DEFAULT_KEYS.copy)
     hints_seen: list[str] = []
     ghosts: dict[str, Annotated[list[str], Field(max_length=MAX_GHOSTS)]] = {}  # by stage id
+
+    @field_validator("version")
+    @classmethod
+    def _upgraded(cls, version: int) -> int:
+        """Version 1 lacks only `tank_driving`."""
+        return VERSION
 
     @field_validator("keys")
     @classmethod
@@ -90,12 +92,8 @@ class SettingsFile:
     """Holds `settings`, which are the defaults if the file is missing or unusable. `problem` says why."""
 
     def __init__(self) -> None:
-        self.path: Path = paths.home() / "settings.json"
-        self.problem: str | None = None
-        try:
-            stored, self.problem = self._read()
-        except (UserError, OSError) as error:
-            stored, self.problem = None, str(error)
+        self._file = JsonFile(paths.home() / "settings.json", Settings, VERSION, "Settings")
+        stored, self.problem = self._file.load()
         self.settings = stored or Settings()
         self._saved = self._tried = self.settings.model_copy(deep=True)
 
@@ -105,36 +103,13 @@ class SettingsFile:
             return
         # Noted first, so that a folder that refuses is reported once for each change.
         self._tried = self.settings.model_copy(deep=True)
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.path.with_name(".settings.lock"), timeout=WAIT_SECONDS):
-                stored, damage = self._read()
-                if stored:
-                    stored.take_changes(self._saved, self._tried)
-                files.write_atomically(self.path, (stored or self._tried).model_dump_json(indent=2).encode())
-        except TimeoutError as error:
-            raise UserError(
-                "Settings are not being saved, since another window holds them. Close it."
-            ) from error
-        except OSError as error:
-            raise UserError(f"Cannot write {self.path}: {error.strerror}. {files.WRITING_REMEDY}") from error
-        except UserError as error:
-            raise UserError(f"Settings are not being saved. {error}") from error
+        damage = self._file.update(self._merged)
         self._saved = self._tried
         if damage:
             raise UserError(damage)
 
-    def _read(self) -> tuple[Settings | None, str | None]:
-        """What the file holds, if anything, and the message for a damaged one, which is set aside."""
-        if not self.path.exists():
-            return None, None
-        try:
-            stored = json.loads(files.read_text(self.path, LIMIT_BYTES))
-            if isinstance(stored, dict):
-                refuse_newer(self.path, stored.get("version"), VERSION, "Upgrade, or move the file away.")
-            return Settings.model_validate(stored), None
-        except (ValueError, RecursionError) as error:
-            if isinstance(error, NewerFormatError) or isinstance(error.__cause__, OSError):
-                raise  # a file that is newer, or cannot be opened just now, may be sound
-            cause = first_problem(error) if isinstance(error, ValidationError) else str(error)
-            return None, set_aside(self.path, cause)
+    def _merged(self, stored: Settings | None) -> Settings:
+        if stored is None:
+            return self._tried
+        stored.take_changes(self._saved, self._tried)
+        return stored

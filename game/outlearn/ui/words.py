@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from outlearn import paths
-from outlearn.levels import find_level, full_title, level_names
+from outlearn.levels import Level, Stage, find_level, full_title, level_names
 from outlearn.players import Player
 from outlearn.players.names import KEYBOARD_SCRIPT, PERSON, RANDOM, SCRIPTED
 from outlearn.sim import Parameter, Spec
@@ -40,20 +40,35 @@ def name_words(name: str) -> str:
 
 def stage_words(stage_id: str) -> str:
     """The title of a stage that is known only by its id, as in a list of runs or recordings."""
-    level_name, _, name = stage_id.partition("/")
-    if level_name not in level_names():
+    stage = _stage_like(stage_id)
+    if stage is None:
         return stage_id
-    level = find_level(level_name)
-    if name in level.stage_names:
-        return _title(level_name, name)
-    if level.stage_file and name == level.stage_file.stage_name:
+    level = find_level(stage.level)
+    if stage.id == stage_id:
+        return full_title(stage)
+    if level.stage_file and stage_id == f"{level.name}/{level.stage_file.stage_name}":
         return f"{level.title} · your own {level.stage_file.noun}"
     return stage_id
 
 
+def stage_spec(stage_id: str) -> Spec | None:
+    """Enough to name the settings of a stage that is known only by its id."""
+    stage = _stage_like(stage_id)
+    return stage.spec if stage else None
+
+
+def _stage_like(stage_id: str) -> Stage | None:
+    """That stage, or else its level's first one."""
+    level_name, _, name = stage_id.partition("/")
+    if level_name not in level_names():
+        return None
+    level = find_level(level_name)
+    return _stage(level, name if name in level.stage_names else level.stage_names[0])
+
+
 @cache
-def _title(level_name: str, name: str) -> str:
-    return full_title(find_level(level_name).stage(name))
+def _stage(level: Level, name: str) -> Stage:
+    return level.stage(name)
 
 
 def amount_words(parameter: Parameter, value: float) -> str:
@@ -62,22 +77,22 @@ def amount_words(parameter: Parameter, value: float) -> str:
     return f"{value:g} {unit}" if unit[:1].isalpha() else f"{value:g}{unit}"
 
 
-def physics_words(spec: Spec, physics: Mapping[str, float]) -> str:
+def physics_words(spec: Spec | None, physics: Mapping[str, float]) -> str:
     """Such as `Pole length 2 m, gust strength 3×`. Empty for no physics."""
     return _settings_words(spec, {name: (value, value) for name, value in physics.items()})
 
 
-def trained_physics_words(spec: Spec, origin: "Origin") -> str:
+def trained_physics_words(spec: Spec | None, origin: "Origin") -> str:
     """As `physics_words`, with the settings that varied in training too: `Pole length 1 to 8 m`."""
     fixed = {name: (value, value) for name, value in origin.physics.items()}
     return _settings_words(spec, fixed | origin.physics_ranges)
 
 
-def _settings_words(spec: Spec, ranges: Mapping[str, tuple[float, float]]) -> str:
+def _settings_words(spec: Spec | None, ranges: Mapping[str, tuple[float, float]]) -> str:
     phrases = []
     for name, (low, high) in ranges.items():
         # A model's card may name a setting of another stage.
-        parameter = spec.parameters.get(name)
+        parameter = spec.parameters.get(name) if spec else None
         title = parameter.title if parameter else name.replace("_", " ")
         amount = amount_words(parameter, high) if parameter else f"{high:g}"
         phrases.append(f"{title} {amount}" if low == high else f"{title} {low:g} to {amount}")

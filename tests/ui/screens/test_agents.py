@@ -21,7 +21,7 @@ def agents(window):
 
 def test_with_no_agents_it_leads_to_training(window, driver):
     window.push(destinations.agents(window))
-    driver.press(key.R, key.DELETE)
+    driver.press(key.G, key.DELETE)
     driver.frames()
     driver.press(key.ENTER)
     assert isinstance(window.top, TrainScreen)
@@ -33,7 +33,7 @@ def test_compare_rename_and_delete(agents, driver):
     assert [series.name for series in agents.chart.series] == ["short", "long"]
     assert agents.details.differences == {"environment_parameters.pole_length": [3, 6]}
 
-    driver.press(key.N, key.DELETE)
+    driver.press(key.F2, key.DELETE)
     driver.type("long")
     driver.press(key.ENTER)
     assert "already a run called 'long'" in driver.messages[-1]
@@ -54,14 +54,14 @@ def test_compare_rename_and_delete(agents, driver):
 
 
 def test_watch_timeline_and_resume_keep_the_runs_physics(agents, window, driver, monkeypatch):
-    driver.press(key.W)
+    driver.press(key.V)
     assert window.top.parameters == {"pole_length": 6}
     window.pop()
 
-    driver.press(key.L)
+    driver.press(key.M)
     timeline = window.top
     driver.frames(60, seconds=0.1)
-    driver.press(key.V)
+    driver.press(key.C)
     driver.frames()
     assert [player.card.steps for player in timeline.players] == [0, Run("long").info().steps]
     assert len({attempt.seed for attempt in timeline.attempts}) == 1
@@ -72,7 +72,7 @@ def test_watch_timeline_and_resume_keep_the_runs_physics(agents, window, driver,
     monkeypatch.setattr(
         screen, "LiveScreen", lambda _, *args, resume: resumed.append(args) or destinations.agents(window)
     )
-    driver.press(key.U, key.ENTER)
+    driver.press(key.T, key.ENTER)
     before = Run("long").info().steps
     config, run = resumed[0]
     assert train(config.with_outlearn(max_seconds=1e-6), run, resume=True).steps > before

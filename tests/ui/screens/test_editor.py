@@ -90,7 +90,7 @@ def test_each_tool_changes_the_board_and_undo_takes_it_all_back(editing, driver)
         arcs=[(140, 100, 40, 180, 90)],
         holes=[(200, 60)],
     )
-    driver.press(*[key.Z] * 7)
+    driver.press(*[key.U] * 7)
     assert editing.board == blank
     driver.press(*[key.Y] * 7)
     assert editing.board == drawn

@@ -69,7 +69,8 @@ def test_a_tap_shorter_than_a_tick_is_applied_once(driver):
     assert play.race.attempt.actions.tolist() == [action_for(play, 1, 0), action_for(play, 0, 0)]
 
 
-def test_tank_keys_drive_the_sorter(driver):
+def test_tank_keys_drive_the_sorter_if_the_person_wants(driver):
+    driver.window.settings.tank_driving = True
     play = start(driver)
     for keys in [(key.W,), (key.S, key.D), (key.E,), (key.Q, key.A), (key.W, key.S)]:
         driver.press(*keys)

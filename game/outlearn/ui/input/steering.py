@@ -1,9 +1,10 @@
 """From keys, pad and mouse to a level's action."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Protocol, get_args
 
 import numpy as np
+from arcade import key
 
 from outlearn.sim import Array, World
 from outlearn.sim.spec import Spec, TankKey
@@ -11,7 +12,8 @@ from outlearn.ui.input.pads import Pads
 from outlearn.ui.settings import Settings
 
 POINTING = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
-# Where a level has no tank controls, their keys are a second set of arrows.
+ARROWS = {"left": key.LEFT, "right": key.RIGHT, "up": key.UP, "down": key.DOWN}
+# Unless the person drives like a tank, those keys are a second set of arrows.
 SECOND_ARROWS = {"forward": "up", "back": "down", "turn_left": "left", "turn_right": "right"}
 STEERING_KEYS = (*POINTING, *get_args(TankKey))
 
@@ -42,8 +44,8 @@ class Steering:
         binding, controls = self._window.binding, self._controls
         arrows = POINTING if controls.vertical else ("left", "right")
         hints = [(tuple(map(binding, arrows)), "Steer")]
-        if controls.tank:
-            hints.append((tuple(map(binding, controls.tank)), "Drive"))
+        if self._tank:
+            hints.append((tuple(map(binding, self._tank)), "Drive"))
         return hints
 
     @property
@@ -72,7 +74,7 @@ class Steering:
         self.forget_taps()
         if pressed:
             self._pointer_moved = False
-        if driven := {action for name, action in self._controls.tank.items() if name in pressed}:
+        if driven := {action for name, action in self._tank.items() if name in pressed}:
             return _tank_action(world.spec, driven)
         direction = None if pressed else self._analog_direction(world)
         if direction is None:
@@ -80,6 +82,10 @@ class Steering:
             return world.steer(np.sum([(0.0, 0.0), *arrows], axis=0)[None])[0]
         direction = np.clip(direction * window.settings.sensitivity, -1, 1)
         return world.steer(direction[None], analog=True)[0]
+
+    @property
+    def _tank(self) -> Mapping[TankKey, str]:
+        return self._controls.tank if self._window.settings.tank_driving else {}
 
     def _analog_direction(self, world: World) -> Array | None:
         """The stick's, or else the mouse's, if either is in use."""
@@ -95,9 +101,17 @@ class Steering:
         if not down:
             return set()
         names = {name for name in STEERING_KEYS if self._window.binding(name) in down}
-        if self._controls.tank:
+        if self._tank:
             return names
         return {SECOND_ARROWS.get(name, name) for name in names} & POINTING.keys()
+
+
+def steered_arrow(window: Inputs, symbol: int) -> int:
+    """The arrow that a steering key stands for. Any other key is itself."""
+    for name in (*POINTING, *SECOND_ARROWS):
+        if window.binding(name) == symbol:
+            return ARROWS[SECOND_ARROWS.get(name, name)]
+    return symbol
 
 
 def _tank_action(spec: Spec, wanted: set[str]) -> Array:

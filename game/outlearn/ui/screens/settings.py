@@ -9,6 +9,7 @@ from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.input.keys import key_name, stored_name
+from outlearn.ui.input.shortcuts import Fixed
 from outlearn.ui.input.steering import STEERING_KEYS
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.settings import DEFAULT_KEYS
@@ -20,20 +21,20 @@ ACTION_NAMES = {
     "right": "Steer right",
     "up": "Steer up",
     "down": "Steer down",
-    "forward": "Forward, or up",
-    "back": "Back, or down",
-    "strafe_left": "Strafe left",
-    "strafe_right": "Strafe right",
-    "turn_left": "Turn, or steer, left",
-    "turn_right": "Turn, or steer, right",
+    "turn_left": "Steer left, second key",
+    "turn_right": "Steer right, second key",
+    "forward": "Steer up, second key",
+    "back": "Steer down, second key",
+    "strafe_left": "Slide left, as a tank",
+    "strafe_right": "Slide right, as a tank",
     "restart": "Restart",
-    "new_round": "New seed",
+    "new_round": "New round",
     "pause": "Pause",
     "drop_last": "Drop the last recording",
     "shove": "Shove the AI",
-    "step": "Single step",
-    "slower": "Watch slower",
-    "faster": "Watch faster",
+    "step": "One step",
+    "slower": "Slower",
+    "faster": "Faster",
     "inspector": "Look inside the AI",
 }
 SLIDERS = {
@@ -43,6 +44,7 @@ SLIDERS = {
 }
 TOGGLES = {
     "mouse_steering": "Mouse steers without its button",
+    "tank_driving": "Drive the robot like a tank",
     "flat_view": "Flat view, without perspective",
     "reduced_motion": "Reduced motion",
     "full_screen": "Full screen",
@@ -54,7 +56,7 @@ class SettingsScreen(Screen):
         super().__init__(window, "Settings")
         settings = window.settings
         left, right = CONTENT.split_left(660)
-        rows = iter(self.add(Panel(left, "Game")).inner.rows(10, 6))
+        rows = iter(self.add(Panel(left, "Game")).inner.rows(11, 4))
         for name, (label, low, high, step) in SLIDERS.items():
             value, change = getattr(settings, name), partial(self._change, name)
             self.add(Slider(next(rows), label, low, high, value, change, step, "{:.0%}".format))
@@ -97,6 +99,9 @@ class SettingsScreen(Screen):
                 )
         self.window.settings.rebind(action, stored_name(symbol))
         self._change("keys", self.window.settings.keys)
+        if symbol in list(Fixed):
+            moved_to = key_name(self.window.shortcut(Fixed(symbol)))
+            self.window.toast(f"What {key_name(symbol)} did on other screens is on {moved_to} instead.")
 
     def _cells(self, action: str) -> list[str | tuple[str, theme.Color]]:
         return [ACTION_NAMES[action], (key_name(self.window.binding(action)), theme.ACCENT)]

@@ -19,6 +19,7 @@ from outlearn.ui.graphics.layout import FULL, Pixels, letterbox
 from outlearn.ui.graphics.surface import clear
 from outlearn.ui.input.keys import stored_symbol
 from outlearn.ui.input.pads import Pads
+from outlearn.ui.input.shortcuts import Fixed, stand_ins
 from outlearn.ui.scenes import SceneOptions
 from outlearn.ui.settings import DEFAULT_KEYS, SettingsFile
 from outlearn.ui.widgets import Layer
@@ -53,6 +54,8 @@ class GameWindow(arcade.Window):
         self._opening_key: int | None = None  # the last key pressed, if it moved the focus
         self._release_in = RELEASE_EVERY_SECONDS
         self._stall_excused = True
+        self._stand_ins: dict[Fixed, int] = {}
+        self._stand_ins_for: dict[str, str] = {}  # the bindings that those were chosen for
         self.tasks = FrameTasks()
         # Edges are smoothed in the shaders, since multisampling is slow in software and not always there.
         super().__init__(
@@ -107,6 +110,13 @@ class GameWindow(arcade.Window):
         """The key for one of the actions in `DEFAULT_KEYS`."""
         symbol = stored_symbol(self.settings.keys[action])
         return symbol if symbol and symbol not in RESERVED_KEYS else getattr(key, DEFAULT_KEYS[action])
+
+    def shortcut(self, shortcut: Fixed) -> int:
+        """Its own key, or a spare one if the person has given that to a rebindable action."""
+        if self._stand_ins_for != self.settings.keys:
+            self._stand_ins_for = dict(self.settings.keys)
+            self._stand_ins = stand_ins({self.binding(action) for action in DEFAULT_KEYS})
+        return self._stand_ins.get(shortcut, shortcut.value)
 
     def toast(self, message: str, color: theme.Color = theme.AI) -> None:
         self.toasts.show(message, color)

@@ -97,6 +97,8 @@ class Page:
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         """A key that the focused widget did not use. Return True if it must not move the focus or go back."""
+        if symbol == key.BACKSPACE and symbol not in self._key_actions:
+            symbol = key.DELETE  # a Mac's delete key
         if action := self._key_actions.get(symbol):
             action()
         return action is not None

@@ -7,6 +7,7 @@ from typing import Any
 
 from outlearn.errors import UserError
 from outlearn.runs.folders import Point, Run, RunInfo
+from outlearn.sim.spec import REWARD_PREFIX
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
@@ -14,10 +15,33 @@ from outlearn.ui.screens.live import curves
 from outlearn.ui.screens.live.figures import FIGURES_HEIGHT
 from outlearn.ui.widgets import Widget
 from outlearn.ui.widgets.marks import paint_figures
+from outlearn.ui.words import (
+    capitalized,
+    counted,
+    lineage_phrases,
+    method_words,
+    stage_spec,
+    stage_words,
+    trained_physics_words,
+)
 
-ROW_HEIGHT = 22
-LABEL_WIDTH = 70
-COMPARED = ("Success", "Score", "Best at", "Inherited")
+ROW_HEIGHT = 24
+LABEL_WIDTH = 88
+COMPARED = ("Success", "Score", "Steps to best", "Inherited steps")
+# Those that the Train screen or a puzzle offers. Any other goes by the last part of its key.
+SETTING_TITLES = {
+    "gamma": "Foresight",
+    "beta": "Urge to explore",
+    "epsilon": "Largest change",
+    "lambd": "Trust in outcomes",
+    "num_epoch": "Passes over each batch",
+    "num_layers": "Layers",
+    "max_steps": "Step limit",
+    "max_seconds": "Time limit, in seconds",
+    "demos": "Studied recordings",
+    "init": "Started from",
+    "trainer_type": "Learner",
+}
 
 
 @dataclass(eq=False)
@@ -52,8 +76,8 @@ class ListedRun:
         return {
             "Success": f"{best.success_rate:.0%}" if best else "–",
             "Score": score.format(best.mean_score) if best and best.mean_score is not None else "–",
-            "Best at": curves.amount(best.steps) if best else "–",
-            "Inherited": curves.amount(self.info.lineage.inherited_steps),
+            "Steps to best": curves.amount(best.steps) if best else "–",
+            "Inherited steps": curves.amount(self.info.lineage.inherited_steps),
             "Status": status,
         }
 
@@ -81,34 +105,52 @@ class Details(Widget):
         table: list[tuple[str, Sequence[str]]] = [("", [agent.run.id for agent in agents])]
         table += [(name, [agent.results[name] for agent in agents]) for name in COMPARED]
         for name in sorted(self.differences, key=lambda name: not name.startswith("environment_parameters")):
-            words = name.split(".", 1)[-1].replace("_", " ").replace(".", " ").capitalize()
-            table.append((words, [_setting_text(value) for value in self.differences[name]]))
+            values = [_setting_text(name, value) for value in self.differences[name]]
+            table.append((_setting_title(name, agents), values))
         rows = room.rows(int(room.height // ROW_HEIGHT), 0)
         if len(table) > len(rows):
             table[len(rows) - 1 :] = [(f"and {len(table) - len(rows) + 1} more settings", ())]
-        for row, (name, values) in zip(rows, table, strict=False):
-            left, right = row.split_left(160, 4)
+        for row, (name, cells) in zip(rows, table, strict=False):
+            left, right = row.split_left(190, 4)
             painter.text(left, name, theme.SMALL, theme.MUTED)
             places = right.columns(len(agents), 6)
-            for place, value, (_, color) in zip(places, values, self.shown, strict=False):
+            for place, value, (_, color) in zip(places, cells, self.shown, strict=False):
                 painter.text(place, value, theme.SMALL, theme.TEXT if name else color, "right")
 
 
-def _setting_text(value: object) -> str:
+def _setting_title(key: str, agents: Sequence[ListedRun]) -> str:
+    section, _, name = key.partition(".")
+    if section == "environment_parameters":
+        for agent in agents:
+            spec = stage_spec(agent.info.stage) if agent.info else None
+            if spec and name in spec.parameters:
+                title = spec.parameters[name].title
+                return f"Reward: {title}" if name.startswith(REWARD_PREFIX) else capitalized(title)
+    last = key.rpartition(".")[2]
+    return SETTING_TITLES.get(last, capitalized(last.replace("_", " ")))
+
+
+def _setting_text(key: str, value: object) -> str:
     if value is None:
         return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if key.endswith(("method", "trainer_type")):
+        return method_words(str(value))
+    if key.endswith("stage"):
+        return stage_words(str(value))
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
 def _paint_one(painter: Painter, room: Rect, info: RunInfo, results: dict[str, str]) -> None:
     figures, rest = room.split_top(FIGURES_HEIGHT, 12)
     paint_figures(painter, figures, list(results.items())[:3])
-    tested = f"tested on {info.best.episodes} rounds" if info.best else "not tested yet"
     facts = {
-        "Method": f"{info.method}, from the recipe {info.recipe}, seed {info.seed}",
-        "Status": f"{results['Status']} at {curves.amount(info.steps)} steps; {tested}",
+        "Learned": f"by {method_words(info.method)}, with seed {info.seed}",
+        "Status": f"{results['Status']} at {curves.amount(info.steps)} steps",
+        "Tested": f"on {counted(info.best.episodes, 'round')}" if info.best else "not yet",
         "Started": info.local_time,
-        "Physics": info.physics_text or "the stage's own",
+        "Physics": trained_physics_words(stage_spec(info.stage), info) or "the stage's own",
     }
     for name, value in facts.items():
         row, rest = rest.split_top(ROW_HEIGHT, 0)
@@ -116,5 +158,6 @@ def _paint_one(painter: Painter, room: Rect, info: RunInfo, results: dict[str, s
         painter.text(left, name, theme.SMALL, theme.MUTED)
         painter.text(right, value, theme.SMALL)
     left, right = rest.split_left(LABEL_WIDTH)
-    painter.text(left.split_top(ROW_HEIGHT, 0)[0], "Lineage", theme.SMALL, theme.MUTED)
-    painter.paragraph(right, info.lineage.text, theme.SMALL)
+    painter.text(left.split_top(ROW_HEIGHT, 0)[0], "Origin", theme.SMALL, theme.MUTED)
+    unaided = "from scratch" if info.lineage.complete else "not recorded"
+    painter.paragraph(right.moved(0, 2), "; ".join(lineage_phrases(info.lineage)) or unaided, theme.SMALL)

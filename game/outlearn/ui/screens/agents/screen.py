@@ -1,7 +1,7 @@
 """My agents: list, compare, race, resume, rename and delete training runs."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from arcade import key
@@ -12,16 +12,19 @@ from outlearn.runs.folders import MAX_ID_LENGTH, Run, list_runs
 from outlearn.runs.resuming import differing_settings, resumed_config
 from outlearn.ui import theme
 from outlearn.ui.graphics.layout import CONTENT
+from outlearn.ui.input import shortcuts
 from outlearn.ui.screens.agents.details import Details, ListedRun
 from outlearn.ui.screens.agents.timeline import TimelineScreen
 from outlearn.ui.screens.arena_grid import ArenaGrid
 from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.installing import with_training_extra
 from outlearn.ui.screens.live import curves, rounds
-from outlearn.ui.screens.live.installing import with_training_extra
 from outlearn.ui.screens.live.screen import LiveScreen
 from outlearn.ui.widgets import Button, Column, Label, LineChart, Panel, ScrollList, TextField
 from outlearn.ui.widgets.lists import Cell
 from outlearn.ui.window import GameWindow
+from outlearn.ui.window.page import Shortcut
+from outlearn.ui.words import stage_words
 
 MOST_PINNED = len(theme.GHOSTS) - 1
 SETTLE_SECONDS = 0.15  # before the selected agent plays, so that scrolling past it loads nothing
@@ -29,9 +32,9 @@ EXTRA_SECONDS = (30, 120, 600)
 NO_AGENTS = "No agents yet. Train your first one: it takes less than a minute."
 COLUMNS = (
     Column("Agent", 2),
-    Column("Stage", 3.6),
-    Column("Success", 1.05, "right"),
-    Column("Trained", 1.1, "right"),
+    Column("Stage", 4),
+    Column("Success", 1.25, "right"),
+    Column("Trained", 1.25, "right"),
 )
 
 
@@ -43,9 +46,9 @@ class AgentsScreen(Screen):
         self.arenas: ArenaGrid | None = None
         self._arenas_in = math.inf
         top, footer = CONTENT.split_top(-theme.ROW_HEIGHT, 12)
-        left, right = top.split_left(580, 12)
+        left, right = top.split_left(640, 12)
         left, self._stage_rect = left.split_top(270, 12)
-        chart, details = right.split_top(236, 12)
+        chart, details = right.split_top(200, 12)
         self._idle = self.add(Panel(self._stage_rect))
         race = self._on_selected(partial(rounds.race, window))
         self.list = self.add(ScrollList[ListedRun](left, [], self._cells, COLUMNS, empty=NO_AGENTS))
@@ -53,20 +56,21 @@ class AgentsScreen(Screen):
         self.chart = self.add(LineChart(chart, "Success", y_range=(0, 1), empty=""))
         self.chart.describe_x, self.chart.describe_y = curves.duration, "{:.0%}".format
         self.details = self.add(Details(details))
-        shortcuts = (
-            (key.R, "Race it", race),
-            (key.W, "Watch", self._on_selected(partial(rounds.watch, window))),
-            (key.L, "Timeline", self._on_selected(lambda run: window.push(TimelineScreen(window, run)))),
-            (key.C, "Compare", self._on_selected(self._pin)),
-            (key.U, "Resume", self._on_selected(self._offer_resume)),
-            (key.N, "Rename", self._on_selected(self._ask_name)),
-            (key.DELETE, "Delete", self._on_selected(self._confirm_delete)),
+        actions = (
+            (shortcuts.PLAY, "Race it", race),
+            (shortcuts.WATCH, "Watch", self._on_selected(partial(rounds.watch, window))),
+            (shortcuts.MORE, "Timeline", self._on_selected(self._open_timeline)),
+            (shortcuts.COMPARE, "Compare", self._on_selected(self._pin)),
+            (shortcuts.TRAIN, "Train more", self._on_selected(self._offer_resume)),
+            (shortcuts.RENAME, "Rename", self._on_selected(self._ask_name)),
+            (shortcuts.DELETE, "Delete", self._on_selected(self._confirm_delete)),
         )
-        *places, last = footer.columns(len(shortcuts) + 1, 4)
-        self._buttons = self.ui.add_buttons(places, {words: action for _, words, action in shortcuts})
+        *places, last = footer.columns(len(actions) + 1, 4)
+        self._buttons = self.ui.add_buttons(places, {words: action for _, words, action in actions})
         self._buttons[0].primary = True
         self.train_button = self.add(Button(last, "Train another", train))
-        self.set_hints(*shortcuts, (key.T, "Train", train), (key.ESCAPE, "Back"))
+        self._shortcuts: Sequence[Shortcut] = actions
+        self._shortcuts_with_none: Sequence[Shortcut] = [(shortcuts.TRAIN, "Train one", train)]
 
     def on_show(self) -> None:
         self._reload(self.list.selected.run if self.list.selected else None)
@@ -94,6 +98,7 @@ class AgentsScreen(Screen):
         if not runs:
             self.ui.focus = self.train_button
         self.set_title(self.title, f"{len(runs)} trained" if runs else "")
+        self.set_hints(*(self._shortcuts if runs else self._shortcuts_with_none), (key.ESCAPE, "Back"))
         self._show()
 
     @property
@@ -132,8 +137,11 @@ class AgentsScreen(Screen):
         if not info:
             return [name, ("cannot be read", theme.BAD)]
         success = f"{info.best.success_rate:.0%}" if info.best else "–"
-        stage = f"{info.stage}, {info.physics_text}" if info.physics_text else info.stage
+        stage = stage_words(info.stage) + (", other physics" if info.physics_text else "")
         return [name, (stage, theme.MUTED), success, (curves.duration(info.train_seconds), theme.MUTED)]
+
+    def _open_timeline(self, run: Run) -> None:
+        self.window.push(TimelineScreen(self.window, run))
 
     def _pin(self, run: Run) -> None:
         others = [pinned for pinned in self.pinned if pinned != run]
@@ -157,7 +165,7 @@ class AgentsScreen(Screen):
         if run.info().ending == "finished":
             raise UserError(f"{run.id} has nothing left to copy. To improve it, train a new agent from it.")
         answers = {curves.duration(seconds): partial(resume, seconds) for seconds in EXTRA_SECONDS}
-        self.ask("Resume training", f"{run.id} goes on from where it stopped. For how much longer?", answers)
+        self.ask("Train more", f"{run.id} goes on from where it stopped. For how much longer?", answers)
 
     def _ask_name(self, run: Run) -> None:
         def rename(name: str) -> None:

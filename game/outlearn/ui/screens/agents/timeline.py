@@ -12,6 +12,7 @@ from outlearn.runs.folders import Run
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
+from outlearn.ui.input import shortcuts
 from outlearn.ui.scenes.runner import Participant, SceneRunner
 from outlearn.ui.screens.arena_grid import VERDICT_STYLE, cells, paint_corners, paint_verdict, verdict
 from outlearn.ui.screens.base import Screen
@@ -23,17 +24,18 @@ from outlearn.ui.window import GameWindow
 # The best model has the last.
 COLORS = (theme.BAD, theme.PINK, theme.VIOLET, theme.TEXT, theme.GOOD, theme.AI)
 REFRESH_TICKS = 4  # between updates of the cards
-FAST_SPEED = 3.0
+SPEEDS = (0.5, 1.0, 2.0, 4.0)
 _ARENA, _STRIP = CONTENT.split_top(-116, 10)
 
 
 class TimelineScreen(Screen):
     def __init__(self, window: GameWindow, run: Run) -> None:
-        super().__init__(window, "Timeline", f"{run.id}, from its first model to its best")
+        self._about = f"{run.id}, from its first model to its best"
+        super().__init__(window, "Timeline", self._about)
         config = run.config()
         self.milestones = sorted(run.info().milestones, key=lambda each: each.steps)[-len(COLORS) :]
         if not self.milestones:
-            raise UserError(f"{run.id} has no models yet. Resume it first.")
+            raise UserError(f"{run.id} has no models yet. Train it more first.")
         self._stage, self._physics = config.stage, rounds.changed_physics(config)
         models = [run.milestone_model(milestone.steps) for milestone in self.milestones]
         self.players = [load_model(run.id, config.stage, model) for model in models]
@@ -46,14 +48,13 @@ class TimelineScreen(Screen):
         ]
         self._cells = cells(_ARENA, min(count, 3), math.ceil(count / 3))[:count]
         self._cards = _STRIP.columns(count, 8)
-        self.chosen, self.together, self.speed = count - 1, True, 1.0
+        self.chosen, self.together = count - 1, True
         self.overlay = self.add(Drawing(CONTENT, self._paint))
-        self._restart()
+        self._begin(fresh_seed())
         self._show_hints()
 
     def update(self, seconds: float) -> None:
         for runner in self._runners:
-            runner.speed = self.speed
             runner.update(seconds)
 
     def draw_under(self, painter: Painter) -> None:
@@ -65,20 +66,23 @@ class TimelineScreen(Screen):
             for runner, cell in zip(self._runners, self._cells, strict=True):
                 runner.draw(painter, cell)
 
-    def on_key(self, symbol: int, modifiers: int) -> bool:
-        if symbol in (key.LEFT, key.RIGHT):
-            self.chosen = (self.chosen + (1 if symbol == key.RIGHT else -1)) % len(self.players)
-        elif symbol == key.ENTER:
-            self._restart()
-        elif symbol == key.V:
-            self.together = not self.together
-        elif symbol == key.F:
-            self.speed = FAST_SPEED if self.speed == 1 else 1.0
-        else:
-            return False
+    def _follow(self, way: int) -> None:
+        self.chosen = (self.chosen + way) % len(self.players)
+        self.overlay.refresh()
+
+    def _toggle_together(self) -> None:
+        self.together = not self.together
         self.overlay.refresh()
         self._show_hints()
-        return True
+
+    def _change_speed(self, way: int) -> None:
+        for runner in self._runners:
+            runner.change_speed(SPEEDS, way)
+        self.set_title(self.title, f"{self._about} · {self._runners[0].speed:g}× speed")
+
+    def _toggle_pause(self) -> None:
+        for runner in self._runners:
+            runner.toggle_pause()
 
     def on_click(self, x: float, y: float, button: int) -> None:
         for index, card in enumerate(self._cards):
@@ -86,8 +90,7 @@ class TimelineScreen(Screen):
                 self.chosen = index
         self.overlay.refresh()
 
-    def _restart(self) -> None:
-        seed = fresh_seed()
+    def _begin(self, seed: int) -> None:
         self.attempts = [self._stage.attempt(seed, self._physics).driven_by(each) for each in self.players]
         for index, runner in enumerate(self._runners):
             runner.participants = [Participant(self.attempts[index], self._age(index), self._colors[index])]
@@ -100,11 +103,17 @@ class TimelineScreen(Screen):
             self.overlay.refresh()
 
     def _show_hints(self) -> None:
+        binding = self.window.binding
         self.set_hints(
             ((key.LEFT, key.RIGHT), "Follow"),
-            (key.ENTER, "New round"),
-            (key.V, "Side by side" if self.together else "Together"),
-            (key.F, "Faster" if self.speed == 1 else "Real time"),
+            (key.LEFT, "", partial(self._follow, -1)),
+            (key.RIGHT, "", partial(self._follow, 1)),
+            (binding("new_round"), "New round", lambda: self._begin(fresh_seed())),
+            (binding("restart"), "Restart", lambda: self._begin(self.attempts[0].seed)),
+            (shortcuts.COMPARE, "Side by side" if self.together else "Together", self._toggle_together),
+            (binding("pause"), "Pause", self._toggle_pause),
+            (binding("slower"), "Slower", partial(self._change_speed, -1)),
+            (binding("faster"), "Faster", partial(self._change_speed, 1)),
             (key.ESCAPE, "Back"),
         )
 

@@ -25,6 +25,7 @@ from outlearn.levels.labyrinth.generator import random_course
 from outlearn.levels.labyrinth.route import course_of
 from outlearn.ui import theme
 from outlearn.ui.graphics.layout import CONTENT, Rect
+from outlearn.ui.input import shortcuts
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.editor.canvas import Canvas, Plan
 from outlearn.ui.screens.editor.draft import BLANK, REPLACED_FOLDER, Draft, Loss, edited
@@ -35,12 +36,14 @@ from outlearn.ui.screens.watch.screen import WatchScreen
 from outlearn.ui.widgets import Choice, Column, Label, Panel, ScrollList, TextField
 from outlearn.ui.window import GameWindow
 from outlearn.ui.window.page import Answers
+from outlearn.ui.words import saved_words
 
 SIZES = ((184.0, 154.0), STANDARD_SIZE, (368.0, 308.0), (460.0, 385.0))  # all of one shape
 SIZE_TEXT = "{0[0]:g} × {0[1]:g}"
 SNAPS = (1.0, 5.0, 10.0)  # mm
 ROUTING_SHARE = 0.25  # the most of the time that finding routes may take during a drag
 TOOLS_WIDTH, SIDE_WIDTH = 170, 326
+WATCH_CHAMPION = partial(WatchScreen, models=["champion"])
 LOSS_QUESTIONS = {
     Loss.OTHER_BOARD: ("Replace that board?", "You already have a board in {}."),
     Loss.OUTSIDE_CHANGES: ("Replace the changed file?", "{} has been changed outside this editor."),
@@ -62,12 +65,15 @@ class EditorScreen(Screen):
         self._add_side(side)
         self.ui.focus = self.canvas
         self.set_hints(
-            (key.ENTER, "Begin or end a stroke"),
-            (key.T, "Next tool", self._pick_next),
-            (key.Z, "Undo", partial(self._change, self.draft.undo)),
-            (key.Y, "Redo", partial(self._change, self.draft.redo)),
-            (key.S, "Save", self._save),
-            (key.DELETE, "Erase", partial(self.canvas.use_once, ERASE)),
+            (key.ENTER, "Draw"),
+            (shortcuts.TOOL, "Next tool", self._pick_next),
+            (shortcuts.UNDO, "Undo", partial(self._change, self.draft.undo)),
+            (shortcuts.REDO, "Redo", partial(self._change, self.draft.redo)),
+            (shortcuts.SAVE, "Save", self._save),
+            (shortcuts.DELETE, "Erase", partial(self.canvas.use_once, ERASE)),
+            (shortcuts.PLAY, "Play it", partial(self._try, PlayScreen)),
+            (shortcuts.WATCH, "", partial(self._try, WATCH_CHAMPION)),
+            (shortcuts.TRAIN, "", partial(self._try, TrainScreen)),
             (key.ESCAPE, "Back"),
         )
         self._pick(TOOLS[0])
@@ -97,7 +103,7 @@ class EditorScreen(Screen):
         self.details = self.add(Label(words, "", theme.BODY, theme.MUTED, wrap=True))
         tries = {
             "Play it": partial(self._try, PlayScreen),
-            "Watch the champion try": partial(self._try, partial(WatchScreen, models=["champion"])),
+            "Watch the champion try": partial(self._try, WATCH_CHAMPION),
             "Train on it": partial(self._try, TrainScreen),
         }
         self._try_buttons = self.ui.add_buttons(actions.rows(3), tries)
@@ -109,10 +115,8 @@ class EditorScreen(Screen):
             self._find_route()
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
-        if symbol == key.Z and modifiers & key.MOD_SHIFT:
-            symbol = key.Y
-        elif symbol == key.BACKSPACE:  # a Mac's delete key
-            symbol = key.DELETE
+        if shortcut := shortcuts.editing_chord(symbol, modifiers):
+            symbol = self.window.shortcut(shortcut)
         return super().on_key(symbol, modifiers)
 
     def on_hover(self, x: float, y: float) -> None:
@@ -202,7 +206,7 @@ class EditorScreen(Screen):
 
     def _save(self, then: Callable[[], object] = lambda: None) -> None:
         def write(path: Path | None = None) -> None:
-            self.window.toast(f"Saved as {self.draft.save(path).name}", theme.GOOD)
+            self.window.toast(f"Saved as {saved_words(self.draft.save(path))}.", theme.GOOD)
             self.canvas.cancel()
             then()
 
@@ -277,4 +281,4 @@ class EditorScreen(Screen):
             if item == self.draft.path:
                 self._change(self.draft.forget_file)
 
-        self.confirm("Delete this board?", f"{item.name} will be gone for good.", "Delete", delete)
+        self.confirm("Delete this board?", f"{item.stem} will be gone for good.", "Delete", delete)
