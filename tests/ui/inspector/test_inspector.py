@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from outlearn.levels import all_stages, find_stage, level_names
 from outlearn.runs.models import load_player
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
+from outlearn.ui.graphics.layout import FULL
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.inspector.model_probe import ModelProbe
 from outlearn.ui.inspector.readings import rows_of
@@ -27,8 +30,9 @@ def words(monkeypatch):
     return written
 
 
-def inspected(stage, player, run, time=np.inf):
+def inspected(stage, player, run, time=np.inf, page=0):
     inspector = Inspector(make_scene(stage), player)
+    inspector.page = page
     return painted(lambda painter: inspector.draw(painter, painter.rect, run, Figure(run.states, time)), SIZE)
 
 
@@ -68,18 +72,19 @@ def test_the_panel_shows_the_models_own_numbers(window, words):
     inspected(stage, player, run)
     outputs = player.inspect(run.world.observe(run.states[:1]))
     assert {f"{chance:.0%}" for chance in outputs["probabilities"][0]} <= set(words)
-    assert {"position", "spin", "points", "coast", "What it would do"} <= set(words)
+    assert {"position", "spin", "scoring points", "coast", "What it would do"} <= set(words)
 
 
 @pytest.mark.parametrize("level", level_names())
 @pytest.mark.parametrize("model", ["scripted", None])
 def test_a_player_that_is_no_model_is_shown_without_made_up_outputs(window, words, level, model):
     stage = find_stage(level)
-    for time in (0, 30):
-        inspected(stage, model and load_player(model, stage), played(stage, 30), time)
-    assert "this player makes no value estimate" in words
+    run = played(stage, 30)
+    for time, page in (0, 0), (30, 0), (30, 1), (30, 2):
+        inspected(stage, model and load_player(model, stage), run, time, page)
+    assert "this player makes no forecast" in words
     assert all(row.is_item or any(line.startswith(row.name) for line in words) for row in rows_of(stage.spec))
-    assert "probability of each action" not in words
+    assert "the chance of each action" not in words
 
 
 def test_the_champions_map_pushes_under_the_falling_pole():
@@ -100,19 +105,38 @@ def test_attention_is_drawn_only_for_a_model_that_has_it(window):
 def test_route_points_are_drawn_for_guided_sensing_and_not_for_blind(window):
     guided, blind = (find_stage("labyrinth/03", sensing=sensing) for sensing in ("guided", "blind"))
     run = played(guided, 40)
-    seeing, unseeing = (inspected(guided, load_player("random", stage), run) for stage in (guided, blind))
+    seeing, unseeing = (
+        inspected(guided, load_player("random", stage), run, page=1) for stage in (guided, blind)
+    )
     blue = (0, 128, 214)
     assert near(seeing[:, :860], blue, 10).sum() > 100
     assert not near(unseeing[:, :860], blue, 10).any()
     assert changed(seeing[:, 900:], unseeing[:, 900:]).any()
 
 
-def test_large_text_leaves_the_panels_tight_rows_as_they_are(window):
-    stage = find_stage("labyrinth/08")
+@pytest.mark.parametrize("stage_id", ["cartpole/targets", "labyrinth/08", "sorter/20", "fetch/fog"])
+def test_large_text_in_a_small_window_is_larger_and_whole_on_every_page(window, monkeypatch, stage_id):
+    stage = find_stage(stage_id)
     player, run = load_player("champion", stage), played(stage, 40, "champion")
+    inspector, written, write = Inspector(make_scene(stage), player), {}, Painter._write
 
-    def paint_large(painter):
-        painter.text_scale = theme.TEXT_SCALES["large"]
-        Inspector(make_scene(stage), player).draw(painter, painter.rect, run, Figure(run.states))
+    def note(painter, face, text, *rest):
+        written[painter.text_scale][text] = face.size
+        write(painter, face, text, *rest)
 
-    assert np.array_equal(painted(paint_large, SIZE)[:, 880:], inspected(stage, player, run)[:, 880:])
+    def paint(painter, text_scale):
+        painter.text_scale = text_scale
+        with painter.inside(painter.rect, showing=FULL) as whole:
+            inspector.draw(whole, FULL, run, Figure(run.states))
+
+    monkeypatch.setattr(Painter, "_write", note)
+    for scale in theme.TEXT_SCALES["normal"], theme.TEXT_SCALES["large"]:
+        written[scale] = {}
+        for _ in range(3):
+            painted(partial(paint, text_scale=scale), (800, 450))
+            inspector.turn_page(1)
+    normal, large = written.values()
+    assert not [text for text in large if text.endswith("…")]
+    for row in rows_of(stage.spec):
+        (label, *_) = (text for text in large if text.startswith(row.name))
+        assert large[label] > normal[label] >= 9

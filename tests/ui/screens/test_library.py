@@ -41,9 +41,10 @@ def test_the_chosen_recording_previews_replays_verifies_and_teaches(window, driv
     driver.press(key.DOWN)
     driver.frames(30)
     assert library.preview.shown.playback.ticks > 0
-    driver.press(key.V)
-    assert driver.messages == [f"{older.name} repeats when it is simulated again."]
-    driver.press(key.ENTER)
+    driver.press(key.M)
+    place = f"{older.name}, in the demos folder of your Outlearn data"
+    assert driver.find(f"Its file is {place}. It repeats when it is simulated again.")
+    driver.press(key.ESCAPE, key.V)
     assert window.top.shown.playback.recording.path == older
     driver.press(key.ESCAPE)
     driver.choose("Teach a clone")
@@ -109,16 +110,17 @@ def test_the_damaged_are_those_that_verify_names_and_the_filters_apply(window, d
     driver.press(key.DELETE)
     driver.choose("Delete all 2 shown")
     assert set(demos_folder().iterdir()) == {good, elsewhere, *others}
-    assert all(path.name in driver.messages[-1] for path in flipped)
+    assert driver.messages[-1] == "Deleted 2 recordings."
 
 
 def test_changed_physics_is_listed_shown_in_the_replay_and_taught(window, driver):
     record("cartpole/balance")
     record("cartpole/balance", parameters={"pole_length": 4})
     changed, own = shown_words(open_library(window))
-    assert changed[-1] == "pole_length=4" and "=" not in own[-1]
+    assert changed[0] == "Cart-pole · Balance"
+    assert changed[-1] == "Pole length 4 m" and "Pole" not in own[-1]
     driver.press(key.ENTER)
-    assert window.top.plate.physics == "pole_length=4"
+    assert window.top.plate.physics == "Pole length 4 m"
     driver.press(key.ESCAPE)
     driver.choose("Teach a clone")
     assert window.top.form.values == {"pole_length": 4}

@@ -33,7 +33,7 @@ def test_the_library_lists_and_replays_every_recording(released_home, window, dr
         replayed[playback.recording.path] = window.top.plate.physics
         driver.press(key.ESCAPE, key.DOWN)
     assert set(replayed) == set((released_home / "demos").iterdir())
-    assert [physics for physics in replayed.values() if physics] == ["pole_length=2"]
+    assert [physics for physics in replayed.values() if physics] == ["Pole length 2 m"]
     assert "Hook" in [library.table.cells(row)[0] for row in library.table.items]
 
 

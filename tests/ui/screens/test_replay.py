@@ -16,11 +16,11 @@ def test_it_plays_pauses_steps_and_slows(window, driver):
     _, playback = open_replay(window, record()[0])
     driver.frames(60)
     assert playback.ticks == 50
-    driver.press(key.ENTER)
+    driver.press(key.P)
     driver.frames(10)
     driver.press(key.RIGHT, key.PERIOD, key.RIGHT, key.LEFT)
     assert playback.ticks == 52
-    driver.press(key.DOWN, key.ENTER)
+    driver.press(key.Z, key.P)
     driver.frames(60)
     assert playback.ticks == 77
     driver.press(key.LEFT)
@@ -36,7 +36,7 @@ def test_dragging_the_playhead_scrubs_and_the_end_plays_again(window, driver):
     driver.drag(strip.center, (2000, 0))
     driver.frames()
     assert screen.banner.sentence == attempt.outcome.sentence(attempt.spec)
-    driver.press(key.ENTER)
+    driver.press(key.P)
     driver.frames(6)
     assert playback.ticks == 5
 

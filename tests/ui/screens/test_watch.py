@@ -28,7 +28,7 @@ def test_a_step_is_one_tick_for_every_model(driver, watch):
 
 
 def test_a_shove_and_a_slider_reach_every_model(driver, watch):
-    driver.press(key.SPACE, key.ENTER)
+    driver.press(key.SPACE, key.M)
     slider = driver.find("Pole length")
     driver.drag(slider.track.center, (0, 0))
     for watched in watch.models:
@@ -48,7 +48,7 @@ def test_a_round_whose_physics_changed_part_way_is_not_counted(driver, watch):
         assert watch.followed.rounds == counted
         watch.restart()
     driver.frames()
-    assert watch.plate.physics == "pole_length=4"
+    assert watch.plate.physics == "Pole length 4 m"
 
 
 def test_a_new_round_follows_the_last_ending(driver, watch):
@@ -66,6 +66,22 @@ def test_one_key_shows_the_inspector(driver, watch):
     before = driver.screenshot().getpixel((1275, 400))
     driver.press(key.I)
     assert driver.screenshot().getpixel((1275, 400)) != before
+
+
+def test_the_inspector_turns_its_pages_whichever_model_is_followed(driver):
+    watch = show(driver, WatchScreen, find_stage("labyrinth/01"), ["scripted", "random"])
+    driver.press(key.I)
+    watch.follow(watch.models[1])
+    driver.frames()
+    driver.press(key.PAGEDOWN)
+    driver.click(1200, 300)
+    assert watch.inspector.page == 2
+
+
+def test_a_pad_reaches_the_panel(driver, watch):
+    buttons = {symbol: button for button, symbol in watch.hint_bar.pad_keys().items()}
+    driver.window.pads.on_button_press(None, buttons[key.M])
+    assert watch.panel_open
 
 
 @pytest.mark.parametrize("answer", ["Keep", "Discard"])

@@ -8,7 +8,7 @@ from outlearn.levels.fetch.world import FetchWorld
 from outlearn.levels.stage import Level, Stage
 
 GOALS = {
-    "park": "Fetch 10 sticks. The matrix says where the next one tends to land: be there first.",
+    "park": "Fetch 10 sticks. The odds say where the next one may land: be there first.",
     "steady": "Three sticks land, and only the one likeliest to stay is real. Fetch 6.",
     "fog": "A hidden wind carries the sticks. Follow the belief about it, and fetch 10.",
 }
@@ -28,5 +28,5 @@ LEVEL = Level(
     stage=fetch_stage,
     script=wait_in_the_centre,
     keyboard_script=read_and_run,
-    tip="Find the lit figures of the matrix, and run to the biggest before the stick lands.",
+    tip="Run to the biggest percentage before the stick lands.",
 )

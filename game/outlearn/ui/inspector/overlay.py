@@ -1,6 +1,10 @@
 """Shares a rectangle between the scene and the inspector's panel."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from arcade import key
 
 from outlearn.players.base import Player
 from outlearn.sim import Episode, Spec
@@ -9,13 +13,16 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.inspector import sections
 from outlearn.ui.inspector.model_probe import ModelProbe
+from outlearn.ui.inspector.readings import lines_of, pages_of
 from outlearn.ui.scenes import Figure, Scene, Senses
 from outlearn.ui.scenes.base import color_of
 from outlearn.ui.widgets import Label, Layer
+from outlearn.ui.words import player_words
 
-PANEL_SHARE = 0.32  # of the width, at most
-WIDTH, LEAST_HEIGHT = 400, 620  # the panel has a layout of its own, which is scaled to fit
-NAME_STYLE = theme.Style(19, str(theme.BOLD_FONT))
+PANEL_SHARE = 0.47  # of the width, at most
+WIDTH, LEAST_HEIGHT = 410, 580  # the panel has a layout of its own, which shrinks to fit a smaller picture
+NAME_STYLE = theme.Style(20, str(theme.BOLD_FONT))
+NO_MODEL = "no model: what was sensed, done and earned"
 
 
 class Inspector:
@@ -24,11 +31,22 @@ class Inspector:
     def __init__(self, scene: Scene, player: Player | None) -> None:
         self.scene, self.player = scene, player
         self.model_probe = ModelProbe(scene.stage, player)
+        self.page, self.pages = 0, 1
+        self._about = player_words(player) if player else NO_MODEL
         self._panel: InspectorPanel | None = None
-        self._shown: Senses | None = None
+        self._shown: tuple[Senses, int] | None = None
+
+    @property
+    def page_keys(self) -> list[tuple[int, str, Callable[[], object]]]:
+        """For a screen's `set_hints`."""
+        forwards, back = partial(self.turn_page, 1), partial(self.turn_page, -1)
+        return [(key.PAGEDOWN, "Next page", forwards), (key.PAGEUP, "", back)]
+
+    def turn_page(self, way: int) -> None:
+        self.page = (self.page + way) % self.pages
 
     def scene_area(self, rect: Rect) -> Rect:
-        panel_width = round(min(PANEL_SHARE * rect.width, rect.height * WIDTH / LEAST_HEIGHT))
+        panel_width = round(min(PANEL_SHARE * rect.width, rect.height * WIDTH / LEAST_HEIGHT, WIDTH))
         return rect._replace(width=rect.width - panel_width)
 
     def draw(
@@ -38,42 +56,70 @@ class Inspector:
         left, right = rect.split_left(self.scene_area(rect).width, 0)
         senses = self.model_probe.senses(run, main.index)
         self.scene.draw(painter, left, main, ghosts, senses)
-        layout = Rect(0, 0, WIDTH, WIDTH * right.height / right.width)
-        if self._panel is None or self._panel.rect != layout:
-            self._panel = InspectorPanel(layout, self.model_probe.world.spec, "value" in senses.outputs)
-            self._shown = None
+        layout, text_scale = Rect(0, 0, WIDTH, WIDTH * right.height / right.width), painter.text_scale
+        if self._panel is None or (self._panel.rect, self._panel.text_scale) != (layout, text_scale):
+            spec, has_value = self.model_probe.world.spec, "value" in senses.outputs
+            self._panel, self._shown = InspectorPanel(layout, spec, text_scale, has_value=has_value), None
         self._fill(self._panel, run, main, senses)
         with painter.inside(right, showing=layout) as clipped:
-            clipped.text_scale = 1.0  # its rows are sized to the room, and have none to spare
             clipped.fill(theme.PANEL)
             self._panel.draw(clipped)
 
     def _fill(self, panel: "InspectorPanel", run: Episode, main: Figure, senses: Senses) -> None:
         player, tick = self.player, main.index
         panel.name.text = player.name if player else main.label or "Recording"
-        panel.about.text = player.description if player else "no model: what was sensed, done and earned"
+        panel.about.text = self._about
         panel.name.color = panel.action.color = panel.value.color = color_of(main)
         panel.action.taken = run.actions[tick - 1] if tick else None
         panel.rewards.terms = run.reward_terms[:tick]
-        if senses is not self._shown:  # these change only with each decision
-            self._shown = senses
+        if self._shown and self._shown[0] is senses and self._shown[1] == self.page:
+            return  # the rest changes only with each decision
+        self.page, self.pages = panel.show_page(self.page, senses.observation.tolist())
+        self._shown = senses, self.page
+        if self.page == 0:
             panel.action.chances = senses.outputs.get("probabilities")
             panel.value.ticks, panel.value.values = self.model_probe.values(run, tick)
-            panel.observations.observation = senses.observation
 
 
 class InspectorPanel(Layer):
-    def __init__(self, rect: Rect, spec: Spec, has_value: bool) -> None:
+    """The first page has the choice, the value and the rewards. The senses join them if they all fit."""
+
+    def __init__(self, rect: Rect, spec: Spec, text_scale: float, *, has_value: bool) -> None:
         super().__init__()
-        self.rect = rect
-        name, rest = rect.inset(theme.GAP, 8).split_top(28, 0)
-        about, rest = rest.split_top(16, 0)
-        action, rest = rest.split_top(sections.ActionSection.height(spec), 0)
+        self.rect, self.text_scale, self._spec = rect, text_scale, spec
+        line = self._line = sections.LINE_HEIGHT * text_scale
+        heading, self._whole = rect.inset(theme.GAP, 8).split_top(32, 0)
+        name, pager = heading.split_left(-170, 8)
+        about, rest = self._whole.split_top(2.6 * line, 0)
+        action, rest = rest.split_top(sections.ActionSection.height(spec, line), 0)
         value, rest = rest.split_top(sections.HEADING_HEIGHT + (sections.VALUE_HEIGHT if has_value else 0), 0)
-        rewards, rest = rest.split_top(sections.RewardSection.height(spec), 0)
+        reward_lines = len(spec.events)
+        if sections.HEADING_HEIGHT + line * reward_lines > rest.height:
+            reward_lines = math.ceil(reward_lines / 2)
+        rewards, self._beneath = rest.split_top(sections.HEADING_HEIGHT + line * reward_lines, 0)
         self.name = self.add(Label(name, style=NAME_STYLE))
-        self.about = self.add(Label(about, style=sections.WORDS, color=theme.MUTED))
+        self.pager = self.add(Label(pager, style=sections.WORDS, color=theme.ACCENT, align="right"))
+        self.about = self.add(Label(about, style=theme.SMALL, color=theme.MUTED, wrap=True))
         self.action = self.add(sections.ActionSection(action, spec))
         self.value = self.add(sections.ValueSection(value, spec))
-        self.rewards = self.add(sections.RewardSection(rewards, spec))
-        self.observations = self.add(sections.ObservationSection(rest, spec))
+        self.rewards = self.add(sections.RewardSection(rewards, spec, reward_lines))
+        self.observations = self.add(sections.ObservationSection(self._whole, spec, line))
+
+    def show_page(self, page: int, observation: list[float]) -> tuple[int, int]:
+        """Returns the page that is shown, which is the last if there are fewer, and how many there are."""
+        lines = lines_of(self._spec, observation)
+        if len(lines) <= self._lines_in(self._beneath):
+            pages = [lines]
+        else:
+            pages = [[], *pages_of(lines, self._lines_in(self._whole))]
+        page = min(page, len(pages) - 1)
+        for widget in self.about, self.action, self.value, self.rewards:
+            widget.visible = page == 0
+        self.observations.rect = self._whole if page else self._beneath
+        self.observations.visible = bool(pages[page])
+        self.observations.lines, self.observations.values = pages[page], observation
+        self.pager.text = f"page {page + 1} of {len(pages)}" if len(pages) > 1 else ""
+        return page, len(pages)
+
+    def _lines_in(self, room: Rect) -> int:
+        return int((room.height - sections.HEADING_HEIGHT) // self._line)

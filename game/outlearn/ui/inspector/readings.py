@@ -1,13 +1,16 @@
 """Arranges an observation's named columns in few enough rows to read."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
 
 from outlearn.sim import Spec
 
 MAX_SINGLE_ROWS = 14
+MOST_PARTS_NAMED = 4
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,39 @@ def rows_of(spec: Spec) -> tuple[ReadingRow, ...]:
     return tuple(rows)
 
 
-@lru_cache(maxsize=32)
-def usual_parts(spec: Spec) -> tuple[str, ...]:
-    """The parts that most shared rows have, which are named once above them all."""
-    counts = Counter(row.parts for row in rows_of(spec) if row.parts)
-    return max(counts, key=counts.__getitem__, default=())
+class Line(NamedTuple):
+    """A row with its label or, with no row, the names of the parts of the rows that follow."""
+
+    label: str
+    row: ReadingRow | None = None
+
+
+def lines_of(spec: Spec, observation: Sequence[float]) -> list[Line]:
+    """Without padding. Neighbours with the same parts have those named once, above them."""
+    rows = [row for row in rows_of(spec) if not row.is_item or observation[row.columns.start]]
+    lines = []
+    for parts, group in groupby(rows, attrgetter("parts")):
+        alike = list(group)
+        if parts and (len(alike) > 1 or alike[0].is_item):
+            lines += [Line(", ".join(parts)), *(Line(row.name, row) for row in alike)]
+        else:
+            lines += [Line(_label(row), row) for row in alike]
+    return lines
+
+
+def _label(row: ReadingRow) -> str:
+    if len(row.parts) > MOST_PARTS_NAMED:
+        return f"{row.name} 1 to {len(row.parts)}"
+    return f"{row.name} {', '.join(row.parts)}".strip()
+
+
+def pages_of(lines: Sequence[Line], room: int) -> list[list[Line]]:
+    """Up to `room` lines each. A page that begins within a group names that group's parts again."""
+    pages: list[list[Line]] = [[]]
+    for line in lines:
+        needed = 1 if line.row else 2  # parts are never named at the foot of a page
+        if len(pages[-1]) + needed > room:
+            in_group = line.row and line.row.parts and line.label == line.row.name
+            pages.append([Line(", ".join(line.row.parts))] if line.row and in_group else [])
+        pages[-1].append(line)
+    return pages

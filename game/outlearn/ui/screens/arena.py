@@ -31,7 +31,7 @@ class ArenaScreen(Screen):
         self.plate = self.add(Plate(full_title(self.stage)))
         self.clock = self.add(Clock(self.view))
         self.standings = self.add(Standings(self.view))
-        self.banner = self.add(Banner(self.view))
+        self.banner = self.add(Banner(self.view, self.clock))
         self.add(self.notes)
 
     def after_tick(self) -> None:

@@ -9,6 +9,7 @@ from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 
+LEVEL = "level"  # neither ahead nor behind
 STAR = tuple(
     (0.5 + reach * math.sin(step * math.pi / 5), 0.5 - reach * math.cos(step * math.pi / 5))
     for step, reach in enumerate((0.5, 0.22) * 5)
@@ -48,17 +49,21 @@ def outcome_text(score: Score, outcome: Outcome | None) -> str:
 
 
 def lead_text(score: Score, lead: float) -> str:
-    """As racers write it: less time, or more points, is ahead."""
-    digits = _digits(score)
-    shown = round(lead if score.higher_is_better else -lead, digits)
-    return f"{shown:+.{digits}f}".replace("-", "−") if shown else f"{0:.{digits}f}"
+    """Such as "1.46 s behind" or "7 points ahead"."""
+    shown = rounded_lead(score, lead)
+    if not shown:
+        return LEVEL
+    amount = score.format(abs(shown))
+    if amount == "1 points":
+        amount = "1 point"
+    return f"{amount} {'ahead' if shown > 0 else 'behind'}"
 
 
 def lead_color(score: Score, lead: float) -> theme.Color:
-    if not round(lead, _digits(score)):
+    if not rounded_lead(score, lead):
         return theme.MUTED
     return theme.GOOD if lead > 0 else theme.BAD
 
 
-def _digits(score: Score) -> int:
-    return 2 if score.unit == "s" else 0
+def rounded_lead(score: Score, lead: float) -> float:
+    return round(lead, 2 if score.unit == "s" else 0)

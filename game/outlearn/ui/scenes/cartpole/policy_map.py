@@ -13,6 +13,7 @@ from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.theme import faded
 from outlearn.ui.widgets.chart import Axes
+from outlearn.ui.widgets.hud import EDGE, playfield
 
 COLUMNS, ROWS = 24, 16
 HEIGHT_SHARE = 0.19  # of the scene's height
@@ -20,8 +21,8 @@ SPIN_PER_ANGLE = 2.0  # rad/s on the upright axis for each radian across
 LEAST_SPIN = 1.0  # rad/s
 TRAIL_TICKS = 40
 LINE_HEIGHT = 20
-TITLE_STYLE, KEY_STYLE = theme.Style(13, str(theme.BOLD_FONT)), theme.Style(12, str(theme.BOLD_FONT))
-CAPTION_STYLE = theme.Style(12)
+TITLE_STYLE, KEY_STYLE = theme.Style(15, str(theme.BOLD_FONT)), theme.Style(14, str(theme.BOLD_FONT))
+CAPTION_STYLE = theme.Style(13)
 LEFT, COAST, RIGHT = (70, 150, 255), (44, 50, 72), (255, 140, 60)
 
 
@@ -47,9 +48,11 @@ def paint_policy_map(
     cells, push, (widest, fastest) = push_map(main.past[-1:], probe, rig)
     painter.reset_camera()
     rect, line = painter.rect, LINE_HEIGHT * painter.text_scale
-    height = max(HEIGHT_SHARE * rect.height, 6 * line)
+    height = max(HEIGHT_SHARE * rect.height, 6.4 * line)
     width = height * COLUMNS / ROWS
-    card = Rect(rect.x + 24, rect.y + 0.12 * rect.height, width + 24, height + 3 * line + 16)
+    card = Rect(rect.x + EDGE, playfield(rect).y + 4, width + 24, height + 3 * line + 16)
+    if card.right > rect.center[0]:  # it would hide the pole
+        card = card._replace(y=playfield(rect).bottom - card.height - 4)
     painter.box(card, faded(theme.PANEL, 0.92), theme.RADIUS)
     title, rest = card.inset(12, 8).split_top(line, 0)
     key, rest = rest.split_top(line, 0)

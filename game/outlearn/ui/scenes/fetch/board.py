@@ -16,9 +16,9 @@ BOARD, CELL, CHALK, FAINT = (24, 32, 44), (38, 49, 66), (240, 244, 248), (150, 1
 # In metres. The board stands low, to leave its corner to a race's standings.
 BOARD_X, BOARD_Y, BOARD_WIDTH, BOARD_HEIGHT, CELL_SIZE = 18.3, -1.0, 12.6, 16.3, 1.5
 HEADINGS = (
-    ("Where will the next stick land?", "Row: the last stick. Column: the next one, in %."),
-    ("Which stick will stay?", "Of those thrown, the highest on the diagonal, in %."),
-    ("Where will the wind blow next?", "Bars: belief in the last wind. Columns: the next, in %."),
+    ("Where will the next stick land?", "Row: the last stick. Column: the next, in %."),
+    ("Which stick will stay?", "Of those thrown, the highest on the diagonal."),
+    ("Where will the wind blow next?", "Bars: the last wind. Columns: the next, in %."),
 )
 
 
@@ -33,7 +33,7 @@ def paint_board(painter: Painter, rules: int) -> None:
     painter.box(board, BOARD, radius=0.5)
     title, hint = HEADINGS[rules]
     painter.label(BOARD_X, 6.2, title, 0.78, CHALK)
-    painter.label(BOARD_X, 5.3, hint, 0.5, FAINT, bold=False)
+    painter.label(BOARD_X, 5.3, hint, 0.55, FAINT, bold=False)
 
 
 def paint_matrix(painter: Painter, record: np.void) -> None:

@@ -63,7 +63,7 @@ def paint_park(painter: Painter, rules: int) -> None:
     """All of it that never moves."""
     season, random, (right, top) = SEASONS[rules], np.random.default_rng(rules), HALF_SIZE
     painter.fill(mixed(season.hedge, INK, 0.35))
-    bushes = random.uniform((-24, -20), (38, 20), (900, 2))
+    bushes = random.uniform((-28, -20), (38, 20), (900, 2))
     for (x, y), radius in zip(bushes[np.argsort(-bushes[:, 1])], random.uniform(0.9, 1.9, 900), strict=True):
         top_color = mixed(season.hedge, INK, 0.3 - 0.1 * radius)
         painter.disc(x, y, radius, top_color, fade_to=mixed(season.hedge, INK, 0.4))

@@ -16,7 +16,7 @@ from outlearn.levels.fetch.park import (
     in_the_way,
     length,
 )
-from outlearn.levels.fetch.rules import FOG, SITE_READINGS, to_ticks
+from outlearn.levels.fetch.rules import FOG, STEADY, to_ticks
 from outlearn.sim import TICK_SECONDS, Array
 from outlearn.ui.audio import sounds
 from outlearn.ui.audio.synthesis import Sound, fade, noise, together, tone
@@ -40,9 +40,12 @@ from outlearn.ui.scenes.fetch.park import (
     paint_tree,
 )
 from outlearn.ui.scenes.figure import Figure
-from outlearn.ui.theme import INK, faded, mixed
+from outlearn.ui.theme import INK, WIDTH, faded, mixed
+from outlearn.ui.widgets.hud import EDGE, NOTE_WIDTH, playfield
 
-VIEW_SIZE, VIEW_X = (37.4, 22.6), 6.7  # m: the park and the board, and their middle
+VIEW_SIZE, VIEW_X = (36.0, 19.4), 7.0  # m: the park and the board, and their middle
+SMALL_VIEW_SIZE = 23.0, 20.0  # the park alone
+ODDS_DROP = 1.65  # m from a site down to its odds
 STRIDE_RATE = 17.0  # rad/s
 DROP_SECONDS, CARRY_SECONDS = 0.25, 0.6
 POINTER_FULL_SPEED = 1.5  # m from the dog
@@ -52,19 +55,35 @@ WHISTLE = Sound(lambda: together((0, tone(1300, 0.09, (), 1.3)), (0.08, tone(150
 POOF = Sound(lambda: 0.5 * fade(noise(0.25, 1400)))
 
 
+def _framing(rect: Rect) -> tuple[float, float, float]:
+    """Where the park's centre is in the layout, and the scale. It keeps clear of the HUD's notes."""
+    field = playfield(rect)
+    if rect.width >= WIDTH:
+        field = field.split_left(EDGE + NOTE_WIDTH - 4, 0)[1]
+    scale = field.inset(6, 0).fitting_scale(*VIEW_SIZE)
+    return field.center[0] - VIEW_X * scale, field.center[1], scale
+
+
 class FetchScene(Scene):
     def paint(self, painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> None:
         rules = int(main.record["rules"])
-        painter.fit(*VIEW_SIZE, 0 if self.options.small else VIEW_X)
+        if self.options.small:
+            painter.fit(*SMALL_VIEW_SIZE)
+        else:
+            painter.set_camera(*_framing(painter.rect))
 
         def paint_scenery(baker: Painter) -> None:
             paint_park(baker, rules)
             if not self.options.small:
                 paint_board(baker, rules)
 
-        paint_backdrop(painter, ("fetch", rules, self.options.small), paint_scenery)
+        paint_backdrop(
+            painter, ("fetch", rules, self.options.small, round(painter.camera.scale, 2)), paint_scenery
+        )
         if rules == FOG:
             self._paint_wind(painter, main.record["belief"])
+        if not (self.options.small or main.ended):
+            _paint_odds(painter, main.record)
         self._paint_sticks(painter, main)
         self.particles.draw(painter)
         for figure in (*ghosts, main):
@@ -90,12 +109,8 @@ class FetchScene(Scene):
         dog_x, dog_y = position
         attention = senses.outputs.get("attention", np.zeros(len(SITES)))
         weights = attention.reshape(-1, len(SITES)).mean(axis=0)
-        sites = senses.observation.reshape(-1)[-len(SITES) * len(SITE_READINGS) :].reshape(len(SITES), -1)
-        chances = sites[:, SITE_READINGS.index("chance")]
-        for (x, y), chance, weight in zip(SITES, chances, weights, strict=True):
+        for (x, y), weight in zip(SITES, weights, strict=True):
             painter.line(dog_x, dog_y, x, y, faded(CHALK, 0.3 + 0.6 * weight), 0.05 + 0.25 * weight)
-            painter.box(Rect.around(x, y - 1.55, 1.9, 0.85), faded(INK, 0.85), radius=0.4)
-            painter.label(x, y - 1.55, f"{chance:.0%}", 0.58, CHALK)
         course = record["velocity"] * fetch.WHISKER_SECONDS
         blocked = in_the_way(position[None], course[None]).any()
         tip_x, tip_y = position + course
@@ -125,8 +140,8 @@ class FetchScene(Scene):
             self.burst(position, (dust,), count=2, speed=1, size=0.4)
 
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
-        pointer = np.array(rect.from_center(x, y)) / rect.fitting_scale(*VIEW_SIZE)
-        offset = pointer + np.array([VIEW_X, 0]) - record["position"]
+        middle_x, middle_y, scale = _framing(rect)
+        offset = np.array([x - middle_x, middle_y - y]) / scale - record["position"]
         distance = float(length(offset))
         if distance <= DOG_RADIUS:  # a pointer on the dog lets it sit
             return np.zeros(2)
@@ -171,3 +186,24 @@ class FetchScene(Scene):
         if record["sitting"] > 1 and not ghost:
             paint_meter(painter, x, y - 0.9, 1.8, record["sitting"] / to_ticks(fetch.SIT_SECONDS), CREAM)
         self.tag(painter, x, y + 1.7, figure)
+
+
+def shown_odds(record: np.void) -> Array:
+    """Each site's chance of the next stick or, where sticks vanish, its steadiness. 0 where none is shown."""
+    if record["timer"] < 0:
+        return np.asarray(record["chances"])
+    # Once it has been thrown, a lone stick is certain.
+    return np.asarray(record["chances"] * (record["sticks"] & (record["rules"] == STEADY)))
+
+
+def _paint_odds(painter: Painter, record: np.void) -> None:
+    """Beneath each site. The best stands out, in the site's colour."""
+    odds = shown_odds(record)
+    for site in np.flatnonzero(odds >= 0.005).tolist():
+        (x, y), is_best = SITES[site], odds[site] == odds.max()
+        size = 0.95 if is_best else 0.7
+        pill = Rect.around(x, y - ODDS_DROP, 2.9 * size, 1.3 * size)
+        painter.box(pill, INK if is_best else faded(INK, 0.75), radius=size)
+        if is_best:
+            painter.box(pill.inset(0.08), SITE_COLORS[site], radius=size)
+        painter.label(x, y - ODDS_DROP, f"{odds[site]:.0%}", size, INK if is_best else CHALK)

@@ -77,16 +77,19 @@ class LabyrinthScene(Scene):
         course, tilt = self._world.course(main.record), main.blend("tilt") / MAX_TILT_DEGREES
         size, flat = course.board.size, self.options.flat_view
         level, view = View.of(painter.rect, size, LEVEL, flat), self._view(painter.rect, main)
+        framing = round(level.scale * painter.scale, 3)
 
         def paint_table(baker: Painter) -> None:
-            paint_backdrop(baker, ("table", size, flat), partial(_paint_table, size=size, view=level))
+            paint_backdrop(
+                baker, ("table", size, flat, framing), partial(_paint_table, size=size, view=level)
+            )
 
         def paint_table_and_tray(baker: Painter) -> None:
             paint_table(baker)
             tray_for(baker, course, level).draw(baker, level, _light(size, LEVEL))
 
         if self._is_steady:
-            paint_backdrop(painter, (course, flat), paint_table_and_tray)
+            paint_backdrop(painter, (course, flat, framing), paint_table_and_tray)
             _paint_ball_shadow(painter, view, main)
         else:
             paint_table(painter)
@@ -124,6 +127,7 @@ class LabyrinthScene(Scene):
         else:
             _paint_steel(painter, x, y, radius, color)
             painter.disc(x, y, 1.04 * radius, faded(PIT, 0.72 * sunk**2))
+        self.wear_face(x, y, 1.1 * radius, figure)
         self.tag(painter, x, y - 1.3 * radius, figure, _tag_opacity(figure, main))
 
     def react(self, events: Mapping[str, float], record: np.void) -> None:

@@ -7,12 +7,13 @@ import numpy as np
 
 from outlearn.sim import Array
 from outlearn.ui.graphics.layout import Rect
+from outlearn.ui.widgets.hud import playfield
 
 PITCH = math.radians(19)  # from straight down
 DISTANCE = 1.7  # from the eye to the board's centre, in lengths of its longer side
 CASE_MARGIN = 29.0  # mm from the board's edge to the outside of its case
 RIM_MARGIN = 9.0  # likewise to the outside of its own rim
-FILL = 0.93  # of the rectangle
+FILL = 0.97  # of the playfield
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ class View:
         width, height = size[0] + 2 * CASE_MARGIN, size[1] + 2 * CASE_MARGIN
         # The near edge looks wider, and has the case's side below it.
         seen = (width + 30, height) if flat else (width * 1.08 + 30, height * math.cos(pitch) + 6)
-        scale = FILL * rect.fitting_scale(*seen)
+        field = playfield(rect)
+        scale = FILL * field.fitting_scale(*seen)
         roll, lean = math.radians(tilt[0]), -pitch - math.radians(tilt[1])
         cos, sin = math.cos(roll), math.sin(roll)
         about_y = np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
@@ -37,7 +39,7 @@ class View:
         turn = about_x @ about_y
         right, up, towards = np.column_stack([turn, -turn @ (size[0] / 2, size[1] / 2, 0)])
         depth = np.array([0, 0, 0, 1]) - nearness * towards
-        lift = (-0.02 if flat else 0.034) * height  # leaves room above for a clock
+        lift = (0.0 if flat else 0.045) * height + (rect.center[1] - field.center[1]) / scale
         x = right * 2 * scale / rect.width
         y = (up + lift * depth) * 2 * scale / rect.height
         return cls(np.array([x, y, np.zeros(4), depth]), rect, scale)

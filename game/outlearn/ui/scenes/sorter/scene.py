@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from outlearn.levels.sorter.world import (
+    AGENT_SIZE,
     ROOM_RADIUS,
     SLOT_ANGLE,
     SLOT_DIRECTIONS,
@@ -24,11 +25,15 @@ from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, Senses, color_of, thinned
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.theme import Color, faded, mixed
+from outlearn.ui.widgets.hud import playfield
 
-VIEW_SIZE, VIEW_MIDDLE = 57.0, 0.9  # the middle is raised, to keep the top tile clear of a clock
+VIEW_SIZE = 49.0
 WALL_RADIUS = 24.3  # its outer edge
 TILE_DEPTH = 3.9  # as drawn; only its face is solid
-ROBOT_SIZE = 1.7  # larger than it is, to be seen
+# The robot is drawn larger than it is, to be seen, and so much nearer the centre that its edge meets a tile
+# just when the real one does.
+ROBOT_SIZE = 3.2
+DRAWN_IN = (TILE_FACE_RADIUS - ROBOT_SIZE / 2) / (TILE_FACE_RADIUS - AGENT_SIZE / 2)
 TRAIL_TICKS = 44
 TAG_RADIUS = 13.5  # labels stay within it, clear of the numbers
 POINTER_REACH = 3.0  # from the robot, for full input
@@ -59,25 +64,31 @@ def _positions(states: State) -> Array:
     return np.stack([states["x"], states["y"]], 1)
 
 
+def _framing(rect: Rect) -> tuple[float, float, float]:
+    """Where the room's centre is in the layout, and the scale."""
+    field = playfield(rect)
+    return *field.center, field.fitting_scale(VIEW_SIZE, VIEW_SIZE)
+
+
 class SorterScene(Scene):
     def paint(self, painter: Painter, main: Figure, ghosts: Sequence[Figure]) -> None:
-        painter.fit(VIEW_SIZE, VIEW_SIZE, y=VIEW_MIDDLE)
-        paint_backdrop(painter, "sorter", _paint_arena)
+        painter.set_camera(*_framing(painter.rect))
+        paint_backdrop(painter, ("sorter", round(painter.camera.scale, 2)), _paint_arena)
         record = main.record
         count = f"{record['visited'].sum()} / {np.count_nonzero(record['numbers'])}"
-        painter.label(0, 0, count, 3.0, faded(WHITE, 0.28))
+        painter.label(0, -7.5, count, 3.0, faded(WHITE, 0.28))
         self._paint_tiles(painter, record)
         for figure in (*ghosts, main):
             opacity = 1.0 if figure is main else GHOST_OPACITY
-            x, y = figure.blend("x"), figure.blend("y")
-            trail = np.concatenate([_positions(figure.past[-TRAIL_TICKS:-1]), [(x, y)]])
+            x, y = DRAWN_IN * figure.blend("x"), DRAWN_IN * figure.blend("y")
+            trail = np.concatenate([DRAWN_IN * _positions(figure.past[-TRAIL_TICKS:-1]), [(x, y)]])
             share = np.linspace(0, 1, TRAIL_TICKS)[TRAIL_TICKS - len(trail) + 1 :]
             lasting = max(1 - 2 * self.since_end(figure), 0)
             strength = 0.5 * share * opacity
             painter.path(trail, color_of(figure), 0.1 + strength, opacity=strength * lasting)
             _paint_robot(painter, x, y, figure.blend("heading"), color_of(figure), opacity)
             inwards = TAG_RADIUS / max(math.hypot(x, y), TAG_RADIUS)
-            beside = ROBOT_SIZE if y < TAG_RADIUS - 2 * ROBOT_SIZE else -2 * ROBOT_SIZE
+            beside = 0.75 * ROBOT_SIZE if y < TAG_RADIUS - ROBOT_SIZE else -1.2 * ROBOT_SIZE
             self.tag(painter, x * inwards, y * inwards + beside, figure)
         self.particles.draw(painter)
 
@@ -122,8 +133,9 @@ class SorterScene(Scene):
 
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
         """Towards the pointer, from the robot."""
-        pointer = np.array(rect.from_center(x, y)) / rect.fitting_scale(VIEW_SIZE, VIEW_SIZE)
-        offset = pointer - (record["x"], record["y"] - VIEW_MIDDLE)
+        middle_x, middle_y, scale = _framing(rect)
+        pointer = np.array([x - middle_x, middle_y - y]) / scale
+        offset = pointer - DRAWN_IN * np.array([record["x"], record["y"]])
         return np.asarray(offset / max(math.hypot(*offset), POINTER_REACH))
 
     def paint_senses(self, painter: Painter, main: Figure, senses: Senses) -> None:
@@ -131,7 +143,7 @@ class SorterScene(Scene):
         if "attention" not in senses.outputs:
             return
         weights = np.where(main.record["numbers"] > 0, senses.outputs["attention"].mean(axis=0), 0)
-        x, y = main.blend("x"), main.blend("y")
+        x, y = DRAWN_IN * main.blend("x"), DRAWN_IN * main.blend("y")
         for slot in np.flatnonzero(weights >= LEAST_ATTENTION).tolist():
             weight, way = float(weights[slot]), SLOT_DIRECTIONS[slot]
             color = faded(ATTENTION, 0.3 + weight)
@@ -139,9 +151,9 @@ class SorterScene(Scene):
             painter.line(x, y, face_x, face_y, faded(color, 0.7), 0.08 + 0.6 * weight)
             halo = _tile(slot).inset(-0.5)
             painter.box(halo, color, radius=0.9, angle=-slot * SLOT_ANGLE, outline=0.15 + 0.35 * weight)
-            label_x, label_y = way * (WALL_RADIUS + 1.7)
-            painter.box(Rect.around(label_x, label_y, 3.4, 1.6), faded(DARK, 0.85), radius=1)
-            painter.label(label_x, label_y, f"{weight:.0%}", 1.15, ATTENTION)
+            label_x, label_y = way * (TILE_FACE_RADIUS - 2.6)
+            painter.box(Rect.around(label_x, label_y, 4.2, 2.1), faded(DARK, 0.85), radius=1)
+            painter.label(label_x, label_y, f"{weight:.0%}", 1.5, ATTENTION)
 
     def paint_trace(self, painter: Painter, figures: Sequence[Figure]) -> None:
         painter.fit(2 * WALL_RADIUS + 1, 2 * WALL_RADIUS + 1)
@@ -186,14 +198,16 @@ def _paint_arena(painter: Painter) -> None:
 
 def _paint_robot(painter: Painter, x: float, y: float, heading: float, color: Color, opacity: float) -> None:
     ahead_x, ahead_y = math.sin(heading), math.cos(heading)
+    size = ROBOT_SIZE
     if opacity == 1:
-        painter.disc(x, y, 1.5, faded(color, 0.4), blur=3.0)
-        beam = Rect.around(x + 3.2 * ahead_x, y + 3.2 * ahead_y, 2.2, 5.0)
+        painter.disc(x, y, 0.8 * size, faded(color, 0.4), blur=3.0)
+        beam = Rect.around(x + 1.2 * size * ahead_x, y + 1.2 * size * ahead_y, size, 5.0)
         painter.box(beam, faded(WHITE, 0), angle=-heading, fade_to=faded(WHITE, 0.3), radius=1.1, blur=1.2)
-        painter.box(Rect.around(x, y, ROBOT_SIZE + 0.6, ROBOT_SIZE - 0.3), DARK, radius=0.3, angle=-heading)
-    body, lit = Rect.around(x, y, ROBOT_SIZE, ROBOT_SIZE), mixed(color, WHITE, 0.3)
-    painter.box(body, faded(lit, opacity), radius=0.5, angle=-heading, fade_to=faded(color, opacity))
-    for side in (-0.38, 0.38):
-        eye_x, eye_y = x + 0.3 * ahead_x + side * ahead_y, y + 0.3 * ahead_y - side * ahead_x
-        painter.disc(eye_x, eye_y, 0.32, faded(WHITE, opacity))
-        painter.disc(eye_x + 0.1 * ahead_x, eye_y + 0.1 * ahead_y, 0.18, faded(DARK, opacity))
+        painter.box(Rect.around(x, y, size, size), DARK, radius=0.25 * size, angle=-heading)
+    body, lit = Rect.around(x, y, 0.84 * size, size), mixed(color, WHITE, 0.3)
+    painter.box(body, faded(lit, opacity), radius=0.3 * size, angle=-heading, fade_to=faded(color, opacity))
+    for side in (-0.2 * size, 0.2 * size):
+        eye_x, eye_y = x + 0.18 * size * ahead_x + side * ahead_y, y + 0.18 * size * ahead_y - side * ahead_x
+        painter.disc(eye_x, eye_y, 0.18 * size, faded(WHITE, opacity))
+        look = 0.06 * size
+        painter.disc(eye_x + look * ahead_x, eye_y + look * ahead_y, 0.1 * size, faded(DARK, opacity))

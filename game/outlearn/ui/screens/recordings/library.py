@@ -17,14 +17,16 @@ from outlearn.recordings.playback import find_obstacle, recorded_stage, verify_r
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
+from outlearn.ui.input import shortcuts
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.recordings.preview import Preview, result_color
 from outlearn.ui.screens.recordings.replay import ReplayScreen
-from outlearn.ui.screens.recordings.shown_recording import player_color, shown_name
-from outlearn.ui.widgets import Button, Choice, Column, Drawing, ScrollList
+from outlearn.ui.screens.recordings.shown_recording import physics_of, player_color
+from outlearn.ui.widgets import Button, Choice, Column, Drawing, Label, ScrollList
 from outlearn.ui.widgets.lists import Cell
 from outlearn.ui.window import GameWindow
+from outlearn.ui.words import counted, name_words, saved_words, stage_words
 
 
 class Unusable(NamedTuple):
@@ -35,17 +37,16 @@ class Unusable(NamedTuple):
 T = TypeVar("T")
 Row = Entry | Unusable
 ALL_COURSES: Course = "", ""
-MOST_NAMED = 4  # of the files just deleted
 CHECK_SECONDS = 0.01  # of each frame, while the damaged files are looked for
 COLUMNS = (
-    Column("Stage", 1.35),
-    Column("Player", 1.2),
-    Column("Result", 0.9),
-    Column("Score", 0.85, "right"),
+    Column("Stage", 1.85),
+    Column("Player", 0.95),
+    Column("Result", 0.8),
+    Column("Score", 0.9, "right"),
     Column("Recorded", 1.3, "right"),
 )
 # Changed physics takes the place of a row's date, which the card gives too.
-COLUMNS_WITH_PHYSICS = (*COLUMNS[:-1], Column("Recorded / physics", 1.6, "right"))
+COLUMNS_WITH_PHYSICS = (*COLUMNS[:-1], Column("When / physics", 1.35, "right"))
 RESULTS = {"": "Any result", "success": "Successes", "failure": "Failures", "damaged": "Damaged files"}
 NOT_DAMAGED = {
     "newer": "a newer Outlearn can play it",
@@ -66,7 +67,7 @@ class LibraryScreen(Screen):
         self._rows: list[Row] = []
         self._names: dict[Course, str] = {}
         self._unchecked: list[Entry] = []  # only their summaries have been read
-        left, right = CONTENT.split_left(-420)
+        left, right = CONTENT.split_left(-370)
         filters, table = left.split_top(theme.ROW_HEIGHT, 8)
         card, buttons = right.split_top(-(3 * theme.ROW_HEIGHT + 16), 8)
         self.table = self.add(ScrollList[Row](table, [], self._cells, COLUMNS, self._chose))
@@ -75,13 +76,13 @@ class LibraryScreen(Screen):
         self.course_filter = self._add_filter(
             left, ALL_COURSES, lambda course: self._names.get(course, "All stages")
         )
-        self.player_filter = self._add_filter(middle, "", lambda name: shown_name(name) or "All players")
+        self.player_filter = self._add_filter(middle, "", lambda name: name_words(name) or "All players")
         self.result_filter = self._add_filter(right, "", RESULTS.__getitem__)
         self.preview = self.add(Preview(card, window, self._check_now))
         first, second, third = buttons.rows(3)
         self._for_recordings = [
             self.add(Button(first, "Teach a clone", partial(self.teach, "clone"), primary=True)),
-            self.add(Button(second, "Clone, then improve with PPO", partial(self.teach, "demos"))),
+            self.add(Button(second, "Clone, then let it practise", partial(self.teach, "demos"))),
         ]
         self.add(Button(third, "Record more", self.record))
         self._listing_widgets = list(self.ui.widgets)
@@ -95,12 +96,16 @@ class LibraryScreen(Screen):
             self.window.push(ReplayScreen(self.window, self.preview.path))
 
     def verify(self) -> None:
+        """Name the file, for whoever wants to pass it on, and check it."""
         if path := self.preview.path:
             self.window.excuse_stall()
             verdict = verify_recording(path)
-            color = {"ok": theme.GOOD, "damaged": theme.BAD}.get(verdict.status, theme.YOU)
-            self.window.toast(verdict.message.replace(str(path), path.name), color)
             self._check_now(path)
+            message = f"Its file is {saved_words(path)}. {verdict.message.replace(str(path), 'It')}"
+            inside = self.open_dialog("About this recording", 760, 320)
+            words, row = inside.split_top(-theme.ROW_HEIGHT)
+            self.top_layer.add(Label(words, message, color=theme.MUTED, wrap=True))
+            self.add_answers([row.centered(200, row.height)], {"Close": None})
 
     def delete(self) -> None:
         if path := self.preview.path:
@@ -108,10 +113,10 @@ class LibraryScreen(Screen):
             shown = [row.path for row in self.table.items if _result(row) in RESULTS]
             if self._is_filtered() and len(shown) > 1:
                 answers[f"Delete all {len(shown):,} shown"] = partial(self._delete, shown)
-            warning = f"{path.name} will be gone for good."
+            warning = f"{self._description(self.table.selected)} will be gone for good."
             if isinstance(row := self.table.selected, Unusable) and row.why.status != "damaged":
                 warning += f" It is not damaged: {NOT_DAMAGED[row.why.status]}."
-            self.ask("Delete this file?", warning, answers)
+            self.ask("Delete this recording?", warning, answers)
 
     def teach(self, method: str) -> None:
         """With the chosen recording's physics, or cloning would leave that very recording out."""
@@ -147,7 +152,10 @@ class LibraryScreen(Screen):
         self._rows = [*listing.entries, *(Unusable(*each) for each in listing.skipped.items())]
         self._unchecked = listing.entries[::-1]
         summaries = [summary for row in self._rows if (summary := _summary(row))]
-        self._names = course_names(summaries)
+        self._names = {
+            course: stage_words(name) if name == course[0] else name
+            for course, name in course_names(summaries).items()
+        }
         with_physics = any(summary.physics or summary.retuned for summary in summaries)
         self.table.columns = COLUMNS_WITH_PHYSICS if with_physics else COLUMNS
         _offer(self.course_filter, sorted(self._names))
@@ -156,9 +164,13 @@ class LibraryScreen(Screen):
         for widget in self.ui.widgets:
             widget.visible = bool(self._rows) if widget in self._listing_widgets else not self._rows
         if self._rows:
-            verify, delete = (key.V, "Verify", self.verify), (key.DELETE, "Delete", self.delete)
-            delete_on_a_mac = key.BACKSPACE, "", self.delete
-            self.set_hints((key.ENTER, "Replay"), verify, delete, delete_on_a_mac, (key.ESCAPE, "Back"))
+            self.set_hints(
+                (key.ENTER, "Choose"),
+                (shortcuts.WATCH, "Watch", self.replay),
+                (shortcuts.MORE, "More about it", self.verify),
+                (shortcuts.DELETE, "Delete", self.delete),
+                (key.ESCAPE, "Back"),
+            )
         else:
             self.set_hints((key.ENTER, "Record"), (key.ESCAPE, "Back"))
         self._filter()
@@ -230,8 +242,8 @@ class LibraryScreen(Screen):
             color = theme.BAD if row.why.status == "damaged" else theme.MUTED
             return [(row.path.name, theme.MUTED), "", (row.why.status, color)]
         summary = row.summary
-        who = summary.who.replace(summary.player, shown_name(summary.player), 1)
-        physics = summary.physics_text
+        who = " + ".join(name_words(name) for name in (summary.player, summary.helped) if name)
+        physics = physics_of(summary)
         return [
             self._names[summary.course],
             (who, player_color(summary.player)),
@@ -239,6 +251,12 @@ class LibraryScreen(Screen):
             (summary.score_text, theme.TEXT if summary.success else theme.FAINT),
             (physics, theme.ACCENT) if physics else (summary.local_time, theme.MUTED),
         ]
+
+    def _description(self, row: Row | None) -> str:
+        if isinstance(row, Entry):
+            summary = row.summary
+            return f"The round of {self._names[summary.course]} from {summary.local_time}"
+        return row.path.name if row else ""
 
     def _chose(self, row: Row | None) -> None:
         self.preview.show(row.path if row else None)
@@ -251,9 +269,7 @@ class LibraryScreen(Screen):
                 delete_file(path)
         finally:
             self.on_show()
-        names = ", ".join(path.name for path in paths[:MOST_NAMED])
-        more = f" and {len(paths) - MOST_NAMED:,} more" if len(paths) > MOST_NAMED else ""
-        self.window.toast(f"Deleted {names}{more}.")
+        self.window.toast(f"Deleted {counted(len(paths), 'recording')}.")
 
     def _stage(self) -> Stage:
         """The chosen recording's stage, without the layout that its seed gave."""
@@ -288,7 +304,7 @@ def _tally(rows: list[Row]) -> str:
     seconds = sum(summary.seconds for summary in summaries)
     unusable = Counter(row.why.status for row in rows if isinstance(row, Unusable))
     parts = [
-        "1 episode" if len(summaries) == 1 else f"{len(summaries):,} episodes",
+        counted(len(summaries), "round"),
         f"{sum(summary.success for summary in summaries):,} successful",
         f"{seconds:.0f} s of play" if seconds < 120 else f"{seconds / 60:,.0f} minutes of play",
         *(f"{count:,} {status}" for status, count in unusable.items()),

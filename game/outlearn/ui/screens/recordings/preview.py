@@ -9,13 +9,14 @@ from outlearn.recordings.library import Summary
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.screens.recordings.shown_recording import ShownRecording
+from outlearn.ui.screens.recordings.shown_recording import ShownRecording, physics_of
 from outlearn.ui.widgets import Widget
 from outlearn.ui.window import GameWindow
+from outlearn.ui.words import name_words
 
 SETTLE_SECONDS = 0.12  # so that scrolling through the list loads nothing
 LINGER_SECONDS = 1.5
-PICTURE_HEIGHT = 228
+PICTURE_HEIGHT = 200
 
 
 class Preview(Widget):
@@ -85,12 +86,14 @@ def result_color(summary: Summary) -> theme.Color:
 def _facts(shown: ShownRecording) -> str:
     summary, recording = shown.summary, shown.playback.recording
     facts = [f"{summary.seconds:.1f} s", f"seed {summary.seed}", summary.local_time]
-    if summary.physics_text:
-        facts.append(summary.physics_text)
+    if physics := physics_of(summary):
+        facts.append(physics)
     if summary.helped:
-        facts.append(f"took over from {summary.helped} for {recording.in_control.mean():.0%} of it")
+        facts.append(
+            f"took over from {name_words(summary.helped)} for {recording.in_control.mean():.0%} of it"
+        )
     if summary.game_speed != 1:
         facts.append(f"played at {summary.game_speed:g}× speed")
     if any(each.shove for each in recording.setup.interventions):
         facts.append("shoved on the way")
-    return f"{' · '.join(facts)}\n{recording.path.name}"
+    return " · ".join(facts)

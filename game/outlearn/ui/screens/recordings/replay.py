@@ -9,13 +9,15 @@ from outlearn.sim import TICK_SECONDS
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL, Rect
+from outlearn.ui.input import shortcuts
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.recordings.action_lanes import ActionLanes, Playhead
-from outlearn.ui.screens.recordings.shown_recording import ShownRecording, shown_name
+from outlearn.ui.screens.recordings.shown_recording import ShownRecording, physics_of
 from outlearn.ui.widgets import Drawing, Label
 from outlearn.ui.widgets.hud import EDGE, Banner, Clock, Plate
 from outlearn.ui.window import GameWindow
+from outlearn.ui.words import name_words
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 JUMP_TICKS = 25
@@ -35,16 +37,16 @@ class ReplayScreen(Screen):
         self._inspector = Inspector(shown.scene, None)
 
         summary = shown.summary
-        details = f"Replay of {shown_name(summary.player)}"
+        details = f"Replay of {name_words(summary.player)}"
         if summary.helped:
-            details += f", taking over from {summary.helped}"
+            details += f", taking over from {name_words(summary.helped)}"
         details += f" · seed {summary.seed}"
         if summary.game_speed != 1:
             details += f" · played at {summary.game_speed:g}×"
         self.plate = self.add(Plate(shown.title, details))
-        self.plate.physics = summary.physics_text
-        self.clock, self.banner = self.add(Clock(VIEW)), self.add(Banner(VIEW))
-        self.clock.rect = self.clock.rect._replace(x=VIEW.right - EDGE - self.clock.rect.width)
+        self.plate.physics = physics_of(summary)
+        self.clock = self.add(Clock(VIEW))
+        self.banner = self.add(Banner(VIEW, self.clock))
         self.add(Drawing(DOCK, lambda painter: painter.box(DOCK, theme.INK)))
         self._button = self.add(Drawing(BUTTON, self._paint_button))
         self.playhead = self.add(Playhead(self.add(ActionLanes(LANES, shown)).track, self._scrub))
@@ -80,7 +82,9 @@ class ReplayScreen(Screen):
         self.inspecting = not self.inspecting
 
     def on_click(self, x: float, y: float, button: int) -> None:
-        if BUTTON.contains(x, y) or VIEW.contains(x, y):
+        if self.inspecting and VIEW.contains(x, y) and not self._inspector.scene_area(VIEW).contains(x, y):
+            self._inspector.turn_page(1)
+        elif BUTTON.contains(x, y) or VIEW.contains(x, y):
             self.toggle_pause()
 
     def on_release(self, x: float, y: float) -> None:
@@ -110,36 +114,31 @@ class ReplayScreen(Screen):
         outcome = playback.outcome
         self.playhead.share = self.shown.time / playback.length
         self.clock.visible = self.banner.visible = not self.inspecting
-        score = outcome.score if outcome else playback.states["score"][-1]
-        self.clock.text = playback.spec.score.format(score)
+        self.clock.show(playback.spec, playback.states[-1], outcome)
         self.banner.show("", outcome.sentence(playback.spec) if outcome else "")
         self._time.text = f"{playback.ticks * TICK_SECONDS:.2f} / {playback.length * TICK_SECONDS:.2f} s"
-        place = f"tick {playback.ticks} of {playback.length}"
+        place = f"step {playback.ticks} of {playback.length}"
         self._pace.text = f"{self.shown.speed:g}× speed" if self.playing else place
         self._button.refresh()
         self._list_keys()
 
     def _list_keys(self) -> None:
-        """Where two share a key, the later one has it."""
         binding, shown = self.window.binding, self.shown
-        slower, faster = partial(shown.change_speed, SPEEDS, -1), partial(shown.change_speed, SPEEDS, 1)
         self.set_hints(
-            (key.SPACE, "", self.toggle_pause),
-            (key.COMMA, "", partial(self.step, -1)),
-            (key.HOME, "", self.restart),
-            (key.END, "", partial(shown.seek, shown.playback.length)),
-            (key.ENTER, "Pause" if self.playing else "Play", self.toggle_pause),
+            (binding("pause"), "Pause" if self.playing else "Play", self.toggle_pause),
             ((key.LEFT, key.RIGHT), "Step" if shown.paused else "Skip"),
-            (binding("pause"), "", self.toggle_pause),
-            (binding("step"), "", partial(self.step, 1)),
-            (binding("slower"), "Slower", slower),
-            (binding("faster"), "Faster", faster),
-            (binding("inspector"), "Inspect", self.toggle_inspector),
-            (binding("restart"), "Restart", self.restart),
             (key.LEFT, "", partial(self.skip, -1)),
             (key.RIGHT, "", partial(self.skip, 1)),
-            (key.DOWN, "", slower),
-            (key.UP, "", faster),
+            (key.HOME, "", self.restart),
+            (key.END, "", partial(shown.seek, shown.playback.length)),
+            (shortcuts.SKIP, "", partial(shown.seek, shown.ticks + JUMP_TICKS)),
+            (shortcuts.STEP_BACK, "", partial(self.step, -1)),
+            (binding("step"), "", partial(self.step, 1)),
+            (binding("slower"), "Slower", partial(shown.change_speed, SPEEDS, -1)),
+            (binding("faster"), "Faster", partial(shown.change_speed, SPEEDS, 1)),
+            (binding("inspector"), "Inspect", self.toggle_inspector),
+            *(self._inspector.page_keys if self.inspecting else ()),
+            (binding("restart"), "Restart", self.restart),
             (key.ESCAPE, "Back"),
         )
 

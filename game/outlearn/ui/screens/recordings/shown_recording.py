@@ -6,10 +6,12 @@ from pathlib import Path
 from outlearn.levels import full_title
 from outlearn.players.names import PERSON
 from outlearn.recordings.format import load_recording
+from outlearn.recordings.library import Summary
 from outlearn.recordings.playback import Playback
 from outlearn.ui import theme
 from outlearn.ui.scenes import SceneOptions
 from outlearn.ui.scenes.runner import Participant, SceneRunner
+from outlearn.ui.words import capitalized, name_words, physics_words, stage_spec
 
 
 class ShownRecording(SceneRunner):
@@ -31,12 +33,18 @@ class ShownRecording(SceneRunner):
     def _name_player(self) -> None:
         theirs = self.playback.recording.in_control[max(self.ticks - 1, 0)]
         name = self.summary.player if theirs else self.summary.helped or ""
-        label = shown_name(name) if self._labelled else ""
+        label = name_words(name) if self._labelled else ""
         self.participants = [Participant(self.playback, label, player_color(name))]
 
 
-def shown_name(player: str) -> str:
-    return "you" if player == PERSON else player
+def physics_of(summary: Summary) -> str:
+    """Empty for the stage's own physics."""
+    if not (summary.physics or summary.retuned):
+        return ""
+    phrases = [physics_words(stage_spec(summary.stage), summary.physics)] if summary.physics else []
+    if summary.retuned:
+        phrases.append("physics changed midway")
+    return capitalized(", ".join(phrases))
 
 
 def player_color(player: str) -> theme.Color:

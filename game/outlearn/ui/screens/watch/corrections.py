@@ -37,7 +37,7 @@ class WatchedModel:
             text = outcome_text(attempt.spec.score, outcome)
             tint = theme.GOOD if outcome.success else theme.BAD
         else:
-            text = f"{self.successes} of {self.rounds}" if self.rounds else ""
+            text = f"finished {self.successes} of {self.rounds}" if self.rounds else ""
             tint = theme.MUTED
         return Standing(self.player.name, self.color, round(attempt.states["progress"][-1], 2), text, tint)
 
@@ -65,7 +65,7 @@ def offer_to_keep(
 
     if corrected:
         seconds = sum(sum(watched.in_control) for watched in corrected) * TICK_SECONDS
-        message = f"You steered for {seconds:.1f} s. Kept as a demonstration, that can teach a clone."
+        message = f"You steered for {seconds:.1f} s. If you keep that, an agent can learn from it."
         screen.ask("Keep your corrections?", message, {"Keep": keep, "Discard": carry_on})
     else:
         carry_on()

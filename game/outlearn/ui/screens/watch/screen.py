@@ -12,10 +12,11 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.players import strongest
 from outlearn.runs.models import load_players
-from outlearn.sim import Array, Attempt, Parameter, parameters_text
+from outlearn.sim import Array, Attempt, Parameter
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL, Rect
+from outlearn.ui.input import shortcuts
 from outlearn.ui.input.keys import key_name
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.scenes.runner import Participant
@@ -26,6 +27,7 @@ from outlearn.ui.widgets import Button, Choice, Drawing, Hint, Label, Toggle
 from outlearn.ui.widgets.parameter_sliders import setting_slider
 from outlearn.ui.window import GameWindow
 from outlearn.ui.window.page import Shortcut
+from outlearn.ui.words import physics_words
 
 MAX_MODELS = len(theme.GHOSTS)
 LINGER_SECONDS = 2.0
@@ -97,6 +99,7 @@ class WatchScreen(ArenaScreen):
         self.inspector = Inspector(self.scene, watched.player)
         self._show_models()
         self.scene.reset()
+        self._list_keys()
 
     def toggle_inspector(self) -> None:
         self.inspecting = not self.inspecting
@@ -114,8 +117,9 @@ class WatchScreen(ArenaScreen):
         self.notes.visible = self.view == FULL
         self.standings.visible = not self.inspecting
         self.clock.visible = not (self.panel_open and self.inspecting)
-        if self.view != FULL:
-            self.plate.rect = self.plate.rect._replace(width=310)
+        self.banner.visible = not self.panel_open
+        if self.view != FULL and self.clock.visible:
+            self.plate.rect = self.plate.rect._replace(width=self.clock.rect.x - self.plate.rect.x - 8)
         if self.panel_open:
             self._add_panel()
             self.ui.focus = self.ui.controls[place]
@@ -125,21 +129,23 @@ class WatchScreen(ArenaScreen):
     def _list_keys(self) -> None:
         """With the scene narrowed, the bar has room for fewer of them."""
         binding, is_roomy = self.window.binding, self.view == FULL
+        is_cramped = self.panel_open and self.inspecting
         hints: list[Hint | Shortcut] = [
             (binding("pause"), "Pause", self.runner.toggle_pause),
-            (binding("step"), "Step", self.runner.step),
-            (binding("slower"), "Slower", partial(self.change_speed, -1)),
-            (binding("faster"), "Faster", partial(self.change_speed, 1)),
-            (binding("shove"), "Shove", self.shove),
+            (binding("step"), "Step" if is_roomy else "", self.runner.step),
+            (binding("slower"), "" if is_cramped else "Slower", partial(self.change_speed, -1)),
+            (binding("faster"), "" if is_cramped else "Faster", partial(self.change_speed, 1)),
+            (binding("shove"), "" if self.inspecting else "Shove", self.shove),
             (binding("inspector"), "Inspect", self.toggle_inspector),
+            *(self.inspector.page_keys if self.inspecting else ()),
+            # The pad has no button left for those after this one, but the panel offers them.
+            (shortcuts.MORE, "" if self.panel_open else "More", self.toggle_panel),
             (binding("restart"), "Restart" if is_roomy else "", self.restart),
             (binding("new_round"), "", self.new_round),
         ]
         if is_roomy:
             hints.insert(0, (self.steering.hints[0][0], "Take over"))
-        if not self.panel_open:
-            hints.append((key.ENTER, "Physics and more" if is_roomy else "More", self.toggle_panel))
-        self.set_hints(*hints, (key.ESCAPE, "Close" if self.panel_open else "Back"))
+        self.set_hints(*hints, (key.ESCAPE, "Back"))
 
     def _add_panel(self) -> None:
         """Every control there is, for arrows, mouse or pad."""
@@ -157,7 +163,7 @@ class WatchScreen(ArenaScreen):
         self.add(Toggle(next(rows), "Look inside", self.inspecting, lambda _: self.toggle_inspector()))
         actions = {"Pause": runner.toggle_pause, "Step": runner.step, "Shove": self.shove}
         self.ui.add_buttons(next(rows).columns(3, 2), actions)
-        self.ui.add_buttons(next(rows).columns(2, 2), {"Restart": self.restart, "New seed": self.new_round})
+        self.ui.add_buttons(next(rows).columns(2, 2), {"Restart": self.restart, "New round": self.new_round})
 
         self.add(Label(next(rows).moved(0, 6), "Physics", theme.HEADING))
         for setting in settings:
@@ -180,6 +186,11 @@ class WatchScreen(ArenaScreen):
             self.toggle_panel()
         else:
             self._after_corrections(self.window.pop)
+
+    def on_click(self, x: float, y: float, button: int) -> None:
+        if self._area.contains(x, y) and not self.view.contains(x, y):
+            self.inspector.turn_page(1)
+        super().on_click(x, y, button)
 
     def on_interrupt(self) -> None:
         # Watching carries on in the background, unless the person has a hand in this round.
@@ -253,10 +264,14 @@ class WatchScreen(ArenaScreen):
     def _report(self) -> None:
         spec, attempt = self.stage.spec, self.followed.attempt
         detail = f"Seed {self.seed} · {self.runner.speed:g}× speed"
+        physics = physics_words(spec, spec.changed_settings(self.parameters))
+        if self.view == FULL:
+            self.plate.physics = physics
+        elif physics:  # a narrow scene has no room beside it for the list
+            detail = physics
         self.plate.detail = f"{detail} · paused" if self.runner.paused else detail
-        self.plate.physics = parameters_text(self.stage.spec.changed_settings(self.parameters))
-        self.clock.text = spec.score.format(attempt.states["score"][-1])
-        rows = [watched.standing() for watched in self.models]
+        self.clock.show(spec, attempt.states[-1])
+        rows = [watched.standing() for watched in (self.models if self.view == FULL else [self.followed])]
         if rows != self.standings.rows:
             self.standings.rows = rows
         self.banner.show("", attempt.outcome.sentence(spec) if attempt.outcome else "")
