@@ -57,6 +57,7 @@ def test_a_walk_visits_states_in_stationary_shares_and_filters_all_its_clues():
     for _ in range(5000):
         sample.step()
         clues.append(sample.clues[-1])
-    np.testing.assert_allclose(sample.visits / 5001, markov.stationary(WEATHER.start, matrix), atol=0.04)
+    shares = markov.normalised(markov.stationary(WEATHER.start, matrix))
+    np.testing.assert_allclose(sample.visits / 5001, shares, atol=0.04)
     whole = markov.forward_filter(WEATHER.start, matrix, WEATHER.emissions, clues)
     np.testing.assert_allclose(sample.beliefs(), whole[-STEPS_KEPT:])

@@ -54,6 +54,12 @@ class Grid:
         return cls(len(rows[0]), tuple(Tile(mark) for row in rows for mark in row))
 
     @property
+    def picture(self) -> str:
+        """What `drawn` takes."""
+        marks = "".join(tile.value for tile in self.tiles)
+        return " ".join(marks[first : first + self.width] for first in range(0, len(marks), self.width))
+
+    @property
     def height(self) -> int:
         return len(self.tiles) // self.width
 

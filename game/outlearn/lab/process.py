@@ -10,22 +10,29 @@ from outlearn.sim.markov import Array, Solution
 
 STATE_COUNTS = range(2, 6)
 STEPS_KEPT = 30
+MOST_AMOUNT = 10.0  # of a start, a reward or a cost
+MOST_DISCOUNT = 0.99
 
 
 @dataclass(eq=False)
 class Process:
     """A chain, and all that can be added to it. The plain chain always takes the first action."""
 
+    name: str  # under which the person's own version of it is stored
     title: str
     states: tuple[str, ...]
     matrices: Array  # [action, state, next state]
     start: Array  # any amounts: they need not sum to 1
+    unit: str  # what those amounts count
     rewards: Array  # for each step spent in a state
     actions: tuple[str, str]
     cost: float  # of taking the second action
     clue: str  # what may be seen of a hidden state
     clue_chances: Array
     discount: float = 0.9
+
+    def copy(self) -> "Process":
+        return self.resized(len(self.states))
 
     def resized(self, count: int) -> "Process":
         """A copy with `count` states. A new one leads only to itself; a lost one's chances are shared out."""
@@ -93,10 +100,12 @@ class Sample:
 
 
 TWO_STATES = Process(
+    "town",
     "Town and country",
     ("Town", "Country"),
     matrices=np.array([[[0.7, 0.3], [0.2, 0.8]], [[0.9, 0.1], [0.7, 0.3]]]),
     start=np.array([1.0, 0.5]),
+    unit="million people",
     rewards=np.array([1.0, 0.0]),
     actions=("Drift", "Job hunt"),
     cost=0.5,
@@ -104,6 +113,7 @@ TWO_STATES = Process(
     clue_chances=np.array([0.8, 0.15]),
 )
 WEATHER = Process(
+    "weather",
     "Weather",
     ("Rain", "Sun", "Cloud"),
     matrices=np.array(
@@ -112,7 +122,8 @@ WEATHER = Process(
             [[0.2, 0.5, 0.3], [0.05, 0.8, 0.15], [0.15, 0.45, 0.4]],
         ]
     ),
-    start=np.array([1.0, 0.0, 0.0]),
+    start=np.array([10.0, 0.0, 0.0]),
+    unit="cities",
     rewards=np.array([-1.0, 2.0, 0.0]),
     actions=("Stay", "Travel"),
     cost=2.0,
@@ -120,6 +131,7 @@ WEATHER = Process(
     clue_chances=np.array([0.9, 0.05, 0.4]),
 )
 MACHINE = Process(
+    "machine",
     "A machine wears out",
     ("New", "Used", "Worn", "Broken"),
     matrices=np.array(
@@ -128,7 +140,8 @@ MACHINE = Process(
             [[1, 0, 0, 0], [0.9, 0.1, 0, 0], [0.8, 0.2, 0, 0], [0.6, 0, 0, 0.4]],
         ]
     ),
-    start=np.array([1.0, 0.0, 0.0, 0.0]),
+    start=np.array([10.0, 0.0, 0.0, 0.0]),
+    unit="machines",
     rewards=np.array([3.0, 2.5, 1.0, 0.0]),
     actions=("Run", "Repair"),
     cost=4.0,

@@ -8,6 +8,7 @@ from outlearn.lab.learners import Algorithm, Learner, LearnerSettings, Ties
 
 @dataclass(frozen=True)
 class Story:
+    name: str  # under which the person's own board for it is stored
     title: str
     gist: str
     watch: str  # two sentences on what to watch for
@@ -62,8 +63,9 @@ WANDERING = LearnerSettings(exploration=0.3, discount=0.99, move_limit=2000)
 WARY = LearnerSettings(exploration=0.05, discount=0.99, ties=Ties.FIRST, move_limit=100)
 
 NO_HURRY = Story(
+    "no-hurry",
     "No reason to hurry",
-    "No rewards at all",
+    "No rewards, so no learning",
     "Every reward is zero, so no value ever changes, and its choices are as aimless as its 30% of random "
     "moves. It stumbles on the exit again and again, and never gets any quicker.",
     ROOMS,
@@ -72,16 +74,18 @@ NO_HURRY = Story(
     budget=200,
 )
 SHORTEST_WAY = Story(
+    "step-cost",
     "Every step costs",
-    "A step cost",
-    "Each move now costs a little, and the exit still pays nothing: it merely stops the bill. "
-    "Watch the arrows line up, from the exit backwards, along the shortest way.",
+    "It learns the shortest way",
+    "Each move costs a little, and only reaching the flag stops the bill. "
+    "Watch the arrows line up, from the flag backwards, along the shortest way.",
     ROOMS,
     Rewards(step=-0.1),
     WANDERING,
     budget=300,
 )
 GIVING_UP = Story(
+    "giving-up",
     "Giving up",
     "A step cost and traps",
     "The long walk to the exit costs more than its prize and a trap's penalty together. "
@@ -92,6 +96,7 @@ GIVING_UP = Story(
     budget=400,
 )
 LOITERING = Story(
+    "loitering",
     "Playing it safe",
     "Traps, no step cost",
     "Traps hurt and waiting is free, so nothing pushes it to go and find the prize. "
@@ -102,6 +107,7 @@ LOITERING = Story(
     budget=400,
 )
 CURIOSITY = Story(
+    "curiosity",
     "Curiosity pays",
     "A bonus for new cells",
     "A bonus for each cell new to the episode refunds most of the step cost, so it explores, "
@@ -112,6 +118,7 @@ CURIOSITY = Story(
     budget=400,
 )
 CLIFF_EDGE = Story(
+    "cliff",
     "The cliff edge",
     "Q-learning against SARSA",
     "Q-learning learns the path along the edge, and its random moves keep pushing it over. "
@@ -122,6 +129,7 @@ CLIFF_EDGE = Story(
     budget=500,
 )
 DAYDREAMS = Story(
+    "daydreams",
     "Learning by daydream",
     "Dyna-Q plans ahead",
     "After each real move, Dyna-Q replays ten remembered ones, so the prize spreads back in a few episodes. "
@@ -132,4 +140,4 @@ DAYDREAMS = Story(
     budget=10,
 )
 
-STORIES = (NO_HURRY, SHORTEST_WAY, GIVING_UP, LOITERING, CURIOSITY, CLIFF_EDGE, DAYDREAMS)
+STORIES = (SHORTEST_WAY, NO_HURRY, GIVING_UP, LOITERING, CURIOSITY, CLIFF_EDGE, DAYDREAMS)

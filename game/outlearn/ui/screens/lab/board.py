@@ -13,7 +13,7 @@ from outlearn.sim.markov import Array, Solution
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.theme import Color, Style, faded, mixed
+from outlearn.ui.theme import Color, faded, mixed
 from outlearn.ui.widgets import Drawing, Layer, Widget
 from outlearn.ui.widgets.marks import paint_open_arrow
 
@@ -23,7 +23,8 @@ GLIDE_RATE = 22.0  # per second, at which a walker closes on its cell
 SHADES = 16
 EXACT = theme.VIOLET
 FLOOR, WALL = theme.RAISED, (96, 110, 156)
-TINY = Style(11, str(theme.BOLD_FONT))
+# Of a cell's side. Its numbers are part of the picture, and keep their size at any text size.
+VALUE_SIZE, WEDGE_VALUE_SIZE = 0.23, 0.19
 
 # By action: left, up, down, right.
 WEDGES = (
@@ -38,8 +39,8 @@ FLAG = ((0, 0), (1, 0.28), (0.13, 0.58), (0.13, 1), (0, 1))
 
 
 class BoardView(Enum):
-    ACTION_VALUES = "Action values"
-    POLICY = "Policy"
+    POLICY = "Best moves"
+    ACTION_VALUES = "All four values"
     VISITS = "Visits"
 
 
@@ -97,7 +98,7 @@ class Cell(Widget):
             across, down = OFFSETS[action]
             tip = rect.centered(14 - 6 * abs(across), 14 - 6 * abs(down))
             # Off centre, to keep clear of the numbers.
-            out, aside = size / 2 - 3, size / 4 if len(look.shades) > 1 else 0
+            out, aside = size / 2 - 3, 0.36 * size if down or len(look.shades) > 1 else 0
             tip = tip.moved(across * out + down * aside, down * out - across * aside)
             painter.icon(tip, TIPS[action], EXACT)
 
@@ -106,25 +107,31 @@ class Cell(Widget):
         for action, (across, down) in enumerate(OFFSETS):
             half = rect.centered(size / (1 + abs(across)), size / (1 + abs(down)))
             painter.icon(half.moved(across * size / 4, down * size / 4), WEDGES[action], self._tint(action))
+        # There is no room for an arrow among four numbers, so the best of them is lit instead.
         for action, (across, down) in enumerate(OFFSETS):
-            if look.numbers[action] != "0":
-                color = theme.WHITE if action == look.arrow else mixed(self._tint(action), theme.WHITE, 0.62)
-                place = rect.moved(across * 0.3 * size, down * 0.33 * size)
-                painter.text(place, look.numbers[action], TINY, color, "center")
-        if look.arrow is not None:
-            painter.icon(rect.centered(11, 11), TIPS[look.arrow], theme.WHITE)
+            x, y = rect.moved(across * 0.26 * size, down * 0.33 * size).center
+            is_best = action == look.arrow
+            if is_best:
+                painter.box(Rect.around(x, y, 0.46 * size, 0.25 * size), theme.TEXT, 4)
+            if is_best or look.numbers[action] != "0":
+                color = theme.INK if is_best else mixed(self._tint(action), theme.WHITE, 0.62)
+                painter.label(x, y, look.numbers[action], WEDGE_VALUE_SIZE * size, color)
 
     def _paint_whole(self, painter: Painter) -> None:
         look, rect, size = self.look, self.rect, self.rect.width
         painter.box(rect, self._tint(0) if look.shades else FLOOR, 6)
+        (x, y), has_exact = rect.center, bool(look.exact_number)
         if look.arrow is not None:
-            reach = complex(*OFFSETS[look.arrow]) * size / 6
-            paint_open_arrow(painter, complex(*rect.center), reach, 0.75, theme.TEXT, size / 18)
+            reach = complex(*OFFSETS[look.arrow]) * size / 6.5
+            lowered = 0.1 * size if look.numbers and not has_exact else 0
+            paint_open_arrow(painter, complex(x, y + lowered), reach, 0.75, theme.TEXT, size / 18)
         if look.heat:
             painter.text(rect, look.numbers[0], theme.SMALL, theme.WHITE, "center")
         elif look.numbers:
-            painter.text(rect.inset(4, 0).moved(0, -0.36 * size), look.numbers[0], TINY, theme.TEXT)
-            painter.text(rect.inset(4, 0).moved(0, 0.36 * size), look.exact_number, TINY, EXACT, "right")
+            painter.label(x, y - 0.31 * size, look.numbers[0], VALUE_SIZE * size, theme.TEXT)
+            painter.label(
+                x, y + 0.32 * size, look.exact_number, VALUE_SIZE * size, mixed(EXACT, theme.WHITE, 0.4)
+            )
 
     def _tint(self, index: int) -> Color:
         shade = self.look.shades[index] / SHADES

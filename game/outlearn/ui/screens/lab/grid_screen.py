@@ -15,12 +15,15 @@ from outlearn.lab.stories import STORIES, Story
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics.layout import CONTENT, HEADER, Rect
-from outlearn.ui.screens.base import Screen
+from outlearn.ui.input import shortcuts
+from outlearn.ui.input.steering import steered_arrow
 from outlearn.ui.screens.lab import readouts
 from outlearn.ui.screens.lab.board import BoardView, GridBoard
 from outlearn.ui.screens.lab.grid_brush import ARROW_ACTIONS, GridBrush
+from outlearn.ui.screens.lab.saving_screen import SavingScreen
 from outlearn.ui.widgets import Choice, Drawing, Label, LineChart, Panel, Slider, Toggle
 from outlearn.ui.window import GameWindow
+from outlearn.ui.window.page import Shortcut
 
 BOARD_WIDTH, BOARD_HEIGHT = 660, 462
 FIRST_SPEED = SPEEDS[2]
@@ -40,7 +43,11 @@ SLIDERS = (
 name_of = attrgetter("value")
 
 
-class GridScreen(Screen):
+def _brush_name(tile: Tile) -> str:
+    return f"Paint: {tile.name.lower()}"
+
+
+class GridScreen(SavingScreen):
     def __init__(self, window: GameWindow, story: Story) -> None:
         super().__init__(window, "Grid world")
         self._frames = 0
@@ -53,12 +60,13 @@ class GridScreen(Screen):
 
     def _open(self, story: Story) -> None:
         self.seed = 0
-        self.story, self.pace = story, Pace(story.learner(self.seed), FIRST_SPEED)
+        learner = Learner(self.work.board(story), story.rewards, story.settings, self.seed)
+        self.story, self.pace = story, Pace(learner, FIRST_SPEED)
         self.ui.clear()
         left, right = CONTENT.split_left(BOARD_WIDTH)
         board, notes = left.split_top(BOARD_HEIGHT, 8)
         picker = Rect(right.x + right.width / 2 - 60, HEADER.y + 14, right.width / 2 + 60, 36)
-        self._picker = self.add(Choice(picker, "", STORIES, story, self._pick, attrgetter("title")))
+        self.add(Choice(picker, "", STORIES, story, self._open, attrgetter("title")))
         watch, terms = self.add(Panel(notes)).rect.inset(14, 7).split_top(-16, 0)
         self.add(Label(watch, story.watch, theme.SMALL, wrap=True))
         self._terms = self.add(Label(terms, "", theme.CAPTION, theme.FAINT))
@@ -73,7 +81,7 @@ class GridScreen(Screen):
         line, room = room.split_top(30, 6)
         figures = self.add(Drawing(tally, lambda painter: readouts.paint_tally(painter, tally, self.learner)))
         left, right = charts.columns(2, 6)
-        returns = self.add(LineChart(left, "Return", empty="No episode yet"))
+        returns = self.add(LineChart(left, "Total reward", empty="No episode yet"))
         moves = self.add(LineChart(right, "Moves", empty="No episode yet"))
         self._renewals: tuple[Callable[[], object], ...] = (
             figures.refresh,
@@ -89,28 +97,20 @@ class GridScreen(Screen):
         rows, settings = room.rows(3 + len(SLIDERS), 3), self.learner.settings
         (method, speed), (ties, view), (brush, exact) = (row.columns(2, 3) for row in rows[:3])
         self._speed = self.add(Choice(speed, "", SPEEDS, FIRST_SPEED, self._set_speed, attrgetter("name")))
-        self._view = self.add(Choice(view, "", [*BoardView], BoardView.ACTION_VALUES, self._renew, name_of))
+        self._view = self.add(Choice(view, "", [*BoardView], BoardView.POLICY, self._renew, name_of))
         self._exact = self.add(Toggle(exact, "Exact answer", value=False, on_change=self._renew))
         self.add(Choice(method, "", [*Algorithm], settings.method, self._set_method, name_of))
         set_ties = partial(self._tune, "settings", "ties")
         self.add(Choice(ties, "", [*Ties], settings.ties, set_ties, lambda way: f"Ties {way.value}"))
-        self.add(Choice(brush, "", BRUSHES, Tile.WALL, self._set_brush, lambda t: f"Paint: {t.name.lower()}"))
+        self._brush = self.add(Choice(brush, "", BRUSHES, Tile.WALL, self._set_brush, _brush_name))
         for row, (part, field, label, low, high, step) in zip(rows[3:], SLIDERS, strict=True):
             value, change = getattr(getattr(self.learner, part), field), partial(self._tune, part, field)
             self.add(Slider(row, label, low, high, value, change, step, readouts.signed))
 
-    def _pick(self, story: Story) -> None:
-        self._picker.value = self.story
-        self._leave_board(partial(self._open, story))
-
-    def on_back(self) -> None:
-        self._leave_board(self.window.pop)
-
-    def _leave_board(self, leave: Callable[[], object]) -> None:
-        if self.learner.grid == self.story.grid:
-            leave()
-        else:
-            self.confirm("Leave your board?", "What you have painted is not kept.", "Leave", leave)
+    def _change_speed(self, way: int) -> None:
+        place = SPEEDS.index(self.pace.speed) + way
+        if 0 <= place < len(SPEEDS):
+            self.pace.speed = self._speed.value = SPEEDS[place]
 
     def _set_speed(self, speed: Speed) -> None:
         self.pace.speed = speed
@@ -127,9 +127,16 @@ class GridScreen(Screen):
         self._change(self.learner.grid)
 
     def _change(self, grid: Grid) -> None:
+        if grid != self.learner.grid:
+            self.work.keep_board(self.story, grid)
+            self.save_soon()
         self.learner.change(grid, self.learner.rewards, self.learner.settings)
         self.pace.last = None
         self._set_walking(walking=self.board.walk is not None)
+
+    def _offer_undo(self) -> None:
+        message = "The story's own board comes back, and yours is gone for good."
+        self.confirm("Undo all your painting?", message, "Undo", partial(self._change, self.story.grid))
 
     def _forget(self, seed: int) -> None:
         old, self.seed = self.learner, seed
@@ -154,6 +161,7 @@ class GridScreen(Screen):
             f"Budget {self.story.budget} episodes of up to {settings.move_limit:,} moves  ·  "
             f"ties {settings.ties.value}  ·  seed {self.seed}"
         )
+        self.set_title(self.title, "" if learner.grid == self.story.grid else "Your own board")
         for renew in self._renewals:
             renew()
         self._show_hints()
@@ -172,6 +180,7 @@ class GridScreen(Screen):
             self.line.text = readouts.policy_line(self.learner)
 
     def update(self, seconds: float) -> None:
+        super().update(seconds)
         if not self.board.walk:
             self.pace.advance(seconds)
         self.board.update(seconds)
@@ -182,23 +191,30 @@ class GridScreen(Screen):
         self._show_hints()
 
     def _show_hints(self) -> None:
+        binding = self.window.binding
         walk, watch = partial(self._set_walking, walking=True), partial(self._set_walking, walking=False)
         if self.board.walk:
             self.set_hints(
                 (tuple(ARROW_ACTIONS), "Walk"),
-                (key.R, "Start again", walk),
-                (key.W, "Back to the learner", watch),
+                (binding("restart"), "Restart", walk),
+                (shortcuts.WATCH, "Watch the learner", watch),
                 (key.ESCAPE, "Back", watch),
             )
             return
+        grid, goal = self.learner.grid, self._next_goal()
+        undo: Shortcut = (shortcuts.UNDO, "Undo painting", self._offer_undo)
         self.set_hints(
-            (key.SPACE, "Pause" if self.pace.running else "Learn", self.pace.toggle),
-            (key.N, "One move", self.pace.step),
-            (key.B, f"Skip to episode {self._next_goal():,}", lambda: self.pace.hurry_to(self._next_goal())),
-            (key.R, "Forget all", lambda: self._forget(self.seed + 1)),
-            (key.W, "Walk it yourself", walk),
-            (key.C, "Clear the board", lambda: self._change(self.learner.grid.cleared())),
-            (key.ENTER, "Paint"),
+            (binding("pause"), "Pause" if self.pace.running else "Play", self.pace.toggle),
+            (binding("step"), "Step", self.pace.step),
+            (shortcuts.SKIP, f"Skip to {goal:,}", partial(self.pace.hurry_to, goal)),
+            (binding("slower"), "", partial(self._change_speed, -1)),
+            (binding("faster"), "", partial(self._change_speed, 1)),
+            (binding("restart"), "", partial(self._forget, self.seed)),
+            (binding("new_round"), "Start afresh", partial(self._forget, self.seed + 1)),
+            (shortcuts.PLAY, "Walk it", walk),
+            (shortcuts.TOOL, "", partial(self._brush.turn, 1)),
+            (shortcuts.DELETE, "Clear", lambda: self._change(self.learner.grid.cleared())),
+            undo if grid != self.story.grid else (key.ENTER, "Paint"),
             (key.ESCAPE, "Back"),
         )
 
@@ -206,8 +222,9 @@ class GridScreen(Screen):
         return (self.learner.episodes // self.story.budget + 1) * self.story.budget
 
     def press(self, symbol: int, modifiers: int = 0) -> None:
-        if self.board.walk and symbol in ARROW_ACTIONS:
-            self._walk(self.board.walk, ARROW_ACTIONS[symbol])
+        action = ARROW_ACTIONS.get(steered_arrow(self.window, symbol))
+        if self.board.walk and action is not None and not self.dialog:
+            self._walk(self.board.walk, action)
         else:
             super().press(symbol, modifiers)
 

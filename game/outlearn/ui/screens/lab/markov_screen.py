@@ -9,24 +9,28 @@ from typing import NamedTuple
 import numpy as np
 from arcade import key
 
-from outlearn.lab.process import EXAMPLES, STATE_COUNTS, Process, Sample
+from outlearn.lab.process import EXAMPLES, MOST_AMOUNT, MOST_DISCOUNT, STATE_COUNTS, Process, Sample
 from outlearn.sim import markov
 from outlearn.sim.markov import Array
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, HEADER, Rect
-from outlearn.ui.screens.base import Screen
+from outlearn.ui.input import shortcuts
+from outlearn.ui.input.keys import key_name
 from outlearn.ui.screens.lab import timeline
 from outlearn.ui.screens.lab.graph import STATE_COLORS, STEP_SECONDS, ChainGraph
 from outlearn.ui.screens.lab.number_cell import NumberCell
 from outlearn.ui.screens.lab.readouts import signed
+from outlearn.ui.screens.lab.saving_screen import SavingScreen
 from outlearn.ui.widgets import Choice, Drawing, Label, LineChart, Panel, Series, Slider, Toggle
 from outlearn.ui.window import GameWindow
+from outlearn.ui.window.page import Shortcut
 
 MANY_STEPS, STEPS_PER_FRAME = 1000, 100
 MOST_STEPS = 30
 NO_RESULTS = "Every row must sum to 1 first"
-CHANCE, AMOUNT, REWARD = (0.0, 1.0, 0.05), (0.0, 10.0, 0.1), (-10.0, 10.0, 0.5)  # lowest, highest, step
+# The lowest, the highest and the step.
+CHANCE, AMOUNT, REWARD = (0.0, 1.0, 0.05), (0.0, MOST_AMOUNT, 0.1), (-MOST_AMOUNT, MOST_AMOUNT, 0.5)
 
 TOP, BOTTOM = CONTENT.split_top(384, 10)
 GRAPH, SIDE = TOP.split_left(510, 10)
@@ -43,8 +47,8 @@ class Topic(Enum):
 
 
 EXPLANATIONS = {
-    Topic.CHAIN: "Each row gives the chances of the next state. Multiply the start by the matrix once for "
-    "each step, and it settles on the stationary vector.",
+    Topic.CHAIN: "Each row gives the chances of the next state. Step after step, the amounts in the "
+    "states settle.",
     Topic.REWARDS: "Each step pays its state's reward. A state's value is the sum that you can expect from "
     "there on, with each later reward discounted once more.",
     Topic.DECISIONS: "Each action has its own matrix. Value iteration finds what each is worth in each "
@@ -60,10 +64,21 @@ class MatrixColumn(NamedTuple):
     best: Array | None = None  # the rows to pick out
 
 
-class MarkovScreen(Screen):
+def _long_run_sentence(process: Process, settled: Array) -> str:
+    state, total = int(settled.argmax()), settled.sum()
+    if not total:
+        return EXPLANATIONS[Topic.CHAIN]
+    return (
+        f"Each row gives the chances of the next state. In the long run, {signed(settled[state])} of the "
+        f"{round(total, 2):g} {process.unit} ({settled[state] / total:.0%}) are in {process.states[state]}: "
+        "the chain is then stationary."
+    )
+
+
+class MarkovScreen(SavingScreen):
     def __init__(self, window: GameWindow, topic: Topic, example: Process) -> None:
         super().__init__(window, "Markov lab")
-        self.topic, self.example, self.process = topic, example, example.resized(len(example.states))
+        self.topic, self.example, self.process = topic, example, self.work.process(example)
         self.steps, self.action = 1, 0
         self.walking, self.revealed = True, False
         self._seed, self._clock, self._steps_owed = 0, 0.0, 0
@@ -98,7 +113,9 @@ class MarkovScreen(Screen):
         hidden = self.topic is Topic.HIDDEN
         self.add(Panel(BOTTOM if hidden else STRIP))
         self._timeline = self.add(Drawing(BOTTOM, self._paint_timeline))
-        title = "The vector after each step" if self.topic is Topic.CHAIN else "Values after each sweep"
+        title = (
+            f"{self.process.unit}, step by step" if self.topic is Topic.CHAIN else "Values after each sweep"
+        )
         self.chart = self.add(LineChart(CHART, title, empty=NO_RESULTS))
         self.chart.visible = not hidden
         self._recompute()
@@ -107,7 +124,8 @@ class MarkovScreen(Screen):
     def _add_table(self) -> None:
         process, count = self.process, len(self.process.states)
         table, note = TABLE.inset(theme.GAP, 10).split_top(-42, 4)
-        heading, body = table.split_top(26, 2)
+        self._spans, body = table.split_top(18, 0)
+        heading, body = body.split_top(24, 2)
         rows = (heading, *body.rows(count, 4, min(body.height / count - 4, 84)))
         # Columns: the name, a chance for each next state, their sum, one more input, and the results.
         results = 2 if self.topic in (Topic.CHAIN, Topic.DECISIONS) else 1
@@ -138,29 +156,45 @@ class MarkovScreen(Screen):
             self._truth = self.add(Toggle(whole, "Show the truth", self.revealed, self._reveal))
         else:
             set_discount = partial(self._tune, "discount")
-            self.add(Slider(wide[0], "γ  discount", 0, 0.99, process.discount, set_discount, 0.01))
+            self.add(Slider(wide[0], "γ  discount", 0, MOST_DISCOUNT, process.discount, set_discount, 0.01))
         if self.topic is Topic.DECISIONS:
             set_action, set_cost = partial(self._rebuild, "action"), partial(self._tune, "cost")
             titles = [f"Edit: {name}" for name in process.actions]
             self.add(Choice(action[0], "", (0, 1), self.action, set_action, lambda index: titles[index]))
-            self.add(Slider(wide[1], f"{process.actions[1]} cost", 0, 10, process.cost, set_cost, 0.1))
+            self.add(
+                Slider(wide[1], f"{process.actions[1]} cost", 0, MOST_AMOUNT, process.cost, set_cost, 0.1)
+            )
 
     def _open(self, example: Process) -> None:
         self.example = example
-        self._rebuild("process", example.resized(len(example.states)))
+        self._rebuild("process", self.work.process(example))
 
     def _resize(self, count: int) -> None:
-        self._rebuild("process", self.process.resized(count))
+        self._replace(self.process.resized(count))
 
     def _scale_rows(self) -> None:
-        self._rebuild("process", replace(self.process, matrices=markov.normalised(self.process.matrices)))
+        self._replace(replace(self.process, matrices=markov.normalised(self.process.matrices)))
+
+    def _replace(self, process: Process) -> None:
+        self._rebuild("process", process)
+        self._keep()
+
+    def _offer_undo(self) -> None:
+        message = f"{self.example.title} goes back to how it began, and your numbers are gone for good."
+        self.confirm("Undo all your edits?", message, "Undo", lambda: self._replace(self.example.copy()))
+
+    def _keep(self) -> None:
+        self.work.keep_process(self.example, self.process)
+        self.save_soon()
 
     def _write(self, values: Array, index: int, value: float) -> None:
         values[index] = value
+        self._keep()
         self._recompute()
 
     def _tune(self, name: str, value: float) -> None:
         setattr(self.process, name, value)
+        self._keep()
         self._recompute()
 
     def _set_steps(self, steps: float) -> None:
@@ -173,7 +207,8 @@ class MarkovScreen(Screen):
 
     def _recompute(self, *, resample: bool = True) -> None:
         process, fault = self.process, self.process.fault(self._actions)
-        self.note.text = f"{fault} Change it, or press F to scale it." if fault else EXPLANATIONS[self.topic]
+        remedy = f"Change it, or press {key_name(self.window.shortcut(shortcuts.SCALE))} to scale it."
+        self.note.text = f"{fault} {remedy}" if fault else EXPLANATIONS[self.topic]
         self.note.color = theme.BAD if fault else theme.MUTED
         self.results: list[MatrixColumn] = []
         self.chart.series = []
@@ -196,10 +231,9 @@ class MarkovScreen(Screen):
         start = self.process.start
         vectors = np.array([markov.after(start, matrix, steps) for steps in range(MOST_STEPS + 1)])
         now = vectors[self.steps]
-        self.results = [
-            MatrixColumn(f"After {self.steps}", now),
-            MatrixColumn("Stationary", markov.stationary(start, matrix)),
-        ]
+        settled = markov.stationary(start, matrix)
+        self.results = [MatrixColumn(f"Step {self.steps}", now), MatrixColumn("Long run", settled)]
+        self.note.text = _long_run_sentence(self.process, settled)
         self.graph.annotate([signed(amount) for amount in now], markov.normalised(now))
         self._plot(vectors)
         self.chart.marker, self.chart.y_range = self.steps, (0, vectors.max())
@@ -233,7 +267,10 @@ class MarkovScreen(Screen):
 
         heading, *rows = self._places
         count, faults = len(rows), markov.faulty_rows(self._matrix)
-        write(heading[0], "From \\ to", theme.FAINT)
+        for first, last, words in self._span_titles(count):
+            span = self._spans._replace(x=heading[first].x, width=heading[last].right - heading[first].x)
+            painter.text(span.inset(-12, 0), words, theme.CAPTION, theme.MUTED, "center")
+        write(heading[0], "From", theme.FAINT)
         write(heading[count + 1], "Sum", theme.FAINT)
         write(heading[count + 2], self._input_title, theme.MUTED)
         for state, (name, places) in enumerate(zip(self.process.states, rows, strict=True)):
@@ -249,6 +286,16 @@ class MarkovScreen(Screen):
                 ink = theme.INK if best else theme.TEXT
                 write(places[index], signed(column.values[state]), ink, theme.FIGURE)
 
+    def _span_titles(self, count: int) -> list[tuple[int, int, str]]:
+        """What the numbers mean, from one column to another."""
+        amounts = {
+            Topic.CHAIN: self.process.unit,
+            Topic.REWARDS: "points",
+            Topic.DECISIONS: "points",
+            Topic.HIDDEN: "chances",
+        }
+        return [(1, count, "Chance of going to"), (count + 2, len(self._places[0]) - 1, amounts[self.topic])]
+
     def _paint_timeline(self, painter: Painter) -> None:
         if self.sample and self.topic is Topic.HIDDEN:
             timeline.paint_hidden(painter, BOTTOM, self.process, self.sample, revealed=self.revealed)
@@ -259,6 +306,7 @@ class MarkovScreen(Screen):
             painter.text(place, NO_RESULTS, theme.SMALL, theme.FAINT, "center")
 
     def update(self, seconds: float) -> None:
+        super().update(seconds)
         self._clock += seconds
         if self.walking and self._clock >= STEP_SECONDS:
             self._step()
@@ -272,16 +320,22 @@ class MarkovScreen(Screen):
 
     def _show_hints(self) -> None:
         truth = "Hide the truth" if self.revealed else "Show the truth"
-        hiding = [(key.H, truth, lambda: self._truth.on_key(key.ENTER))] if self.topic is Topic.HIDDEN else []
+        binding = self.window.binding
+        others: list[Shortcut] = []
+        if self.topic is Topic.HIDDEN:
+            others.append((shortcuts.HINT, truth, lambda: self._truth.on_key(key.ENTER)))
+        if self.work.has_own(self.example):
+            others.append((shortcuts.UNDO, "Undo edits", self._offer_undo))
         self.set_hints(
-            (key.SPACE, "Pause" if self.walking else "Walk", self._toggle_walking),
-            (key.N, "One step", self._step_once),
-            (key.B, f"{MANY_STEPS:,} steps", self._step_many),
-            (key.R, "New walk", self._walk_anew),
-            (key.F, "Scale rows to 1", self._scale_rows),
-            *hiding,
-            ("0–9", "Type in a cell"),
-            (key.ENTER, "Adjust it"),
+            (binding("pause"), "Pause" if self.walking else "Play", self._toggle_walking),
+            (binding("step"), "Step", self._step_once),
+            (shortcuts.SKIP, f"Skip {MANY_STEPS:,}", self._step_many),
+            (binding("restart"), "", self._recompute),
+            (binding("new_round"), "New walk", self._walk_anew),
+            (shortcuts.SCALE, "" if self.sample else "Scale rows to 1", self._scale_rows),
+            *others,
+            ("0–9", "Type"),
+            (key.ENTER, "Adjust"),
             (key.ESCAPE, "Back"),
         )
 

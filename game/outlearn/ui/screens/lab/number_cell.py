@@ -12,6 +12,7 @@ from outlearn.ui.widgets import Widget
 
 DRAG_PER_STEP = 8  # units
 MAX_LETTERS = 10
+POINTS = ord("."), ord(",")
 NUDGES = {key.UP: 1, key.RIGHT: 1, key.DOWN: -1, key.LEFT: -1}
 
 
@@ -31,10 +32,11 @@ class NumberCell(Widget):
     adjusting = False
     _grabbed_at = 0.0
     _before = 0.0  # the value when typing began
+    _point = ""  # a decimal point that begins a number only if a digit follows, since it is a shortcut too
 
     def paint(self, painter: Painter) -> None:
         if not self.focused:
-            self.typed, self.adjusting = None, False
+            self.typed, self.adjusting, self._point = None, False, ""
         fill = theme.mixed(theme.RAISED, self.tint, 0.5 * abs(self.value) / self.high)
         painter.box(self.rect, theme.ACCENT if self.adjusting else fill, 6)
         if self.focused:
@@ -49,10 +51,14 @@ class NumberCell(Widget):
 
     def on_text(self, text: str) -> None:
         letters = "".join(letter for letter in text if letter in "0123456789.,-/")
-        if letters:
-            self._type((self.typed or "") + letters)
+        if letters in (".", ",") and self.typed is None:
+            self._point = letters
+        elif letters:
+            self._type((self.typed or self._point) + letters)
 
     def on_key(self, symbol: int) -> bool:
+        if symbol in POINTS and self.typed is not None:
+            return True  # it arrives as text
         if symbol in (key.BACKSPACE, key.DELETE):
             self._type((self.typed or "")[:-1])
         elif symbol in NUDGES and self.adjusting:
@@ -88,7 +94,7 @@ class NumberCell(Widget):
     def _type(self, letters: str) -> None:
         if self.typed is None:
             self._before = self.value
-        self.typed, self.adjusting = letters[:MAX_LETTERS], False
+        self.typed, self.adjusting, self._point = letters[:MAX_LETTERS], False, ""
         value = self._typed_value()
         self._set(self._before if value is None else value)
 

@@ -56,7 +56,7 @@ def cell_line(cell: int, learner: Learner, exact: Solution | None) -> str:
 
 def walk_line(walk: Walk) -> str:
     outcome = YOUR_ENDS[walk.end] if walk.end else "Your walk"
-    return f"{outcome}: {walk.moves} moves, return {signed(walk.total)}"
+    return f"{outcome}: {walk.moves} moves, total reward {signed(walk.total)}"
 
 
 def policy_line(learner: Learner) -> str:

@@ -67,4 +67,4 @@ def paint_hidden(painter: Painter, rect: Rect, process: Process, sample: Sample,
         paint_states(painter, places[3], list(sample.states), process.states)
     else:
         _, strip = truths.split_left(160, 4)
-        painter.text(strip, "Hidden. Press H to check the guesses.", theme.SMALL, theme.FAINT)
+        painter.text(strip, "Hidden. Show the truth to check the guesses.", theme.SMALL, theme.FAINT)
