@@ -22,6 +22,7 @@ from outlearn.ui.words import player_words
 PANEL_SHARE = 0.47  # of the width, at most
 WIDTH, LEAST_HEIGHT = 410, 580  # the panel has a layout of its own, which shrinks to fit a smaller picture
 NAME_STYLE = theme.Style(20, str(theme.BOLD_FONT))
+FEWEST_LINES = 5  # of the senses, that are worth beginning on the first page
 NO_MODEL = "no model: what was sensed, done and earned"
 
 
@@ -82,7 +83,7 @@ class Inspector:
 
 
 class InspectorPanel(Layer):
-    """The first page has the choice, the value and the rewards. The senses join them if they all fit."""
+    """The first page has the choice, the value and the rewards. The senses flow on from there."""
 
     def __init__(self, rect: Rect, spec: Spec, text_scale: float, *, has_value: bool) -> None:
         super().__init__()
@@ -108,10 +109,10 @@ class InspectorPanel(Layer):
     def show_page(self, page: int, observation: list[float]) -> tuple[int, int]:
         """Returns the page that is shown, which is the last if there are fewer, and how many there are."""
         lines = lines_of(self._spec, observation)
-        if len(lines) <= self._lines_in(self._beneath):
-            pages = [lines]
-        else:
-            pages = [[], *pages_of(lines, self._lines_in(self._whole))]
+        first_room = self._lines_in(self._beneath)
+        if first_room < min(FEWEST_LINES, len(lines)):
+            first_room = 0
+        pages = pages_of(lines, first_room, self._lines_in(self._whole))
         page = min(page, len(pages) - 1)
         for widget in self.about, self.action, self.value, self.rewards:
             widget.visible = page == 0

@@ -68,12 +68,12 @@ def _label(row: ReadingRow) -> str:
     return f"{row.name} {', '.join(row.parts)}".strip()
 
 
-def pages_of(lines: Sequence[Line], room: int) -> list[list[Line]]:
-    """Up to `room` lines each. A page that begins within a group names that group's parts again."""
+def pages_of(lines: Sequence[Line], first_room: int, room: int) -> list[list[Line]]:
+    """The rooms are in lines. A page that begins within a group names that group's parts again."""
     pages: list[list[Line]] = [[]]
     for line in lines:
         needed = 1 if line.row else 2  # parts are never named at the foot of a page
-        if len(pages[-1]) + needed > room:
+        if len(pages[-1]) + needed > (room if len(pages) > 1 else first_room):
             in_group = line.row and line.row.parts and line.label == line.row.name
             pages.append([Line(", ".join(line.row.parts))] if line.row and in_group else [])
         pages[-1].append(line)

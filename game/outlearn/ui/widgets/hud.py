@@ -23,7 +23,7 @@ from outlearn.ui.widgets.medals import LEVEL, lead_color, lead_text, rounded_lea
 EDGE = 20
 BAR_TOP, BAR_HEIGHT = 8, 60
 CLEAR_ABOVE, CLEAR_BELOW = 74, 52
-LEAST_HUD_HEIGHT = 500  # a lower scene is a preview or one of several, with no HUD over it
+LEAST_HUD_HEIGHT = 560  # a lower scene is a preview or one of several, with no HUD over it
 PLATE_WIDTH, CLOCK_WIDTH, NOTE_WIDTH, STANDINGS_WIDTH = 384, 176, 222, 250
 STANDING_HEIGHT = 32
 NARROWEST_NOTE, NOTE_TAB = 400, 54
