@@ -4,6 +4,7 @@ import os
 import uuid
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from outlearn.errors import UserError, explaining_os_errors
@@ -38,6 +39,12 @@ def check_not_an_input(output: Path, inputs: Iterable[Path | None]) -> None:
                 raise UserError(
                     f"Saving {output} would replace {path}, which is an input. Choose another name."
                 )
+
+
+def unused_path(folder: Path, stem: str, suffix: str) -> Path:
+    """The first of `stem`, `stem-2` and so on that is free."""
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(path for name in names if not (path := folder / f"{name}{suffix}").exists())
 
 
 def write_atomically(path: Path, content: bytes) -> None:

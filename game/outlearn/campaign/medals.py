@@ -2,9 +2,10 @@
 
 import secrets
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
+from itertools import count
 
 from outlearn.campaign.score_keys import score_key as score_key
 from outlearn.campaign.scores import Record
@@ -98,6 +99,20 @@ def daily_challenge(day: date | None = None) -> tuple[Stage, int]:
     level = find_level(SHIPPED_LEVELS[day.toordinal() % len(SHIPPED_LEVELS)])
     name = level.stage_names[zlib.crc32(day.isoformat().encode()) % len(level.stage_names)]
     return find_stage(f"{level.name}/{name}"), int(f"{day:%Y%m%d}")
+
+
+def daily_date(stage: Stage, seed: int) -> date | None:
+    """Today's, if this is its challenge."""
+    today = datetime.now(UTC).date()
+    daily, daily_seed = daily_challenge(today)
+    return today if (stage.id, seed) == (daily.id, daily_seed) else None
+
+
+def daily_streak(finished: Container[str], today: date | None = None) -> int:
+    """Days in a row whose challenge was finished. A streak lives until the day after its last."""
+    today = today or datetime.now(UTC).date()
+    last = today if today.isoformat() in finished else today - timedelta(1)
+    return next(days for days in count() if (last - timedelta(days)).isoformat() not in finished)
 
 
 def fresh_seed() -> int:

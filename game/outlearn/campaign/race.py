@@ -10,15 +10,17 @@ from pathlib import Path
 
 from outlearn.campaign.best_runs import best_run_path, find_best_run
 from outlearn.campaign.compare import duel
-from outlearn.campaign.medals import medal_for, next_tier, score_key, worth
+from outlearn.campaign.kept_races import drop_old_races, keep_race
+from outlearn.campaign.medals import daily_date, medal_for, next_tier, score_key, worth
 from outlearn.campaign.recorded import RecordedRound, is_recording
 from outlearn.campaign.scores import Record, Scores
 from outlearn.errors import UserError, explaining_os_errors
 from outlearn.levels import Stage
 from outlearn.players import TIERS, Player, opponents
 from outlearn.players.baselines import RandomPlayer
-from outlearn.players.names import NEXT_TO_BEAT, is_reserved
+from outlearn.players.names import NEXT_TO_BEAT, YOUR_PUPIL, is_reserved
 from outlearn.players.names import YOUR_BEST as YOUR_BEST
+from outlearn.players.pupil import Pupil, pupil_model
 from outlearn.recordings.format import load_recording, save_recording
 from outlearn.recordings.playback import Playback
 from outlearn.runs.folders import is_run
@@ -26,6 +28,8 @@ from outlearn.runs.models import load_players
 from outlearn.sim import Array, Attempt, Episode, Outcome, State
 
 USUAL_GHOSTS = (NEXT_TO_BEAT, YOUR_BEST)
+DEFAULT_GHOSTS = (*USUAL_GHOSTS, YOUR_PUPIL)
+STUMP_TRIES = 3  # that the champion gets on a board that is meant to stump it
 YOU = "you"  # the person's own label
 
 
@@ -46,6 +50,10 @@ class Ghost:
     @property
     def outcome(self) -> Outcome | None:
         return self.run.outcome
+
+    @property
+    def pupil(self) -> Pupil | None:
+        return self.player.pupil if self.player else None
 
     def simulate(self) -> Iterator[None]:
         """Run to the end, a tick for each step."""
@@ -77,16 +85,29 @@ class Verdict:
     medal: str | None = None
     is_new_medal: bool = False
     is_new_best: bool = False
+    has_stumped: bool = False  # the person finished, and the champion failed every try
     settled: bool = False
+
+    @property
+    def chief_rival(self) -> Ghost | None:
+        """The first ghost on show. A win over a tier is measured against the strongest that it beat."""
+        first = next(iter(self.rivals), None)
+        if first and first.model in TIERS and self.results.get(first) == 1 and self.outcome.success:
+            beaten = [ghost for ghost in self.rivals if ghost.model in TIERS and self.results.get(ghost) == 1]
+            return max(beaten, key=lambda ghost: TIERS.index(ghost.model))
+        return first
 
 
 class Race:
-    def __init__(self, stage: Stage, seed: int, parameters: Mapping[str, float] | None = None) -> None:
-        self.stage, self.seed = stage, seed
+    def __init__(
+        self, stage: Stage, seed: int, parameters: Mapping[str, float] | None = None, *, stump: bool = False
+    ) -> None:
+        self.stage, self.seed, self.is_stump = stage, seed, stump
         self.parameters = dict(parameters or {})
         self.shown: list[Ghost] = []
         self._ghosts: dict[str, Ghost] = {}
         self._best_run = find_best_run(stage, seed) if self.counts else None
+        self.daily = daily_date(stage, seed) if self.counts else None  # asked now, since midnight may pass
         self.attempt = stage.attempt(seed, self.parameters)
 
     @property
@@ -98,8 +119,8 @@ class Race:
         self.attempt = self.stage.attempt(self.seed, self.parameters)
 
     def show(self, model: str, record: Record) -> None:
-        """Add a ghost. Asking for a best run that does not exist yet adds none."""
-        if model == YOUR_BEST and not self._best_run:
+        """Add a ghost. Asking for a best run or a pupil that does not exist yet adds none."""
+        if self._is_absent(model):
             return
         ghost = self.ghost(next_tier(self.stage, record) if model == NEXT_TO_BEAT else model)
         if ghost not in self.shown and not ghost.failure:
@@ -108,7 +129,7 @@ class Race:
     def invite(self, models: Sequence[str]) -> None:
         """Load models and recordings together, so that their names tell them apart."""
         new = [model for model in dict.fromkeys(models) if model not in (*self._ghosts, *USUAL_GHOSTS)]
-        playing = [model for model in new if not is_recording(model)]
+        playing = [model for model in new if not (is_recording(model) or self._is_absent(model))]
         for model, player in zip(playing, load_players(playing, self.stage), strict=True):
             attempt = player.stage.attempt(self.seed, self.parameters)
             keeps_name = player.name == model and model != YOU
@@ -148,7 +169,7 @@ class Race:
         rivals = list(dict.fromkeys([*self.shown, *map(self.ghost, self._tiers)]))
         return Verdict(self.attempt, self.attempt.outcome, game_speed, rivals, list(self.shown))
 
-    def settle(self, verdict: Verdict, scores: Scores) -> Iterator[None]:
+    def settle(self, verdict: Verdict, scores: Scores, *, is_recorded: bool = False) -> Iterator[None]:
         """Keep the round at once, then wait for the ghosts and keep the duels, in small steps."""
         key, outcome = score_key(self.stage), verdict.outcome
         round_id, failure, before = 0, None, Record()
@@ -159,14 +180,22 @@ class Race:
         except UserError as error:
             failure = error  # The result is still shown where it cannot be kept.
         yield
+        try:
+            if self.counts and not is_recorded:
+                drop_old_races(self.stage, keep_race(self.stage, verdict.attempt, verdict.game_speed))
+        except UserError as error:
+            failure = failure or error
         for ghost in verdict.rivals:
             yield from ghost.simulate()
             assert ghost.outcome
             verdict.results[ghost] = duel(self.stage.spec.score, outcome, ghost.outcome)
+        if self.is_stump and outcome.success:
+            yield from self._try_to_stump(verdict)
+        # A tier that was not on show can still give its medal, but nobody loses to what they never saw.
         results = {
             ghost.identity: result
             for ghost, result in verdict.results.items()
-            if ghost.model != YOUR_BEST and not ghost.failure
+            if ghost.model != YOUR_BEST and not ghost.failure and (ghost in verdict.shown or result > 0)
         }
         if self.counts:
             verdict.medal = medal_for(outcome.success, (name for name, won in results.items() if won > 0))
@@ -175,6 +204,8 @@ class Race:
             raise failure
         if self.counts:
             scores.add_duels(round_id, results)
+            if verdict.has_stumped:
+                scores.add_feat("stump", self.stage.fingerprint)
             verdict.is_new_medal = worth(scores.record(key)) > worth(before)
 
     def _keep(self, verdict: Verdict, scores: Scores) -> int:
@@ -182,6 +213,8 @@ class Race:
         best = scores.record(key, self.seed).best
         success, merit = outcome.rank(self.stage.spec.score)
         round_id = scores.add_round(key, self.seed, outcome, merit, verdict.game_speed)
+        if self.daily and success:
+            scores.add_feat("daily", self.daily.isoformat())
         standing = verdict.game_speed >= 1, merit
         beats_best = best is None or standing > (not best.slowed, best.merit)
         verdict.is_new_best = success and beats_best
@@ -190,6 +223,25 @@ class Race:
             self._best_run = save_recording(self.stage, verdict.attempt, game_speed=speed, path=path)
             self._ghosts.pop(YOUR_BEST, None)
         return round_id
+
+    def _try_to_stump(self, verdict: Verdict) -> Iterator[None]:
+        """One failure may be luck, so the champion also gets the next seeds."""
+        champion = self.ghost(TIERS[-1])
+        assert champion.player
+        for further in range(STUMP_TRIES):
+            ghost = champion
+            if further:
+                attempt = champion.player.stage.attempt(self.seed + further, self.parameters)
+                ghost = Ghost(champion.model, champion.name, attempt, champion.player)
+            yield from ghost.simulate()
+            if ghost.outcome and ghost.outcome.success:
+                return
+        verdict.has_stumped = True
+
+    def _is_absent(self, model: str) -> bool:
+        if model == YOUR_PUPIL:
+            return not pupil_model(self.stage)
+        return model == YOUR_BEST and not self._best_run
 
     @property
     def _tiers(self) -> Sequence[str]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from outlearn.campaign.medals import score_key
+from outlearn.campaign.sharing import CHALLENGE_SUFFIX
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
 from outlearn.levels.stage_files import file_noun
@@ -20,7 +21,7 @@ _GIVEN_NAME = re.compile(r".*-(\d{8}-\d{6}-[0-9a-f]{8}|[0-9a-f]{8}(-[0-9a-f]{16}
 
 
 def is_recording(ghost: str) -> bool:
-    return Path(ghost).suffix.lower() == SUFFIX and not is_run(ghost)
+    return Path(ghost).suffix.lower() in (SUFFIX, CHALLENGE_SUFFIX) and not is_run(ghost)
 
 
 class RecordedRound:
@@ -42,8 +43,14 @@ class RecordedRound:
             self.obstacle = "was played under other rules"
 
     @property
+    def is_challenge(self) -> bool:
+        return self.path.suffix.lower() == CHALLENGE_SUFFIX
+
+    @property
     def name(self) -> str:
         summary, stem = self.summary, self.path.stem
+        if self.is_challenge and stem.startswith(f"{self.stage.level}-"):  # its sender has not renamed it
+            return "challenger"
         if _GIVEN_NAME.fullmatch(stem):
             return f"{summary.who}, {summary.local_time[5:]}"
         return stem if summary.who == PERSON else f"{stem} ({summary.who})"

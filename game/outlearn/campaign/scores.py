@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from outlearn import paths
 from outlearn.campaign.score_keys import VERSION_1_BOARD_KEYS, score_key, version_1_key, version_2_keys
@@ -19,7 +19,8 @@ from outlearn.levels import Stage
 from outlearn.sim import Outcome
 
 T = TypeVar("T")
-VERSION = 2
+Feat = Literal["daily", "stump"]  # named by a challenge's date, or by a board's fingerprint
+VERSION = 3
 WAIT_SECONDS = 3.0  # for another copy's transaction
 SCHEMA = """
 BEGIN IMMEDIATE;
@@ -41,6 +42,12 @@ CREATE TABLE IF NOT EXISTS duels (
     PRIMARY KEY (round, opponent)
 );
 CREATE INDEX IF NOT EXISTS rounds_by_stage ON rounds (stage, seed);
+COMMIT;
+"""
+FEATS = """
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS feats (kind TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (kind, name));
+PRAGMA user_version = 3;
 COMMIT;
 """
 REKEY = "UPDATE rounds SET stage = ? WHERE stage = ?"
@@ -106,6 +113,16 @@ class Scores:
 
         return self._use(read, writing=False)
 
+    def add_feat(self, kind: Feat, name: str) -> None:
+        insert = "INSERT OR IGNORE INTO feats VALUES (?, ?)"
+        self._use(lambda database: database.execute(insert, (kind, name)), writing=True)
+
+    def feats(self, kind: Feat) -> set[str]:
+        names = "SELECT CAST(name AS TEXT) FROM feats WHERE kind = ?"
+        return self._use(
+            lambda database: {name for (name,) in database.execute(names, (kind,))}, writing=False
+        )
+
     def claim(self, stage: Stage) -> None:
         """Take in a board's version 1 rounds, which the upgrade leaves if it finds the board nowhere."""
         old, new = version_1_key(stage), score_key(stage)
@@ -151,6 +168,8 @@ def _upgrade(database: sqlite3.Connection, version: int) -> None:
             database.execute("BEGIN IMMEDIATE")
             database.executemany(REKEY, [(new, old) for old, new in keys.items()])
             database.execute("PRAGMA user_version = 2")
+    if version < 3:
+        database.executescript(FEATS)
 
 
 def _read_upgraded_copy(

@@ -1,4 +1,4 @@
-"""`outlearn puzzles`, and the result of `train --puzzle`."""
+"""`outlearn puzzles`, `coach` and `pupil`, and the result of `train --puzzle`."""
 
 import time
 from typing import TYPE_CHECKING, Annotated, Any
@@ -41,6 +41,63 @@ def puzzles(
         ]
         print_table(("puzzle", "title", "stage", "stars", "controls"), rows)
         say("`outlearn puzzles ID` says more about one, and `outlearn train --puzzle ID` attempts it.")
+
+
+@app.command()
+def coach(
+    name: Annotated[str | None, typer.Argument(metavar="[ID|FILE]", help="Open this one.")] = None,
+) -> None:
+    """Open the puzzles in the window."""
+    from outlearn.coaching.puzzles import find_puzzle
+    from outlearn.ui import app as window
+
+    if name is not None:
+        find_puzzle(name)  # A bad file is refused before any window opens.
+    window.coach(name)
+
+
+@app.command()
+def pupil(
+    stage_id: Annotated[str | None, typer.Argument(metavar="[STAGE]", help="Only this one.")] = None,
+    model: Annotated[
+        str | None,
+        typer.Option("--model", metavar="MODEL", help="A run or a file to enter for its exam there."),
+    ] = None,
+    board: options.Board = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show your pupil's medals, or enter an agent of yours for them."""
+    from outlearn.coaching.pupil_exam import enter_agent, exam_words, medal_name
+    from outlearn.levels import all_stages
+    from outlearn.players.pupil import load_pupil, pupil_record
+    from outlearn.scoring.tester import Tester
+
+    if stage_id is None and (model or board):
+        raise UserError("Name the stage too, as in `outlearn pupil sorter/5 --model RUN_ID`.")
+    stages = all_stages() if stage_id is None else [options.chosen_stage(stage_id, board)]
+    name = load_pupil().name
+    if model:
+        with Tester(stages[0]) as tester:
+            result = enter_agent(stages[0], model, tester)
+        verdict = "keeps this agent" if result.is_kept else "already has a better agent"
+        note(f"{exam_words(stages[0], result.record)} {name} {verdict}.")
+    held = [(stage, record) for stage in stages if (record := pupil_record(stage))]
+    if as_json:
+        facts = {"finishes", "wins", "mean_score", "steps", "model"}
+        print_json(
+            [
+                {"stage": stage.id, "medal": medal_name(record.medals), "rounds": len(record.ranks)}
+                | {fact: getattr(record, fact) for fact in sorted(facts)}
+                for stage, record in held
+            ]
+        )
+    elif held:
+        rows = [
+            (stage.id, medal_name(record.medals) or "-", exam_words(stage, record)) for stage, record in held
+        ]
+        print_table(("stage", f"{name}'s medal", "exam"), rows)
+    else:
+        say(f"{name} has no agent {'there ' if stage_id else ''}yet. Teach it after a race, or give --model.")
 
 
 def report_attempt(

@@ -24,8 +24,8 @@ def successes_needed(puzzle: Puzzle) -> int:
     return math.ceil(round(mark.success_rate * mark.rounds, 6))
 
 
-def stars_won(puzzle: Puzzle, exam: Evaluation, card: ModelCard) -> int:
-    """0 if it has not passed."""
+def stars_won(puzzle: Puzzle, exam: Evaluation, card: ModelCard | None) -> int:
+    """0 if it has not passed. With no card, steps and demonstrations are unknown, and earn nothing."""
     mark, stars = puzzle.block.pass_mark, puzzle.block.stars
     sign = 1 if puzzle.stage.spec.score.higher_is_better else -1
     if len(exam.successes) < successes_needed(puzzle) or exam.mean_score is None:
@@ -35,8 +35,8 @@ def stars_won(puzzle: Puzzle, exam: Evaluation, card: ModelCard) -> int:
     if stars is None:
         return 1
     figure, better = {
-        "steps": (card.steps, -1),
-        "demonstrations": (card.lineage.all_demonstrations.total(), -1),
+        "steps": (card.steps if card else math.inf, -1),
+        "demonstrations": (card.lineage.all_demonstrations.total() if card else math.inf, -1),
         "score": (exam.mean_score, sign),
         "success_rate": (exam.success_rate, 1),
     }[stars.measure]

@@ -24,6 +24,7 @@ from outlearn.runs.starting import inheriting
 from outlearn.sim import Array
 from outlearn.sim.seeds import EXAM_SEEDS
 
+YAML_SUFFIXES = (".yaml", ".yml")
 STOPPING_TESTS = 10  # in a run that ends once it passes
 CURVE_TESTS, CURVE_EPISODES = 4, 12  # in any other, where they only draw its curve
 
@@ -162,6 +163,11 @@ def shipped_puzzles() -> list[Puzzle]:
     return [read_puzzle(path) for path in shipped_paths().values()]
 
 
+def shipped_blocks() -> dict[str, PuzzleBlock]:
+    """Enough for a list, and much quicker than reading the puzzles."""
+    return {name: _block(path, read_document(path)) for name, path in shipped_paths().items()}
+
+
 def find_puzzle(name: str) -> Puzzle:
     """By a shipped puzzle's id, or by a file's path."""
     shipped = shipped_paths()
@@ -173,7 +179,7 @@ def find_puzzle(name: str) -> Puzzle:
 
 
 def is_puzzle_file(path: Path) -> bool:
-    return path.suffix.lower() in (".yaml", ".yml") and "puzzle" in read_document(path)
+    return path.suffix.lower() in YAML_SUFFIXES and "puzzle" in read_document(path)
 
 
 def read_puzzle(path: Path) -> Puzzle:
@@ -186,14 +192,19 @@ def read_puzzle(path: Path) -> Puzzle:
         raise UserError(f"{path}: {error}") from error
 
 
-def _checked_puzzle(path: Path, document: Document) -> Puzzle:
+def _block(path: Path, document: Document) -> PuzzleBlock:
     written = document.get("puzzle")
     if written is None:
-        raise UserError("It has no `puzzle:` block, so it is no puzzle. Use it with --config instead.")
+        raise UserError(
+            "It has no `puzzle:` block, so it is no puzzle. Use it on the Train screen, or with --config."
+        )
     if isinstance(written, dict) and str(written.get("version")).isdecimal():
         refuse_newer(path, int(written["version"][:9]), FORMAT_VERSION)
-    block = validated(PuzzleBlock, without_nulls(written), "puzzle")
-    settings = document.get("outlearn")
+    return validated(PuzzleBlock, without_nulls(written), "puzzle")
+
+
+def _checked_puzzle(path: Path, document: Document) -> Puzzle:
+    block, settings = _block(path, document), document.get("outlearn")
     has_base = isinstance(settings, dict) and "base" in settings
     over_default = not (has_base or document.get("behaviors"))
     name = path.stem.partition("-")[2] if path.parent == paths.PUZZLES else path.stem

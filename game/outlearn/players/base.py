@@ -8,6 +8,7 @@ from outlearn.sim import Array, World
 
 if TYPE_CHECKING:
     from outlearn.players.card import ModelCard
+    from outlearn.players.pupil import Pupil
 
 
 class Player(ABC):
@@ -17,6 +18,7 @@ class Player(ABC):
     """
 
     card: "ModelCard | None" = None  # only Outlearn's own models have one
+    pupil: "Pupil | None" = None  # where it plays as the pupil
 
     def __init__(self, name: str, stage: Stage, description: str) -> None:
         self.name = name

@@ -3,9 +3,9 @@
 TIERS = ("rookie", "rival", "champion")  # weakest first
 SCRIPTED, RANDOM, KEYBOARD_SCRIPT = "scripted", "random", "keyboard-script"
 PERSON = "person"  # who played a recording, when it was not a model or a script
-NEXT_TO_BEAT, YOUR_BEST = "next to beat", "your best"
+NEXT_TO_BEAT, YOUR_BEST, YOUR_PUPIL = "next to beat", "your best", "your pupil"
 
-RESERVED = (*TIERS, "blind", SCRIPTED, RANDOM, KEYBOARD_SCRIPT, PERSON, NEXT_TO_BEAT, YOUR_BEST)
+RESERVED = (*TIERS, "blind", SCRIPTED, RANDOM, KEYBOARD_SCRIPT, PERSON, NEXT_TO_BEAT, YOUR_BEST, YOUR_PUPIL)
 MAX_GHOSTS = 3  # in one race
 
 

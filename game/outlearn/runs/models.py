@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from outlearn.errors import unknown
-from outlearn.levels import Stage
+from outlearn.errors import UserError, unknown
+from outlearn.levels import Stage, full_title
 from outlearn.players import BASELINES, Player, load_model, opponents
 from outlearn.players.baselines import KeyboardScript
-from outlearn.players.names import KEYBOARD_SCRIPT, is_reserved
+from outlearn.players.names import KEYBOARD_SCRIPT, YOUR_PUPIL, is_reserved
+from outlearn.players.pupil import load_pupil, pupil_model
 from outlearn.runs.folders import Run, is_run, runs_for
 
 
@@ -34,7 +35,11 @@ def load_players(models: Sequence[str], stage: Stage) -> list[Player]:
 def load_trained(model: str, stage: Stage, other_choices: Iterable[str] = ()) -> Player:
     """A shipped opponent, a run's best model or a file. `other_choices` are offered for an unknown name."""
     path = model_path(model, stage, other_choices)
-    return load_file(_file_label(path) if path == Path(model) else model, stage, path)
+    player = load_file(_file_label(path) if path == Path(model) else model, stage, path)
+    if model == YOUR_PUPIL:
+        player.pupil = load_pupil()
+        player.name, player.physics = player.pupil.name, {}  # it competes under the stage's own
+    return player
 
 
 def load_file(name: str, stage: Stage, path: Path) -> Player:
@@ -46,6 +51,10 @@ def model_path(model: str, stage: Stage, other_choices: Iterable[str] = ()) -> P
     shipped = opponents(stage)
     if model in shipped:
         return shipped[model]
+    if model == YOUR_PUPIL:
+        if path := pupil_model(stage):
+            return path
+        raise UserError(f"Your pupil has no agent for {full_title(stage)} yet. Race there, and let it learn.")
     if is_run(model):
         return Run(model).best_model
     path = Path(model)

@@ -91,6 +91,23 @@ class TrainerProcess(Child):
             print(json.dumps(request), file=self.process.stdin, flush=True)
 
 
+class WarmTrainer:
+    """A process that is started ahead of a run and kept for the next, so that neither waits for torch."""
+
+    def __init__(self) -> None:
+        self._process: TrainerProcess | None = None
+
+    @property
+    def process(self) -> TrainerProcess:
+        if not (self._process and self._process.is_running):
+            self._process = TrainerProcess()
+        return self._process
+
+    def end(self) -> None:
+        if self._process:
+            self._process.end()
+
+
 class Trainer:
     """One run in a trainer's process. That stops and saves when its input closes, as when the game dies."""
 
@@ -101,6 +118,8 @@ class Trainer:
         self.ending: Ending | None = None
         self.best: Measured | None = None
         self.failure = ""
+        self.result: dict[str, Any] = {}  # the last line of `train --json`
+        self._scratch = tempfile.TemporaryDirectory(prefix="outlearn-")
         self._config, self._run, self._resume = config, run, resume
         self._began = time.monotonic()
         self._ended: float | None = None
@@ -109,18 +128,21 @@ class Trainer:
     def start(self, ready: TrainerProcess | None = None) -> None:
         """In the process that is `ready`, which is left running if the run ends well, or in a new one."""
         config = self._config
-        self._scratch = tempfile.TemporaryDirectory(prefix="outlearn-")
         config_path = Path(self._scratch.name, f"{config.recipe}.yaml")
         config_path.write_bytes(config.to_yaml().encode())
         stage_path = Path(self._scratch.name, self._run.stage_file_path.name)
         save_stage_file(config.stage, stage_path)
         arguments = stage_arguments(config.stage, stage_path)
-        arguments += [f"--config={config_path}", f"--run-id={self._run.id}", "--json"]
+        arguments.append(f"--config={config_path}")
         if self._resume:
             arguments.append("--resume")
+        self.start_command(arguments, ready)
+
+    def start_command(self, arguments: list[str], ready: TrainerProcess | None = None) -> None:
+        """With those arguments of `outlearn train` that give this config."""
         self._is_borrowed = ready is not None
         self.child = ready or TrainerProcess()
-        self.child.send(train=arguments)
+        self.child.send(train=[*arguments, f"--run-id={self._run.id}", "--json"])
 
     @property
     def seconds(self) -> float:
@@ -143,6 +165,14 @@ class Trainer:
         if not (self._is_borrowed and self.ending):
             self.child.end(EXIT_WAIT_SECONDS if self.has_started and not self.ending else 0.0)
         self._scratch.cleanup()
+
+    def discard(self) -> None:
+        """End it at once, and delete a run whose model is kept elsewhere, or is not wanted."""
+        if not (self._is_borrowed and self.ending):
+            self.child.end()
+        self._scratch.cleanup()
+        if self._run.folder.exists():
+            self._run.delete()
 
     def listen(self) -> bool:
         """Take in what it has reported. Returns whether there was any news."""
@@ -179,6 +209,7 @@ class Trainer:
                     self._deadline = time.monotonic() + message["seconds_left"]
             case {"ending": ending, "best": best}:
                 self.ending, self.best = ending, Measured.model_validate(best)
+                self.result = message
 
 
 def _read_lines(stream: IO[str], lines: deque[str]) -> None:

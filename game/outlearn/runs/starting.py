@@ -7,7 +7,7 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage, with_sensing
 from outlearn.players import opponents, shipped_fingerprints
 from outlearn.players.card import Network
-from outlearn.players.names import is_reserved
+from outlearn.players.names import YOUR_PUPIL, is_reserved
 from outlearn.players.origin import Lineage
 from outlearn.runs.config import TrainingConfig, constant_lessons, load_config
 from outlearn.runs.folders import Run, is_run
@@ -57,7 +57,7 @@ def inheriting(config: TrainingConfig, network: Network | None = None) -> Traini
 def load_parent(model: str, stage: Stage) -> "PolicyPlayer":
     from outlearn.players.policy import PolicyPlayer  # onnxruntime is slow to import
 
-    if is_reserved(model) and model not in opponents(stage) and not is_run(model):
+    if is_reserved(model) and model not in (*opponents(stage), YOUR_PUPIL) and not is_run(model):
         raise UserError(
             f"{model} is no trained model of {stage.id}, so a run cannot start from it. "
             f"Choose from: {', '.join(opponents(stage))}, a run id or FILE.onnx."

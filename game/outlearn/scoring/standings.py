@@ -21,6 +21,15 @@ SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
+class PuzzleMark:
+    stars: int
+    flags: tuple[str, ...]  # each follows the model's name in a sentence
+
+    def row(self) -> dict[str, Any]:
+        return {"solved": self.stars > 0, "stars": self.stars, "flags": "; ".join(self.flags) or None}
+
+
+@dataclass(frozen=True)
 class Entrant:
     """A model's result, or with no `evaluation` the reason that it has none."""
 
@@ -33,6 +42,7 @@ class Entrant:
     duels_won: float | None = None  # a share, in which a draw counts as half
     rank: int | None = None
     rank_range: tuple[int, int] | None = None  # the places of those that it cannot be told apart from
+    mark: PuzzleMark | None = None
 
     def row(self) -> dict[str, Any]:
         """Flat, and fit for JSON and CSV."""
@@ -61,6 +71,7 @@ class Entrant:
             "inherited_steps": card and card.lineage.inherited_steps,
             "demonstrations": card and card.lineage.all_demonstrations.total(),
             "physics": (card and card.physics_text) or None,
+            **(self.mark.row() if self.mark else {}),
         }
 
 

@@ -19,6 +19,7 @@ from outlearn.players.policy import PolicyPlayer
 from outlearn.runs.models import load_file
 from outlearn.scoring.evaluation import evaluate
 from outlearn.scoring.standings import Entrant
+from outlearn.sim import Parameters
 
 MEMORY_LIMIT_BYTES = 4 * 2**30
 FEWEST_TELLING_SUCCESSES = 10
@@ -48,15 +49,16 @@ def play_all(
     stage: Stage,
     models: Mapping[str, Path],
     seeds: Sequence[int],
-    parameters: Mapping[str, float],
+    parameters: Parameters,
     seconds_each: float,
+    round_seconds: float | None = None,
 ) -> Iterator[Entrant]:
     """Each model's entry in turn. One child serves them all, until a model hangs it or brings it down."""
     waiting = list(models.items())
     context = multiprocessing.get_context("spawn")
     while waiting:
         ours, theirs = context.Pipe()
-        arguments = theirs, stage.id, dict(stage.options), seeds, parameters
+        arguments = theirs, stage.id, dict(stage.options), seeds, parameters, round_seconds
         child = context.Process(target=_serve, args=arguments)
         child.start()
         theirs.close()
@@ -85,7 +87,8 @@ def _serve(
     stage_id: str,
     options: Mapping[str, Any],
     seeds: Sequence[int],
-    parameters: Mapping[str, float],
+    parameters: Parameters,
+    round_seconds: float | None,
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends this process.
     threading.Thread(target=_die_with_parent, daemon=True).start()
@@ -96,7 +99,7 @@ def _serve(
         while True:
             name, path = parent.recv()
             try:
-                entry = _play(name, path, stage, seeds, parameters)
+                entry = _play(name, path, stage, seeds, parameters, round_seconds)
             except UserError as error:
                 entry = Entrant(name, str(error))
             except MemoryError:
@@ -105,10 +108,15 @@ def _serve(
 
 
 def _play(
-    name: str, path: Path, stage: Stage, seeds: Sequence[int], parameters: Mapping[str, float]
+    name: str,
+    path: Path,
+    stage: Stage,
+    seeds: Sequence[int],
+    parameters: Parameters,
+    round_seconds: float | None,
 ) -> Entrant:
     player = load_file(name, stage, path)
-    played = evaluate(player, seeds, parameters)
+    played = evaluate(player, seeds, parameters, round_seconds)
     fingerprints = set()
     # Unrelated models can fail in just the same way, but they do not succeed so, round after round.
     if len(played.successes) >= FEWEST_TELLING_SUCCESSES:

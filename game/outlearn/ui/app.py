@@ -10,6 +10,7 @@ from outlearn.ui.devices import window_advice
 
 if TYPE_CHECKING:
     from outlearn.campaign.plan import RacePlan
+    from outlearn.coaching.final import Final
     from outlearn.ui.window import GameWindow
 
 
@@ -46,6 +47,24 @@ def lab() -> None:
         from outlearn.ui.screens.lab.hub import LabScreen
 
         window.push(LabScreen(window))
+
+
+def coach(puzzle: str | None) -> None:
+    """The list of puzzles, and over it any that is named."""
+    with _running() as window:
+        from outlearn.ui.screens.coach.puzzle import open_puzzle
+        from outlearn.ui.screens.coach.puzzle_list import PuzzlesScreen
+
+        window.push(screen := PuzzlesScreen(window))
+        if puzzle:
+            open_puzzle(screen, puzzle)
+
+
+def final(leaders: "Final") -> None:
+    with _running() as window:
+        from outlearn.ui.screens.final import FinalScreen
+
+        window.push(FinalScreen(window, leaders))
 
 
 def open_window() -> "GameWindow":

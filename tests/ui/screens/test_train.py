@@ -12,7 +12,7 @@ from outlearn.recordings.library import list_recordings
 from outlearn.runs import training_extra
 from outlearn.runs.config import load_config
 from outlearn.runs.folders import Run, list_runs
-from outlearn.ui.screens.live import installing
+from outlearn.ui.screens import installing
 from outlearn.ui.screens.live.screen import LiveScreen
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.train.form import Form

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import cycle
 
@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from outlearn.errors import UserError
+from outlearn.levels import Stage
 from outlearn.players.base import Player
 from outlearn.sim import TICK_SECONDS
 from outlearn.ui import theme
@@ -34,27 +35,28 @@ class RunFrames:
 
     def __init__(
         self,
-        players: Sequence[Player],
-        seed: int,
+        stage: Stage,
+        participants: Sequence[Participant],
         size: tuple[int, int],
         *,
-        parameters: Mapping[str, float] | None = None,
-        inspect: bool = False,
+        inspected: Player | None = None,
         flat: bool = False,
     ) -> None:
-        self.size = size
-        self._runs = [player.stage.attempt(seed, parameters) for player in players]
-        for run, player in zip(self._runs, players, strict=True):
-            run.finish(player)
-        self.middle = self._runs[0].ticks // 2
-        self.last = max(run.ticks for run in self._runs) + ENDING_TICKS
+        self.size, self._participants = size, participants
+        self._main = participants[0].episode
+        self.middle = self._main.ticks // 2
+        self.last = max(each.episode.ticks for each in participants) + ENDING_TICKS
         options = partial(SceneOptions, flat_view=flat)
-        self._runner = SceneRunner(players[0].stage, options, self._note_endings)
-        self._inspector = Inspector(self._runner.scene, players[0]) if inspect else None
-        self._tick = 0
-        self._names = [player.name for player in players] if len(players) > 1 else [""]
+        self._runner = SceneRunner(stage, options, self._note_endings)
+        self._inspector = Inspector(self._runner.scene, inspected) if inspected else None
+        self._names = [each.label for each in participants] if len(participants) > 1 else [""]
         self._label(self._names)
-        self._runner.jump(0)
+        self.skip_to(0)
+
+    def skip_to(self, tick: int) -> None:
+        """Without the effects of the ticks before it."""
+        self._tick = tick
+        self._runner.jump(tick)
 
     def tick_at(self, seconds: float) -> int:
         if seconds > self.last * TICK_SECONDS:
@@ -81,43 +83,69 @@ class RunFrames:
         else:
             self._runner.draw(painter, rect)
         if len(legend) > 1:
-            _paint_legend(painter, rect.inset(7, 9), legend)
+            _paint_legend(painter, rect.inset(7, 9), legend, self._participants)
 
     def _label(self, tags: list[str]) -> None:
-        self._runner.participants = list(map(Participant, self._runs, tags, cycle(COLORS)))
+        self._runner.participants = [
+            each._replace(label=tag) for each, tag in zip(self._participants, tags, strict=True)
+        ]
 
     def _note_endings(self) -> None:
         """Not every tick is drawn, so an ending is started here, on its very tick."""
-        run, runner = self._runs[0], self._runner
+        run, runner = self._main, self._runner
         if runner.ticks == run.ticks and run.states[-1]["success"]:
             runner.scene.celebrate()
         for figure in runner.figures():
             runner.scene.since_end(figure)
 
 
-def _paint_legend(painter: Painter, rect: Rect, labels: list[str]) -> None:
+def played_rounds(
+    players: Sequence[Player], seed: int, parameters: Mapping[str, float] | None
+) -> list[Participant]:
+    participants = []
+    for player, color in zip(players, cycle(COLORS)):
+        attempt = player.stage.attempt(seed, parameters)
+        attempt.finish(player)
+        own = Participant.as_pupil(attempt, player.pupil) if player.pupil else None
+        participants.append(own or Participant(attempt, player.name, color))
+    return participants
+
+
+def _paint_legend(
+    painter: Painter, rect: Rect, labels: list[str], participants: Sequence[Participant]
+) -> None:
     """It names every player in every frame, although a tag can fade."""
     y = rect.y
-    for label, color in zip(labels, cycle(COLORS)):
+    for label, participant in zip(labels, participants, strict=True):
         for line in painter.wrap(label, rect.width - 14, TAG_STYLE):
             plate = Rect(rect.x, y, painter.measure(line, TAG_STYLE) + 14, TAG_HEIGHT)
-            paint_tag(painter, plate, line, color)
+            paint_tag(painter, plate, line, participant.color or theme.YOU)
             y += TAG_HEIGHT + 2
 
 
-def save_clip(run_frames: RunFrames, first: int, seconds: float, file: io.BytesIO) -> None:
+def clip_ticks(run_frames: RunFrames, first: int, seconds: float) -> range:
     last = round(min(first + seconds / TICK_SECONDS, run_frames.last))
     shown = range(first, last + 1, TICKS_PER_FRAME)
     width, height = run_frames.size
     if len(shown) * width * height > MAX_CLIP_PIXELS:
         longest = MAX_CLIP_PIXELS // (width * height) * TICKS_PER_FRAME * TICK_SECONDS
         raise UserError(f"A clip of {width}x{height} can last {longest:.1f} s. Make it shorter or smaller.")
-    grain = np.tile(DITHER, (height // 4 + 1, width // 4 + 1))[:height, :width, None]
-    frames = [np.clip(np.asarray(run_frames.frame(tick)) + grain, 0, 255).astype(np.uint8) for tick in shown]
+    return shown
+
+
+def encode_clip(pictures: Iterable[Image.Image]) -> bytes:
+    """As a GIF."""
+    frames = []
+    for picture in pictures:
+        width, height = picture.size
+        grain = np.tile(DITHER, (height // 4 + 1, width // 4 + 1))[:height, :width, None]
+        frames.append(np.clip(np.asarray(picture) + grain, 0, 255).astype(np.uint8))
     # With one palette and one pattern of dither, what stands still is stored once.
     samples = frames[:: math.ceil(len(frames) / PALETTE_FRAMES)]
     palette = Image.fromarray(np.concatenate(samples)).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
     images = map(Image.fromarray, frames)
     opening, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     milliseconds = round(1000 * TICKS_PER_FRAME * TICK_SECONDS)
+    file = io.BytesIO()
     opening.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
+    return file.getvalue()

@@ -54,14 +54,16 @@ def render(
     if not (0 <= (start or 0) < np.inf and 0 < seconds < np.inf):
         raise UserError("The start must be 0 seconds or more, and the length more than 0. Choose others.")
     window = _open_window()
-    from outlearn.ui.export.clips import RunFrames, save_clip
+    from outlearn.ui.export.clips import RunFrames, clip_ticks, encode_clip, played_rounds
     from outlearn.ui.graphics import offscreen
 
     with offscreen.using(window):
-        run_frames = RunFrames(players, seed, size, parameters=parameters, inspect=inspect, flat=flat)
+        rounds, inspected = played_rounds(players, seed, parameters), players[0] if inspect else None
+        run_frames = RunFrames(players[0].stage, rounds, size, inspected=inspected, flat=flat)
         content = io.BytesIO()
         if kind == "GIF":
-            save_clip(run_frames, run_frames.tick_at(start or 0), seconds, content)
+            ticks = clip_ticks(run_frames, run_frames.tick_at(start or 0), seconds)
+            content.write(encode_clip(map(run_frames.frame, ticks)))
         else:
             tick = run_frames.middle if start is None else run_frames.tick_at(start)
             run_frames.frame(tick).save(content, kind, quality=88)

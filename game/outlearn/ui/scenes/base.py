@@ -16,9 +16,11 @@ from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.scenes.particles import Particles
 from outlearn.ui.theme import Color, faded
+from outlearn.ui.widgets.faces import Mood, mood_after, paint_face
 
 CONFETTI = (theme.YOU, theme.TEXT, *theme.GHOSTS)
-GHOST_OPACITY = 0.62
+GHOST_OPACITY, GHOST_FACE_OPACITY = 0.62, 0.85
+FACE_SHARE, SMALLEST_FACE = 0.028, 9  # a face's radius: of the picture's height, and at least
 TAG_STYLE = theme.Style(13, str(theme.BOLD_FONT))
 TAG_WIDTH, TAG_HEIGHT = 130, 18  # of its words at most, and of its plate, at the normal text size
 POINTER_REACH = 0.3  # of the rectangle's shorter side, from the centre to full input
@@ -56,6 +58,7 @@ class Scene(ABC):
         self._confetti = Particles()
         self._ended_at: dict[tuple[Color | None, int, int], float] = {}
         self._tags: list[tuple[float, float, Figure, float]] = []
+        self._faces: dict[Figure, tuple[float, float, float]] = {}  # the place and radius of each
 
     # What a level provides.
 
@@ -96,6 +99,7 @@ class Scene(ABC):
             if senses:
                 self.paint_senses(clipped, main, senses)
             clipped.reset_camera()
+            self._paint_faces(clipped, main)
             self._paint_tags(clipped)
             clipped.set_camera(rect.center[0], rect.bottom, rect.height)
             self._confetti.draw(clipped)
@@ -156,13 +160,33 @@ class Scene(ABC):
         return self.clock - self._ended_at.setdefault(key, self.clock)
 
     def tag(self, painter: Painter, x: float, y: float, figure: Figure, opacity: float = 1.0) -> None:
-        """Show the figure's label just above this point, on top of everything and clear of other labels."""
+        """Show the figure's label just above this point, on top of everything and clear of other labels.
+
+        A pupil's face goes there too, unless `wear_face` has placed it.
+        """
+        x, y = painter.place(x, y)
+        if figure.pupil and figure not in self._faces:
+            radius = max(FACE_SHARE * painter.rect.height, SMALLEST_FACE)
+            y = max(y, painter.rect.y + 2.5 * radius + TAG_HEIGHT)
+            self._faces[figure] = x, y - radius, radius
+            y -= 2.5 * radius
         if figure.label and opacity > 0:
-            self._tags.append((*painter.place(x, y), figure, opacity))
+            self._tags.append((x, y, figure, opacity))
+
+    def wear_face(self, x: float, y: float, radius: float, figure: Figure) -> None:
+        """Put a pupil's face on its body, which lies here in the layout. Call it before `tag`."""
+        if figure.pupil:
+            self._faces[figure] = x, y, radius
+
+    def _paint_faces(self, painter: Painter, main: Figure) -> None:
+        for figure, place in self._faces.items():
+            assert figure.pupil
+            mood = mood_after(bool(figure.record["success"])) if figure.ended else Mood.CALM
+            paint_face(painter, *place, figure.pupil, mood, 1.0 if figure is main else GHOST_FACE_OPACITY)
 
     def _paint_tags(self, painter: Painter) -> None:
         rect, height = painter.rect, TAG_HEIGHT * painter.text_scale
-        taken: list[Rect] = []
+        taken = [Rect.around(x, y, 2 * radius, 2 * radius) for x, y, radius in self._faces.values()]
         for x, y, figure, opacity in reversed(self._tags):
             width = min(painter.measure(figure.label, TAG_STYLE), TAG_WIDTH * painter.text_scale) + 14
             left = min(max(x - width / 2, rect.x), rect.right - width)
@@ -173,6 +197,7 @@ class Scene(ABC):
             taken.append(plate)
             paint_tag(painter, plate, figure.label, color_of(figure), opacity)
         self._tags.clear()
+        self._faces.clear()
 
 
 def paint_tag(painter: Painter, plate: Rect, text: str, color: Color, opacity: float = 1.0) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from outlearn.players.pupil import Pupil
 from outlearn.sim import State
 from outlearn.ui.theme import Color
 
@@ -19,6 +20,7 @@ class Figure:
     time: float = math.inf  # an index into `states`, with a fraction between ticks; held within them
     label: str = ""  # shown above the figure, unless empty
     color: Color | None = None  # None is the person's own colour
+    pupil: Pupil | None = None  # whose face it wears
 
     @cached_property
     def index(self) -> int:

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage
+from outlearn.players.pupil import Pupil
 from outlearn.sim import TICK_SECONDS, Episode
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes import Figure, SceneOptions, make_scene
 from outlearn.ui.theme import Color
+from outlearn.ui.widgets.faces import pupil_color
 
 HURRIED_SPEED = 4
 STRAGGLER_TICKS = 400  # how long the ghosts are waited for after the main episode has ended
@@ -19,11 +21,16 @@ DrawEpisode = Callable[[Painter, Rect, Episode, Figure, Sequence[Figure]], None]
 
 
 class Participant(NamedTuple):
-    """An episode, and the label and colour of its figure."""
+    """An episode, and the label, colour and face of its figure."""
 
     episode: Episode
     label: str = ""
     color: Color | None = None
+    pupil: Pupil | None = None
+
+    @classmethod
+    def as_pupil(cls, episode: Episode, pupil: Pupil) -> "Participant":
+        return cls(episode, pupil.name, pupil_color(pupil), pupil)
 
 
 class Ticker:
@@ -109,7 +116,10 @@ class SceneRunner(Ticker):
 
     def figures(self) -> list[Figure]:
         time = self.time
-        return [Figure(episode.states, time, label, color) for episode, label, color in self.participants]
+        return [
+            Figure(each.episode.states, time, each.label, each.color, each.pupil)
+            for each in self.participants
+        ]
 
     def draw(self, painter: Painter, rect: Rect, instead: DrawEpisode | None = None) -> None:
         """`instead` draws in the scene's place, as the inspector does."""
@@ -122,14 +132,14 @@ class SceneRunner(Ticker):
             self.scene.draw(painter, rect, main, ghosts)
 
     def _all_ended(self) -> bool:
-        return all(episode.outcome and episode.ticks <= self.ticks for episode, _, _ in self.participants)
+        return all(episode.outcome and episode.ticks <= self.ticks for episode, *_ in self.participants)
 
     def _tick(self) -> None:
         if self._all_ended():
             self.between = ON_THE_TICK
             return
         try:
-            for episode, _, _ in self.participants:
+            for episode, *_ in self.participants:
                 if episode.ticks <= self.ticks:
                     episode.advance()
         except UserError:

@@ -2,14 +2,18 @@
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from pathlib import Path
 
 import numpy as np
 
+from outlearn.errors import UserError
 from outlearn.levels import Stage
-from outlearn.players import Player
+from outlearn.players import Player, load_model
+from outlearn.players.pupil import Pupil
 from outlearn.sim import TICK_SECONDS, Array, Outcome, Score
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
@@ -17,6 +21,7 @@ from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes import Figure, make_scene
 from outlearn.ui.scenes.runner import Ticker
 from outlearn.ui.widgets import Widget
+from outlearn.ui.widgets.faces import pupil_color
 from outlearn.ui.window import GameWindow
 
 CELL_GAP = 6
@@ -35,13 +40,13 @@ def paint_corners(painter: Painter, cell: Rect) -> None:
     painter.box(cell.inset(-CELL_GAP / 2), theme.BACKGROUND, CELL_RADIUS + CELL_GAP / 2, outline=CELL_GAP / 2)
 
 
-def verdict(outcome: Outcome, score: Score) -> tuple[str, theme.Color]:
+def verdict(outcome: Outcome, score: Score | None) -> tuple[str, theme.Color]:
     if outcome.success:
-        return score.format(outcome.score), theme.GOOD
+        return score.format(outcome.score) if score else "made it", theme.GOOD
     return outcome.cause.replace("_", " "), theme.BAD
 
 
-def paint_verdict(painter: Painter, cell: Rect, outcome: Outcome, score: Score) -> None:
+def paint_verdict(painter: Painter, cell: Rect, outcome: Outcome, score: Score | None) -> None:
     text, color = verdict(outcome, score)
     painter.box(cell, color, CELL_RADIUS, outline=2)
     width = min(painter.measure(text, VERDICT_STYLE) + 16, cell.width)
@@ -64,7 +69,10 @@ class ArenaGrid(Widget):
         """`shape` is across and down. `draw_parameters` gives the parameters for that many new rounds."""
         super().__init__(rect)
         self.player: Player | None = None
+        self.pupil: Pupil | None = None  # whose looks the player has
         self.speed = 1.0
+        self.shows_scores = True  # not where rounds are eased for practice, so that a score would mislead
+        self._followed: tuple[Path, float] | None = None
         self._window, self._draw_parameters = window, draw_parameters
         self._cells = cells(rect, *shape)
         options = replace(window.scene_options(), small=len(self._cells) > 1)
@@ -86,6 +94,12 @@ class ArenaGrid(Widget):
             self._lingered += seconds * self.world.ended
             self._ticker.run_ticks(seconds * self.speed, partial(self._tick, self.player))
 
+    def follow(self, name: str, stage: Stage, model: Path) -> None:
+        """Play this model, if its file has changed. Until it is written, the last one plays on."""
+        with suppress(OSError, UserError):
+            if (version := (model, model.stat().st_mtime)) != self._followed:
+                self.player, self._followed = load_model(name, stage, model.read_bytes()), version
+
     def restart(self, rows: Array | None = None) -> None:
         world = self.world
         rows = np.arange(world.arenas) if rows is None else rows
@@ -99,16 +113,18 @@ class ArenaGrid(Widget):
         self.refresh()
 
     def draw(self, painter: Painter) -> None:
+        color = pupil_color(self.pupil) if self.pupil else theme.AI
         for scene, cell, states in zip(self._scenes, self._cells, self._recent, strict=True):
             time = math.inf if states[-1]["ending"] else self._ticker.between
-            scene.draw(painter, cell, Figure(states, time, color=theme.AI))
+            scene.draw(painter, cell, Figure(states, time, color=color, pupil=self.pupil))
         super().draw(painter)
 
     def paint(self, painter: Painter) -> None:
         for cell in self._cells:
             paint_corners(painter, cell)
+        score = self.world.spec.score if self.shows_scores else None
         for row in np.flatnonzero(self.world.ended).tolist():
-            paint_verdict(painter, self._cells[row], self.world.outcome(row), self.world.spec.score)
+            paint_verdict(painter, self._cells[row], self.world.outcome(row), score)
 
     def _tick(self, player: Player) -> None:
         world = self.world

@@ -1,28 +1,36 @@
-"""A file dropped on the window: a model or a recording to race or watch, or a stage to play."""
+"""A file dropped on the window: a model or a recording to race or watch, a stage, or a puzzle."""
 
 from pathlib import Path
 
 from outlearn.campaign.recorded import RecordedRound
+from outlearn.campaign.sharing import CHALLENGE_SUFFIX
+from outlearn.coaching.puzzles import YAML_SUFFIXES
 from outlearn.errors import UserError
 from outlearn.levels import Stage, all_stages, full_title
 from outlearn.levels.stage_files import levels_by_suffix, stage_from_file
 from outlearn.players import Player
 from outlearn.recordings.library import SUFFIX
 from outlearn.runs.models import load_player
-from outlearn.sim import parameters_text
 from outlearn.ui import theme
+from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.coach.puzzle import open_puzzle
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.recordings.replay import ReplayScreen
 from outlearn.ui.screens.starting import race, watch
 from outlearn.ui.widgets import Choice, Label
 from outlearn.ui.window import GameWindow
 from outlearn.ui.window.page import Answers
+from outlearn.ui.words import physics_words, player_words, uncapitalized
 
 
 def open_file(window: GameWindow, path: Path) -> None:
     suffix = path.suffix.lower()
-    if suffix == SUFFIX:
+    if suffix in (SUFFIX, CHALLENGE_SUFFIX):
         _offer_recording(window, path.absolute())
+    elif suffix in YAML_SUFFIXES:
+        assert isinstance(window.top, Screen)
+        window.top.on_interrupt()
+        open_puzzle(window.top, str(path.absolute()))
     elif level := levels_by_suffix().get(suffix):
         window.push(PlayScreen(window, stage_from_file(level.name, path)))
     else:
@@ -32,19 +40,24 @@ def open_file(window: GameWindow, path: Path) -> None:
 def _offer_recording(window: GameWindow, path: Path) -> None:
     recorded, ghosts = RecordedRound(path), [str(path)]
     summary = recorded.summary
-    about = (
-        f"{recorded.name} played {full_title(recorded.stage)} on seed {recorded.seed}: "
-        f"{summary.score_text}, {summary.result}."
-    )
+    where = full_title(recorded.stage)
+    result = summary.score_text if summary.success else f"out after {summary.seconds:.1f} s"
+    about = f"{recorded.name} played {where} on seed {recorded.seed}: {result}."
+    if recorded.is_challenge:
+        about = f"You are challenged on {where}. The result to beat: {result}."
+    if summary.game_speed < 1:
+        about += f" The game was slowed to {summary.game_speed:.0%}."
     if recorded.parameters:
-        about += f" It was played with {parameters_text(recorded.parameters)}."
+        about += (
+            f" It was played with {uncapitalized(physics_words(recorded.stage.spec, recorded.parameters))}."
+        )
     answers: Answers = {"Replay it": lambda: window.push(ReplayScreen(window, path)), "Cancel": None}
     if recorded.obstacle:
         about += f" It {recorded.obstacle}, so it cannot be raced."
     else:
         answers = {"Race it": lambda: race(window, recorded.stage, ghosts), **answers}
     window.top.on_interrupt()
-    window.top.ask("A recording", about, answers)
+    window.top.ask("A challenge" if recorded.is_challenge else "A recording", about, answers)
 
 
 def _fitting_stages(path: Path, likely: Stage | None) -> dict[Stage, Player]:
@@ -77,7 +90,7 @@ def _offer_model(window: GameWindow, path: Path) -> None:
 
     def describe(stage: Stage) -> None:
         player = fits[stage]
-        about.text = f"{player.name}: {player.description}."
+        about.text = f"{player.name}: {player_words(player)}."
         if player.physics:
             about.text += " The round will have that physics."
 

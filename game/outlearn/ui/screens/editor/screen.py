@@ -8,6 +8,8 @@ from pathlib import Path
 
 from arcade import MOUSE_BUTTON_RIGHT, key
 
+from outlearn.campaign.sharing import CHALLENGE_SUFFIX
+from outlearn.coaching.puzzles import YAML_SUFFIXES
 from outlearn.errors import UserError
 from outlearn.files import delete_file, read_text
 from outlearn.levels import Stage, find_stage
@@ -91,7 +93,7 @@ class EditorScreen(Screen):
 
     def _add_side(self, area: Rect) -> None:
         settings, rest = area.split_top(4 * theme.ROW_HEIGHT + 24)
-        status, actions = rest.split_top(-(3 * theme.ROW_HEIGHT + 16))
+        status, actions = rest.split_top(-(4 * 40 + 18), 12)
         name, size, snap, files = settings.rows(4)
         self.name_field = self.add(TextField(name, "", on_change=self._rename, placeholder="Name your board"))
         self._size = self.add(Choice(size, "Size", SIZES, STANDARD_SIZE, self._resize, SIZE_TEXT.format))
@@ -103,10 +105,11 @@ class EditorScreen(Screen):
         self.details = self.add(Label(words, "", theme.BODY, theme.MUTED, wrap=True))
         tries = {
             "Play it": partial(self._try, PlayScreen),
+            "Stump the champion": partial(self._try, partial(PlayScreen, ghosts=["champion"], stump=True)),
             "Watch the champion try": partial(self._try, WATCH_CHAMPION),
             "Train on it": partial(self._try, TrainScreen),
         }
-        self._try_buttons = self.ui.add_buttons(actions.rows(3), tries)
+        self._try_buttons = self.ui.add_buttons(actions.rows(len(tries), 6), tries)
 
     def update(self, seconds: float) -> None:
         self.draft.renew_backup()
@@ -135,6 +138,8 @@ class EditorScreen(Screen):
         self.canvas.cancel()
 
     def on_file(self, path: Path) -> bool:
+        if path.suffix.lower() in (*YAML_SUFFIXES, CHALLENGE_SUFFIX):
+            return False
         self._open_file(path)
         return True
 

@@ -6,6 +6,7 @@ from itertools import cycle
 import numpy as np
 
 from outlearn.runs.folders import Point
+from outlearn.sim import Spec
 from outlearn.ui import theme
 from outlearn.ui.widgets import LineChart, Series
 from outlearn.ui.widgets.chart import short_number
@@ -59,13 +60,14 @@ def score_series(points: Sequence[Point], marks: Mapping[str, tuple[float, theme
     return [*lines, curve("agent", tests, theme.AI)]
 
 
-def reward_series(points: Sequence[Point]) -> list[Series]:
+def reward_series(points: Sequence[Point], spec: Spec) -> list[Series]:
     """Each term that has ever paid or cost anything. A term keeps its colour as others appear."""
     names = dict.fromkeys(name for point in points for name in point.reward_terms)
+    titles = {event.name: event.title for event in spec.events}
 
     def term(name: str, color: theme.Color) -> Series:
         rewards = [(point.train_seconds, point.reward_terms.get(name)) for point in points]
-        return curve(name.replace("_", " "), rewards, color, 2)
+        return curve(titles.get(name, name), rewards, color, 2)
 
     return [series for series in map(term, names, cycle(TERM_COLORS)) if np.any(series.y)]
 

@@ -12,7 +12,7 @@ def live_figures(config: TrainingConfig, trainer: Trainer) -> list[tuple[str, st
     test = trainer.best or next((p.evaluation for p in reversed(trainer.points) if p.evaluation), None)
     figures = [
         ("Success in tests", f"{test.success_rate:.0%}" if test else "–"),
-        ("Decisions", curves.amount(last.steps) if last else "–"),
+        ("Steps", curves.amount(last.steps) if last else "–"),
     ]
     curricula = [(name, each) for name, each in config.environment_parameters.items() if len(each) > 1]
     for name, lessons in curricula[:1]:

@@ -1,15 +1,15 @@
 """A run in training: its newest model on a grid of arenas, its curves, and the ways to end it."""
 
 from concurrent.futures import Future
-from contextlib import suppress
+from functools import partial
 
 import numpy as np
 from arcade import key
 
 from outlearn.campaign.medals import CAMPAIGN_SEED, score_key
+from outlearn.coaching.pupil_exam import ExamResult, enter_agent, exam_words
 from outlearn.errors import UserError
 from outlearn.levels import full_title, with_sensing
-from outlearn.players import load_model
 from outlearn.players.origin import Lineage
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import ENDING_WORDS, Run
@@ -21,10 +21,12 @@ from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
+from outlearn.ui.input import shortcuts
 from outlearn.ui.screens.arena_grid import ArenaGrid
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
 from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, live_figures
+from outlearn.ui.screens.pupil_looks import current_pupil
 from outlearn.ui.widgets import Button, Drawing, Label, LineChart, ProgressBar
 from outlearn.ui.widgets.marks import paint_figures
 from outlearn.ui.window import GameWindow
@@ -50,7 +52,7 @@ class LiveScreen(Screen):
         super().__init__(window, "Training", f"{run.id}, on {full_title(config.stage)}")
         self.config, self.run = config, run
         self._rng = np.random.default_rng()
-        self._model_time = self._model_in = self._chart_in = 0.0
+        self._model_in = self._chart_in = 0.0
         self._has_news = True
         self._is_over = False
         self._marks: dict[str, tuple[float, theme.Color]] = {}
@@ -58,6 +60,8 @@ class LiveScreen(Screen):
         self.trainer.start(process)  # first, so that it learns while the screen is built
         self._build()
         self._first = self.trainer.points[-1] if self.trainer.points else None
+        self._exam: Future[ExamResult] | None = None
+        self._exam_words = ""
         self._champion: Future[float | None] | None = None
         self._show_hints()
 
@@ -70,19 +74,22 @@ class LiveScreen(Screen):
         self.bar = self.add(ProgressBar(bar))
         self.arenas = ArenaGrid(self.window, arenas, self.config.stage, GRID_SHAPE, self._draw_parameters)
         self.add(self.arenas)
+        self.arenas.shows_scores = not self._easings
         words, buttons = footer.split_left(-260)
-        self.status = self.add(Label(words, "", theme.SMALL, theme.MUTED))
+        self.status = self.add(Label(words, "", theme.SMALL, theme.MUTED, wrap=True))
         stop, race = buttons.columns(2, 4)
         self.stop_button = self.add(Button(stop, "Stop", self.on_back))
         self.race_button = self.add(Button(race, "Race it", self._race, primary=True))
         self.ui.focus = self.race_button  # the Enter that started the run may come twice
 
-        success, rest = right.split_top(170, 10)
-        score, rewards = rest.split_top(166, 10)
+        practises = self.config.outlearn.method != "clone"
+        success, rest = right.split_top(170 if practises else 273, 10)
+        score, rewards = rest.split_top(166 if practises else 273, 10)
         scoring = self.config.stage.spec.score
         self.success_chart = self._add_chart(success, "Success", "Waiting for the first test")
         self.score_chart = self._add_chart(score, scoring.name, "No successful round yet")
         self.reward_chart = self._add_chart(rewards, "Reward a round", "No practice round has ended")
+        self.reward_chart.visible = practises
         self.success_chart.y_range, self.success_chart.describe_y = (0, 1), "{:.0%}".format
         if scoring.unit == "s":
             self.score_chart.describe_y = "{:g} s".format
@@ -98,6 +105,8 @@ class LiveScreen(Screen):
         self._model_in -= seconds
         self._chart_in -= seconds
         self._mark_champion()
+        if self._exam and self._exam.done():
+            self._tell_exam(self._exam)
         if self.trainer.ending and not self._is_over:
             self._conclude()
         if self._model_in <= 0 and self.trainer.has_started:
@@ -106,9 +115,36 @@ class LiveScreen(Screen):
             self._show_news()
         self.arenas.update(seconds)
 
-    def _toggle_speed(self) -> None:
-        self.arenas.speed = FAST_SPEED if self.arenas.speed == 1 else 1.0
-        self._show_hints()
+    def _set_speed(self, speed: float) -> None:
+        self.arenas.speed = speed
+
+    def _tell_exam(self, exam: Future[ExamResult]) -> None:
+        self._exam, self._has_news = None, True
+        pupil = current_pupil(self.window)
+        try:
+            result = exam.result()
+        except UserError as error:
+            self._exam_words = str(error)
+            return
+        verdict = "has a better agent already"
+        if result.is_kept:
+            self.arenas.pupil = pupil
+            verdict = f"wins {result.medal} with it" if result.is_new_medal else "keeps it"
+        self._exam_words = f"{exam_words(self.config.stage, result.record)} {pupil.name} {verdict}."
+        if result.is_new_medal:
+            self.set_title(f"{pupil.name} wins {result.medal}", self.subtitle)
+            SPEAKER.play(sounds.VICTORY)
+
+    @property
+    def _easings(self) -> list[str]:
+        """The practice settings with which a round is not the stage's own."""
+        parameters, lessons = self.config.stage.spec.parameters, self.config.environment_parameters
+        practice = [parameters[name] for name in lessons if parameters[name].training_only]
+        return [
+            each.title
+            for each in practice
+            if any(lesson.sampler.span != (each.default,) * 2 for lesson in lessons[each.name])
+        ]
 
     def on_back(self) -> None:
         if self._is_over:
@@ -154,24 +190,26 @@ class LiveScreen(Screen):
             return
         self.set_title("Trained", self.subtitle)
         self.ui.focus = self.race_button
+        self.arenas.shows_scores = True
         self.arenas.restart()
+        stage = with_sensing(self.config.stage, None)
+        tester = Tester(stage)
+        self._exam = tester.submit(enter_agent, stage, self.run.as_model, tester)
         if not self.trainer.is_stopping:
             SPEAKER.play(sounds.MEDAL)
 
     def _show_hints(self) -> None:
         self.set_hints(
-            (key.R, "Race it", self._race),
-            (key.F, "Faster" if self.arenas.speed == 1 else "Real time", self._toggle_speed),
+            (shortcuts.PLAY, "Race it", self._race),
+            (self.window.binding("slower"), "Real time", partial(self._set_speed, 1.0)),
+            (self.window.binding("faster"), "Faster", partial(self._set_speed, FAST_SPEED)),
             (key.ESCAPE, "Back" if self._is_over else "Stop"),
         )
 
     def _load_newest_model(self) -> None:
         self._model_in = MODEL_SECONDS
         path = self.run.best_model if self._is_over else self.run.latest_model
-        with suppress(OSError, UserError):  # not written yet: the last one plays on
-            if (changed := path.stat().st_mtime) != self._model_time:
-                self.arenas.player = load_model(self.run.id, self.config.stage, path.read_bytes())
-                self._model_time = changed
+        self.arenas.follow(self.run.id, self.config.stage, path)
 
     def _draw_parameters(self, count: int) -> dict[str, Array]:
         """As in practice while it trains, and as in a test afterwards."""
@@ -187,7 +225,7 @@ class LiveScreen(Screen):
     def on_show(self) -> None:
         if not self.config.origin(Lineage()).physics_text:  # bests are set under the stage's own
             best = self.window.record(score_key(with_sensing(self.config.stage, None)), CAMPAIGN_SEED).best
-            self._mark(f"you on seed {CAMPAIGN_SEED}:", best.score if best else None, theme.YOU)
+            self._mark("your best", best.score if best else None, theme.YOU)
 
     def _mark_champion(self) -> None:
         """Its rounds are played in another process, once the run has had its first second."""
@@ -213,7 +251,7 @@ class LiveScreen(Screen):
             self.bar.value, self.bar.color = 1.0, theme.GOOD
         self.success_chart.series = curves.success_series(points)
         curves.show(self.score_chart, curves.score_series(points, self._marks))
-        curves.show(self.reward_chart, curves.reward_series(points))
+        curves.show(self.reward_chart, curves.reward_series(points, self.config.stage.spec))
         for chart in (self.success_chart, self.score_chart, self.reward_chart):
             chart.x_range = curves.time_range(points)
         self.figures.refresh()
@@ -227,11 +265,15 @@ class LiveScreen(Screen):
         if trainer.ending == "crashed":
             return "It could not start."
         if trainer.ending:
-            return f"It {ENDING_WORDS[trainer.ending]}. Its best model is playing."
+            return (
+                self._exam_words or f"It {ENDING_WORDS[trainer.ending]}. Its best model is sitting an exam…"
+            )
         if trainer.is_stopping:
             return "Stopping, and testing the last model…"
         if not trainer.has_started:
             return "Starting the trainer…"
+        if self._easings and not trainer.note:
+            return f"These rounds are set up for practice ({self._easings[0]}), so they show no scores."
         return trainer.note or "Its newest model is playing. Stopping keeps the best one."
 
 

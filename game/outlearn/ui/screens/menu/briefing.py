@@ -1,6 +1,7 @@
-"""One stage before you play it: its goal, your record, your ghosts and the seed."""
+"""One stage before you play it: its goal and the scores to beat. The ghosts and the seed are a key away."""
 
 import string
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import repeat
@@ -8,35 +9,45 @@ from typing import Literal, TypeAlias
 
 from arcade import key
 
-from outlearn.campaign.medals import CAMPAIGN_SEED, MEDALS, TIER_FOR, medal_held, medals_offered, parse_seed
-from outlearn.campaign.race import USUAL_GHOSTS
+from outlearn.campaign.medals import (
+    CAMPAIGN_SEED,
+    next_tier,
+    parse_seed,
+)
+from outlearn.campaign.race import DEFAULT_GHOSTS, USUAL_GHOSTS, Race
 from outlearn.campaign.score_keys import score_key
-from outlearn.campaign.scores import Best, Tally
+from outlearn.coaching.pupil_exam import next_pupil_task, pupil_medals
 from outlearn.errors import UserError
 from outlearn.levels import SHIPPED_LEVELS, Stage, find_level
-from outlearn.players import BASELINES, opponents, strongest
-from outlearn.players.names import MAX_GHOSTS
+from outlearn.players import BASELINES, TIERS, opponents, strongest
+from outlearn.players.names import MAX_GHOSTS, NEXT_TO_BEAT, YOUR_BEST, YOUR_PUPIL
+from outlearn.players.pupil import pupil_model
 from outlearn.runs.folders import runs_for
 from outlearn.runs.models import load_player
-from outlearn.sim import parameters_text
+from outlearn.sim.seeds import PLAY_SEEDS
 from outlearn.ui import theme
-from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT
+from outlearn.ui.input import shortcuts
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.menu.backdrop import Backdrop
+from outlearn.ui.screens.menu.ladder import Ladder
+from outlearn.ui.screens.pupil_looks import PupilButton, current_pupil
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.watch.screen import WatchScreen
-from outlearn.ui.widgets import Button, Choice, Label, Panel, TextField
-from outlearn.ui.widgets.medals import best_text, paint_medal
+from outlearn.ui.widgets import Button, Choice, Label, Panel, TextField, Widget
 from outlearn.ui.window import GameWindow
+from outlearn.ui.window.frame_tasks import FrameTasks
+from outlearn.ui.window.page import Shortcut
+from outlearn.ui.words import physics_words, uncapitalized
 
 Mode: TypeAlias = Literal["play", "watch", "record"]
 NOBODY = "nobody"
 VERBS: dict[Mode, str] = {"play": "Race", "watch": "Watch", "record": "Record"}
 BLANK_SEED = {"play": f"{CAMPAIGN_SEED}, the campaign's"}
 ADVICE = "The same seed gives everyone the same round. To race a model or a recording, drop its file here."
+TIER_SECONDS = 0.004  # of each frame, for playing the rounds that give the scores to beat
 LEFT, RIGHT = CONTENT.split_left(-440)
-PREVIEW, LADDER = LEFT.split_top(-130)
+PREVIEW, LADDER = LEFT.split_top(-150, 12)
 
 
 class BriefingScreen(Screen):
@@ -45,17 +56,20 @@ class BriefingScreen(Screen):
         self.stage, self.mode = stage, mode
         self._run_ids: dict[str, str] = {}  # by the model's name
         self._physics: dict[str, str] = {}
+        self.pupil = current_pupil(window)
         self.backdrop = self.add(Backdrop(window, PREVIEW, repeat(stage), CAMPAIGN_SEED))
-        self.ladder = self.add(Panel(LADDER, paint_with=self._paint_ladder))
+        self.ladder = self.add(Ladder(LADDER, stage, self.pupil))
+        self._tier_rounds = FrameTasks()
+        self._played_seed: int | None = None  # the one that those are played on
         goal, rest = self.add(Panel(RIGHT, "Goal")).inner.split_top(84, 8)
         self.add(Label(goal, stage.goal, wrap=True))
         start, rest = rest.split_top(60, 18)
-        self.add(Button(start, VERBS[mode], partial(self._start, mode), primary=True))
+        self.start_button = self.add(Button(start, VERBS[mode], partial(self._start, mode), primary=True))
         fields, others = rest.split_top(-theme.ROW_HEIGHT)
         *ghost_rows, seed_row, note = fields.rows(MAX_GHOSTS + 2, 8, theme.ROW_HEIGHT)
 
         usual = {
-            "play": window.settings.ghosts.get(stage.id, USUAL_GHOSTS),
+            "play": window.settings.ghosts.get(stage.id, DEFAULT_GHOSTS),
             "watch": [strongest(stage)],
             "record": [],
         }
@@ -72,15 +86,50 @@ class BriefingScreen(Screen):
         self.seed.on_change = lambda _: self._read_record()
         self.note = self.add(Label(note._replace(height=60).inset(4, 0), "", theme.SMALL, wrap=True))
 
+        self._further: list[Widget] = [*self.ghosts, self.seed, self.note]
+
+        coaching, rest = fields.split_top(76, 16)
+        summary, more = rest.split_top(-theme.ROW_HEIGHT, 8)
+        self.teach = PupilButton(coaching, f"Give {self.pupil.name} a lesson", self._teach, self.pupil)
+        self.teach.enabled = stage.level in SHIPPED_LEVELS  # the trainer's process knows no others
+        self.summary = Label(summary.inset(4, 0), "", color=theme.MUTED, wrap=True)
+        self._plain: list[Widget] = [
+            self.teach,
+            self.summary,
+            Button(more, "Ghosts and seed", self.toggle_more),
+        ]
+        for widget in self._plain:
+            self.add(widget)
+
         actions = {VERBS[other]: partial(self._start, other) for other in VERBS if other != mode}
-        if stage.level in SHIPPED_LEVELS:  # the trainer's process knows no others
+        if self.teach.enabled:
             actions["Train"] = partial(self._train, "clone" if mode == "record" else None)
         self.ui.add_buttons(others.columns(len(actions), 2), actions)
+        self._show_more(mode != "play")
+
+    def toggle_more(self) -> None:
+        self._show_more(not self.seed.visible)
+        self.ui.focus = self.ghosts[0] if self.seed.visible else self.start_button
+
+    def _show_more(self, is_shown: bool) -> None:
+        for widget in self._further:
+            widget.visible = is_shown
+        for widget in self._plain:
+            widget.visible = not is_shown
+        more: Shortcut = shortcuts.MORE, "Fewer choices" if is_shown else "Ghosts and seed", self.toggle_more
+        lesson: list[Shortcut] = [(shortcuts.LEARN, "Lesson", self._teach)] if self.teach.enabled else []
         arrows = key.UP, key.DOWN, key.LEFT, key.RIGHT
-        self.set_hints((arrows, "Move and change"), (key.ENTER, "Choose"), (key.ESCAPE, "Back"))
+        self.set_hints(
+            (arrows, "Move and change"), (key.ENTER, "Choose"), *lesson, more, (key.ESCAPE, "Back")
+        )
 
     def on_show(self) -> None:
-        special = [] if self.mode == "watch" else USUAL_GHOSTS
+        self._has_pupil = False
+        with self.window.reporting():
+            self._has_pupil = pupil_model(self.stage) is not None
+        special = list(DEFAULT_GHOSTS)
+        if self.mode == "watch":
+            special = [YOUR_PUPIL] if self._has_pupil else []
         self._run_ids = {run.as_model: run.id for run in runs_for(self.stage)}
         self._physics = {}
         for choice in self.ghosts:
@@ -94,6 +143,8 @@ class BriefingScreen(Screen):
         if self._awaits_results and not self.window.tasks:
             self._read_record()
         self.backdrop.update(seconds)
+        if self.backdrop.runner:
+            self._tier_rounds.work(TIER_SECONDS)
 
     @property
     def chosen(self) -> list[str]:
@@ -103,17 +154,41 @@ class BriefingScreen(Screen):
         """Medals are the stage's. The best is that of the seed in the field."""
         self._awaits_results = bool(self.window.tasks)  # the last round's duels may still be running
         key = score_key(self.stage)
-        self.record = self.window.record(key)
-        self.best_seed = int(self.seed.value or CAMPAIGN_SEED)
-        self.best: Best | None = self.window.record(key, self.best_seed).best
-        self.ladder.refresh()
+        seed = int(self.seed.value or CAMPAIGN_SEED)
+        ladder = self.ladder
+        ladder.record, ladder.best = self.window.record(key), self.window.record(key, seed).best
+        ladder.pupil_medals = pupil_medals(self.stage)
+        self.teach.detail = f"{next_pupil_task(self.stage, ladder.pupil_medals)}."
+        present = {NEXT_TO_BEAT: f"the {next_tier(self.stage, ladder.record)}"}
+        present |= {
+            YOUR_BEST: YOUR_BEST if ladder.best else "",
+            YOUR_PUPIL: self.pupil.name if self._has_pupil else "",
+        }
+        names = [name for model in self.chosen if (name := present.get(model, self._describe(model)))]
+        self.summary.text = f"You race {', '.join(names)}." if names else "You race alone."
+        if seed != self._played_seed:
+            self._played_seed, ladder.outcomes = seed, {}
+            self._tier_rounds.clear()
+            if seed in PLAY_SEEDS:
+                self._tier_rounds.add(self._play_tiers(seed))
+
+    def _play_tiers(self, seed: int) -> Iterator[None]:
+        race = Race(self.stage, seed)
+        for tier in TIERS:
+            if tier in opponents(self.stage):
+                ghost = race.ghost(tier)
+                yield from ghost.simulate()
+                assert ghost.outcome
+                self.ladder.outcomes = {**self.ladder.outcomes, tier: ghost.outcome}
 
     def _trained_with(self, model: str) -> str:
         """A run's changed physics. Its model is opened only once it is picked."""
         if model in self._run_ids and model not in self._physics:
             self._physics[model] = ""
             with suppress(UserError):  # starting the race says why
-                self._physics[model] = parameters_text(load_player(model, self.stage).physics)
+                self._physics[model] = uncapitalized(
+                    physics_words(self.stage.spec, load_player(model, self.stage).physics)
+                )
         return self._physics.get(model, "")
 
     def _describe(self, model: str) -> str:
@@ -133,6 +208,7 @@ class BriefingScreen(Screen):
 
     def _remember(self, _: str) -> None:
         self._show_note()
+        self._read_record()
         if self.mode == "play":
             self.window.settings.ghosts[self.stage.id] = self.chosen
             self.window.apply_settings()
@@ -141,6 +217,8 @@ class BriefingScreen(Screen):
         seed = parse_seed(self.seed.value) if self.seed.value else None
         if mode == "watch":
             models = [model for model in self.chosen if model not in USUAL_GHOSTS]
+            if self.mode != "watch":  # the ghosts of a race
+                models = [model for model in models if model != YOUR_PUPIL]
             self.window.push(WatchScreen(self.window, self.stage, models, seed))
         else:
             ghosts = self.chosen if self.chosen or mode == self.mode else None
@@ -151,23 +229,7 @@ class BriefingScreen(Screen):
 
         self.window.push(TrainScreen(self.window, self.stage, method))
 
-    def _paint_ladder(self, painter: Painter) -> None:
-        held = medal_held(self.record)
-        places = LADDER.inset(12, 14).columns(len(MEDALS), 8)
-        for index, (medal, place) in enumerate(zip(medals_offered(self.stage), places, strict=False)):
-            won = held is not None and index < held.worth
-            badge, words = place.split_top(48, 6)
-            paint_medal(painter, *badge.center, 23, medal if won else None)
-            if medal in TIER_FOR:
-                tally = self.record.against.get(TIER_FOR[medal], Tally())
-                task, history = f"Beat the {TIER_FOR[medal]}", f"won {tally.wins}, lost {tally.losses}"
-                if tally.draws:
-                    history += f", drew {tally.draws}"
-            else:
-                best = best_text(self.stage.spec.score, self.best) if self.best else "not yet"
-                task, history = "Finish", f"seed {self.best_seed}: {best}"
-            if held and held.slowed and held.name == medal and medal in TIER_FOR:
-                history += " (slowed)"
-            upper, lower = words.rows(2, 0)
-            painter.text(upper, task, theme.STRONG, theme.MEDALS[medal] if won else theme.TEXT, "center")
-            painter.text(lower, history, theme.SMALL, theme.MUTED, "center")
+    def _teach(self) -> None:
+        from outlearn.ui.screens.coach.pupil import teach
+
+        teach(self, self.stage)

@@ -21,6 +21,18 @@ def agents(window: GameWindow) -> Screen:
     return AgentsScreen(window, train=lambda: window.push(train(window)))
 
 
+def pupil(window: GameWindow) -> Screen:
+    from outlearn.ui.screens.coach.pupil import PupilScreen
+
+    return PupilScreen(window)
+
+
+def puzzles(window: GameWindow) -> Screen:
+    from outlearn.ui.screens.coach.puzzle_list import PuzzlesScreen
+
+    return PuzzlesScreen(window)
+
+
 def recordings(window: GameWindow) -> Screen:
     from outlearn.ui.screens.recordings.library import LibraryScreen
 
@@ -41,10 +53,12 @@ def editor(window: GameWindow) -> Screen:
 
 DESTINATIONS: dict[str, Callable[[GameWindow], Screen]] = {
     "Play": partial(StagesScreen, mode="play"),
+    "Puzzles": puzzles,
+    "Your pupil": pupil,
     "Watch the AI": partial(StagesScreen, mode="watch"),
-    "Teach by playing": partial(StagesScreen, mode="record"),
     "Train an agent": train,
     "My agents": agents,
+    "Teach by playing": partial(StagesScreen, mode="record"),
     "Recordings": recordings,
     "Learning lab": lab,
     "Board editor": editor,

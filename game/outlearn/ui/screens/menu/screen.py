@@ -6,25 +6,37 @@ from itertools import cycle
 
 from arcade import key
 
-from outlearn.campaign.medals import daily_challenge, medal_count, next_challenge, next_medal_task, worth
+from outlearn.campaign.medals import (
+    daily_challenge,
+    daily_streak,
+    medal_count,
+    next_challenge,
+    next_medal_task,
+    worth,
+)
 from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Record
+from outlearn.coaching.pupil_exam import pupil_medal_count
 from outlearn.levels import SHIPPED_LEVELS, Stage, all_stages, find_level, full_title
 from outlearn.players import Player
+from outlearn.players.pupil import Pupil
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.menu.backdrop import Backdrop
 from outlearn.ui.screens.menu.destinations import DESTINATIONS
+from outlearn.ui.screens.pupil_looks import current_pupil
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.widgets import Button, Drawing, Label
+from outlearn.ui.widgets.faces import paint_face
 from outlearn.ui.widgets.hud import paint_plate
 from outlearn.ui.widgets.medals import best_text, paint_medal_row
 from outlearn.ui.window import GameWindow
+from outlearn.ui.words import player_words
 
 STAGE_VIEW = FULL.split_left(450, 0)[1]
-COLUMN = Rect(theme.MARGIN - 4, 214, 380, 440)
+COLUMN = Rect(theme.MARGIN - 4, 198, 380, 440)
 CARDS = Rect(560, 590, 690, 106)
 
 
@@ -54,11 +66,13 @@ class MenuScreen(Screen):
         super().__init__(window)
         self.backdrop = self.add(Backdrop(window, STAGE_VIEW, map(_showpiece, cycle(SHIPPED_LEVELS))))
         self.add(Drawing(FULL, _paint_title))
-        upper, lower = COLUMN.split_top(4 * 60 - 8, 20)
-        places = upper.rows(4) + [cell for row in lower.rows(3, 8, 40) for cell in row.columns(2, 2)]
+        upper, lower = COLUMN.split_top(4 * 58 - 8, 14)
+        places = upper.rows(4) + [cell for row in lower.rows(4, 6, 38) for cell in row.columns(2, 2)]
         actions = {text: partial(self._open, make) for text, make in DESTINATIONS.items()}
         self.ui.add_buttons(places, {**actions, "Quit": window.pop})
-        self.progress = self.add(Label(Rect(theme.MARGIN, 622, 380, 24), "", theme.SMALL, theme.MUTED))
+        self.progress = self.add(Label(Rect(theme.MARGIN, 620, 390, 24), "", theme.SMALL, theme.MUTED))
+        self.pupil = Pupil()
+        self.face = self.add(Drawing(places[list(DESTINATIONS).index("Your pupil")], self._paint_face))
         first, second = CARDS.columns(2)
         self.next_card = self.add(ChallengeCard(first, "Next challenge", self._play_next))
         self.daily_card = self.add(ChallengeCard(second, "Daily challenge", self._play_daily))
@@ -99,14 +113,27 @@ class MenuScreen(Screen):
         self.next_card.show(stage, record, next_medal_task(stage, record))
         stage, seed = daily_challenge()
         today = self.window.record(score_key(stage), seed)
+        streak = 0
+        with self.window.reporting():
+            streak = daily_streak(self.window.scores.feats("daily"))
+        task = "Finish it to keep your streak" if streak else "The same round for everyone today"
         best = f"Your best today: {best_text(stage.spec.score, today.best)}"
-        self.daily_card.show(stage, today, best if today.best else f"Seed {seed}, the same for everyone")
+        self.daily_card.show(stage, today, best if today.best else task)
+        self.daily_card.text = f"Daily · {streak}-day streak" if streak else "Daily challenge"
         won, offered = medal_count(all_stages(), records)
-        self.progress.text = f"{won} of {offered} medals won"
+        self.pupil = current_pupil(self.window)
+        pupil_won, _ = pupil_medal_count(all_stages())
+        self.progress.text = f"You have {won} of {offered} medals, and {self.pupil.name} has {pupil_won}"
+        self.face.refresh()
+
+    def _paint_face(self, painter: Painter) -> None:
+        button = self.face.rect
+        painter.disc(button.x + 52, button.center[1], 23, theme.INK)
+        paint_face(painter, button.x + 52, button.center[1] + 2, 15, self.pupil)
 
     def _paint_credit(self, painter: Painter) -> None:
         if self._credited:
-            credit = f"{self._credited.name}: {self._credited.description}"
+            credit = f"{self._credited.name}: {player_words(self._credited)}"
             width = min(painter.measure(credit, theme.SMALL) + 46, 660)
             plate = Rect(theme.WIDTH - 30 - width, 20, width, 32)
             paint_plate(painter, plate)
@@ -129,4 +156,4 @@ def _paint_title(painter: Painter) -> None:
     used = painter.text(word, "Out", theme.HERO, theme.YOU)
     painter.text(word.moved(used, 0), "learn", theme.HERO)
     motto = Rect(theme.MARGIN + 2, 156, 420, 28)
-    painter.text(motto, "Race an AI. Look inside it. Train your own.", color=theme.MUTED)
+    painter.text(motto, "Race an AI. Then coach one of your own.", color=theme.MUTED)

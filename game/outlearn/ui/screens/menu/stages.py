@@ -16,13 +16,16 @@ from outlearn.campaign.medals import (
 )
 from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Best, Record
+from outlearn.coaching.pupil_exam import pupil_medals
 from outlearn.levels import Stage, all_levels, find_level, level_names
+from outlearn.players.pupil import Pupil
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
 from outlearn.ui.scenes.cards import card_picture
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.menu.briefing import BriefingScreen, Mode
+from outlearn.ui.screens.pupil_looks import current_pupil, paint_pupil_row
 from outlearn.ui.widgets import Button, Label, Widget
 from outlearn.ui.widgets.hud import paint_plate
 from outlearn.ui.widgets.medals import best_text, paint_medal_row
@@ -30,9 +33,10 @@ from outlearn.ui.window import GameWindow
 
 TABS, _REST = CONTENT.split_top(48, 18)
 GRID, GOAL = _REST.split_top(-30, 12)
-CAPTION_HEIGHT = 64
+CAPTION_HEIGHT = 86
 TALLEST_PICTURE = 230  # a taller card has room for the goal too
 MOST_IN_ONE_ROW = 4
+YOU_STYLE = theme.Style(12, str(theme.BOLD_FONT))
 HEADINGS = {
     "play": ("Campaign", "Finish for bronze. Beat the rookie, the rival and the champion for the rest."),
     "watch": ("Watch the AI", "Choose a stage."),
@@ -80,13 +84,14 @@ class StageCard(Button):
         super().__init__(rect, stage.title, on_press)
         self.stage, self.record, self.best = stage, record, best
         self.is_next = False
+        self.pupil, self.pupil_medals = Pupil(), pupil_medals(stage)
 
     @property
     def summary(self) -> str:
         medal, best = medal_held(self.record), self.best
         if not medal:
             return "not finished"
-        words = best_text(self.stage.spec.score, best) if best else f"no best on seed {CAMPAIGN_SEED}"
+        words = best_text(self.stage.spec.score, best) if best else "on another seed"
         already_marked = best is not None and best.slowed
         return f"{words} · slowed medal" if medal.slowed and not already_marked else words
 
@@ -100,14 +105,17 @@ class StageCard(Button):
             paint_plate(painter, badge, theme.ACCENT)
             painter.text(badge, "Next", theme.CAPTION, theme.INK, "center")
         title, rest = caption.inset(8, 2).split_top(34, 0)
-        goal, facts = rest.split_top(-26, 0)
+        goal, rest = rest.split_top(-48, 0)
+        facts, pupil_row = rest.rows(2, 0)
         if goal.height > CAPTION_HEIGHT:
             painter.paragraph(goal.inset(0, 6), self.stage.goal, color=theme.MUTED)
         title_color = theme.ACCENT if self.focused else theme.TEXT
         painter.text(title.moved(0, 2), self.text, theme.HEADING, title_color)
-        paint_medal_row(painter, facts.x, facts.center[1], 8, worth(self.record))
+        painter.text(facts._replace(width=26), "You", YOU_STYLE, theme.YOU)
+        paint_medal_row(painter, facts.x + 27, facts.center[1], 8, worth(self.record))
+        paint_pupil_row(painter, pupil_row.x + 3, pupil_row.center[1], 8, self.pupil, self.pupil_medals)
         ink = theme.TEXT if self.best else theme.FAINT
-        painter.text(facts.split_left(74, 4)[1], self.summary, theme.SMALL, ink, "right")
+        painter.text(facts.split_left(100, 4)[1], self.summary, theme.SMALL, ink, "right")
         if self.focused:
             painter.box(self.rect, theme.ACCENT, theme.RADIUS, outline=3)
 
@@ -115,7 +123,7 @@ class StageCard(Button):
 class StagesScreen(Screen):
     def __init__(self, window: GameWindow, mode: Mode = "play") -> None:
         super().__init__(window, *HEADINGS[mode])
-        self.mode = mode
+        self.mode, self.pupil = mode, current_pupil(window)
         self.cards: list[StageCard] = []
         self.records = window.records()
         self.stage = next_challenge(self.records)
@@ -146,6 +154,7 @@ class StagesScreen(Screen):
         for stage, place in zip(map(level.stage, level.stage_names), places, strict=False):
             best = self.window.record(score_key(stage), CAMPAIGN_SEED).best
             card = StageCard(place, stage, self.records[stage.id], best, partial(self._choose, stage))
+            card.pupil = self.pupil
             card.is_next = stage.id == suggested.id and self.mode == "play"
             self.cards.append(self.add(card))
 

@@ -9,26 +9,30 @@ from pathlib import Path
 from arcade import key
 
 from outlearn.campaign.medals import CAMPAIGN_SEED, fresh_seed, next_challenge, score_key
-from outlearn.campaign.race import USUAL_GHOSTS, YOUR_BEST, Race, Verdict
+from outlearn.campaign.race import DEFAULT_GHOSTS, YOUR_BEST, Race, Verdict
 from outlearn.campaign.recorded import is_recording
 from outlearn.errors import UserError
 from outlearn.files import delete_file
 from outlearn.levels import Stage, find_level
+from outlearn.players.names import MAX_GHOSTS, YOUR_PUPIL
 from outlearn.recordings.format import save_recording
-from outlearn.sim import Outcome, parameters_text
+from outlearn.sim import Outcome
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.input.keys import key_name
 from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.arena import ArenaScreen
+from outlearn.ui.screens.pupil_looks import ghost_colors
 from outlearn.ui.screens.race.result import ResultScreen, WaysOn
+from outlearn.ui.screens.race.wording import round_name
 from outlearn.ui.screens.settings import SettingsScreen
 from outlearn.ui.screens.tips import Tips
 from outlearn.ui.widgets import hud
 from outlearn.ui.window import GameWindow
 from outlearn.ui.window.frame_tasks import FrameTasks
 from outlearn.ui.window.page import Answers, Shortcut
+from outlearn.ui.words import physics_words, uncapitalized
 
 COUNT_FROM, COUNT_SECONDS = 3, 0.8
 GO_SECONDS = 0.6
@@ -45,7 +49,11 @@ class Phase(Enum):
 
 
 class PlayScreen(ArenaScreen):
-    """With `ghosts` None, the player's usual ones race. `record` keeps each round as a demonstration."""
+    """With `ghosts` None, the player's usual ones race.
+
+    `record` keeps each round as a demonstration, and goes straight on to the next. With `until_finish`, it
+    leaves after the first finish. With `stump`, the aim is to finish where the champion cannot.
+    """
 
     def __init__(
         self,
@@ -55,22 +63,25 @@ class PlayScreen(ArenaScreen):
         seed: int | None = None,
         record: bool = False,
         parameters: Mapping[str, float] | None = None,
+        *,
+        until_finish: bool = False,
+        stump: bool = False,
     ) -> None:
         if seed is None:
             seed = fresh_seed() if record else CAMPAIGN_SEED
-        self.race = Race(stage, seed, parameters)
+        self.race = Race(stage, seed, parameters, stump=stump)
         super().__init__(window, stage, self.race.attempt.world)
         self.race.invite(ghosts or ())  # One that was asked for by name must load.
-        self._usual = [] if record else window.settings.ghosts.get(stage.id, USUAL_GHOSTS)
+        self._usual = [] if record else window.settings.ghosts.get(stage.id, DEFAULT_GHOSTS)
         self.models = list(self._usual if ghosts is None else ghosts)
         with window.reporting():
             window.scores.claim(stage)
-        self.record = record
+        self.record, self._until_finish = record, until_finish
         self.saved: list[Path] = []
         self.verdict: Verdict | None = None
         self.add_hud()
-        self.plate.physics = parameters_text(stage.spec.changed_settings(self.race.parameters))
-        self.counter = self.add(hud.SavedCounter(self.saved, row=1 if self.plate.physics else 0))
+        self.plate.physics = physics_words(stage.spec, stage.spec.changed_settings(self.race.parameters))
+        self.counter = self.add(hud.SavedCounter(self.saved, row=len(self.plate.physics_rows)))
         self.counter.visible = record
         level = find_level(stage.level)
         self.tips = Tips(window, self.notes)
@@ -89,10 +100,13 @@ class PlayScreen(ArenaScreen):
             names = " and ".join(recorded)
             self.window.toast(f"Racing without {names}, recorded on seed {self.race.seed}.")
             self.models = [model for model in self.models if not is_recording(model)] or list(self._usual)
-        self.race = Race(self.stage, fresh_seed(), self.race.parameters)
-        with suppress(UserError):  # `_begin` names the one that fails
-            self.race.invite(self.models)
-        self._begin(Phase.READY if self.record else Phase.COUNTDOWN)
+        self._new_race(fresh_seed())
+
+    def rematch(self) -> None:
+        """The same round, against the pupil as it is now."""
+        others = [model for model in self.models if model != YOUR_PUPIL]
+        self.models = [YOUR_PUPIL, *others][:MAX_GHOSTS]
+        self._new_race(self.race.seed)
 
     def drop_last(self) -> None:
         if not self.saved:
@@ -177,6 +191,12 @@ class PlayScreen(ArenaScreen):
         with self.race.distrusted():
             self.runner.draw(painter, self.view)
 
+    def _new_race(self, seed: int) -> None:
+        self.race = Race(self.stage, seed, self.race.parameters, stump=self.race.is_stump)
+        with suppress(UserError):  # `_begin` names the one that fails
+            self.race.invite(self.models)
+        self._begin(Phase.READY if self.record else Phase.COUNTDOWN)
+
     def _begin(self, phase: Phase) -> None:
         record = self.window.record(score_key(self.stage))
         self.race.shown = []
@@ -208,17 +228,17 @@ class PlayScreen(ArenaScreen):
             self.clock.show_gap(words, theme.ACCENT)
 
     def _show_score(self) -> None:
-        self.clock.text = self.stage.spec.score.format(self.race.attempt.states["score"][-1])
+        self.clock.show(self.stage.spec, self.race.attempt.states[-1])
 
     def _name_other_physics(self) -> None:
         played = self.stage.spec.changed_physics(self.race.parameters)
         for ghost in self.race.shown:
             if ghost.player and ghost.player.physics and ghost.player.physics != played:
-                own = parameters_text(ghost.player.physics)
+                own = uncapitalized(physics_words(self.stage.spec, ghost.player.physics))
                 self.window.toast(f"{ghost.name} was trained with other physics: {own}.")
 
     def _describe(self) -> None:
-        notes = [f"Seed {self.race.seed}"]
+        notes = [round_name(self.race)]
         if self.window.settings.game_speed < 1:
             notes.append(f"slowed to {self.window.settings.game_speed:.0%}")
         if not self.race.counts:
@@ -248,10 +268,12 @@ class PlayScreen(ArenaScreen):
             self._enter(Phase.RUNNING)
             if self.race.shown:
                 self.tips.offer("ghost", "The ghost plays your very round. It cannot touch you.")
+        elif self._until_finish and self.verdict and self.verdict.outcome.success:
+            self.window.pop()
         elif self.record:
             self.new_round()
         elif self.verdict:
-            ways_on = WaysOn(self.restart, self.new_round, self._next_challenge)
+            ways_on = WaysOn(self.restart, self.new_round, self._next_challenge, self.rematch)
             self.window.push(ResultScreen(self.window, self.race, self.scene, self.verdict, ways_on))
         if phase is Phase.COUNTDOWN:
             self.steering.forget_taps()
@@ -273,8 +295,9 @@ class PlayScreen(ArenaScreen):
             self.race.shown.remove(ghost)
         attempt, rows = self.race.attempt, []
         participants = [Participant(attempt)]
-        for ghost, color in zip(self.race.shown, theme.GHOSTS, strict=False):
-            participants.append(Participant(ghost.run, ghost.name, color))
+        colors = ghost_colors([ghost.player for ghost in self.race.shown])
+        for ghost, color in zip(self.race.shown, colors, strict=True):
+            participants.append(Participant(ghost.run, ghost.name, color, ghost.pupil))
             rows.append(hud.ghost_standing(attempt.spec.score, attempt.states, ghost, color))
         self.runner.participants = participants
         if rows:
@@ -298,7 +321,7 @@ class PlayScreen(ArenaScreen):
             name = key_name(self.window.binding("restart"))
             self.tips.offer("restart", f"{name} restarts at once, at any moment. Settings can slow the game.")
         self.verdict = self.race.verdict(self._slowest)
-        settling = self.race.settle(self.verdict, self.window.scores)
+        settling = self.race.settle(self.verdict, self.window.scores, is_recorded=self.record)
         self.window.tasks.add(settling)
         if self.record:
             self.saved.append(save_recording(self.stage, self.race.attempt, game_speed=self._slowest))

@@ -1,30 +1,46 @@
-"""You against the AI: the verdict, both traces, the splits, and where it was lost."""
+"""You against the AI: the verdict, where it was lost, and the ways on."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from arcade import key
 
-from outlearn.campaign.compare import Split, costliest, splits
-from outlearn.campaign.medals import MEDAL_FOR, TIER_FOR, next_medal_task, score_key
-from outlearn.campaign.race import Ghost, Race, Verdict
-from outlearn.levels import full_title
+from outlearn.campaign.compare import Split, splits
+from outlearn.campaign.medals import daily_streak, next_medal_task
+from outlearn.campaign.race import STUMP_TRIES, YOU, Race, Verdict
+from outlearn.campaign.score_keys import score_key
+from outlearn.levels import find_level, full_title
+from outlearn.players.pupil import Pupil
+from outlearn.runs import training_extra
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
+from outlearn.ui.input import shortcuts
+from outlearn.ui.input.keys import key_name
 from outlearn.ui.scenes import Figure, Scene
+from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.lesson.screen import can_teach, start_lesson
+from outlearn.ui.screens.pupil_looks import PupilButton, current_pupil, ghost_colors
+from outlearn.ui.screens.race.share import offer_sharing
+from outlearn.ui.screens.race.tables import paint_splits, paint_standings
+from outlearn.ui.screens.race.wording import headline, round_name
+from outlearn.ui.screens.round_view import RoundView
 from outlearn.ui.screens.watch.screen import WatchScreen
 from outlearn.ui.widgets import Panel
-from outlearn.ui.widgets.medals import best_text, lead_color, lead_text, outcome_text, paint_medal
+from outlearn.ui.widgets.medals import best_text, outcome_text, paint_medal
 from outlearn.ui.window import GameWindow
+from outlearn.ui.window.page import Shortcut
+from outlearn.ui.words import counted
 
-LEFT, RIGHT = CONTENT.split_left(470)
-SUMMARY, _REST = LEFT.split_top(150)
-TABLE, BUTTONS = _REST.split_top(-104)
-TRACE, SPLITS = RIGHT.split_top(-196)
+LEFT, RIGHT = CONTENT.split_left(500)
+SUMMARY, _REST = LEFT.split_top(140, 12)
+TABLE, BUTTONS = _REST.split_top(-168, 12)
+TRACE, BELOW = RIGHT.split_top(-168, 12)
 EXTRA_TASK_SECONDS = 0.002  # nothing is being played, so the ghosts may hurry
+LAST_TICKS = 150  # of a lost round, which are shown again
+COACHING_TIP = "pupil"
 
 
 class WaysOn(NamedTuple):
@@ -33,6 +49,7 @@ class WaysOn(NamedTuple):
     restart: Callable[[], object]
     new_round: Callable[[], object]
     next_challenge: Callable[[], object]
+    rematch: Callable[[], object]
 
 
 class ResultScreen(Screen):
@@ -43,64 +60,86 @@ class ResultScreen(Screen):
         self.race, self.verdict, self.stage = race, verdict, race.stage
         self._scene, self._ways_on = scene, ways_on
         self.score = self.stage.spec.score
-        self.rival = next(iter(verdict.rivals), None)
-        self.colors = dict(zip(verdict.shown or verdict.rivals[:1], theme.GHOSTS, strict=False))
+        self.pupil: Pupil = current_pupil(window)
         self.splits: list[Split] = []
         self._was_settled = False
         self.add(Panel(SUMMARY, paint_with=self._paint_summary))
         self.add(Panel(TABLE, paint_with=self._paint_table))
-        self.add(Panel(SPLITS, paint_with=self._paint_splits))
-        upper, lower = BUTTONS.split_top(52, 8)
+        self.add(Panel(BELOW, paint_with=self._paint_below))
+        self._add_ways_on()
+        self._refresh()
+        self.replay: RoundView | None = None
+        if not verdict.outcome.success:
+            first_tick = max(verdict.attempt.ticks - LAST_TICKS, 0)
+            self.replay = RoundView(window, TRACE, self.stage, self._participants, first_tick)
+
+    def _add_ways_on(self) -> None:
+        window, ways_on = self.window, self._ways_on
+        restart, new_round = self._then(ways_on.restart), self._then(ways_on.new_round)
+        coaching, rest = BUTTONS.split_top(68, 8)
+        upper, lower = rest.split_top(46, 6)
+        words, onward = "Next challenge", self._then(ways_on.next_challenge)
+        if self.race.is_stump:
+            words, onward = "Change the board", self.on_back
         actions = {
-            "Race again": self._then(ways_on.restart),
-            "Next challenge": self._then(ways_on.next_challenge),
-            "New seed": self._then(ways_on.new_round),
+            "Race again": restart,
+            words: onward,
+            "New seed": new_round,
             "Watch the AI": self._watch,
+            "Share": self._share,
             "Leave": self.on_back,
         }
-        self.ui.add_buttons(upper.columns(2, 4) + lower.columns(3, 4), actions)
-        restart, new_round = window.binding("restart"), window.binding("new_round")
-        self.set_hints(
-            (key.ENTER, "Choose"), (restart, "Race again"), (new_round, "New seed"), (key.ESCAPE, "Leave")
-        )
-        self._refresh()
+        self.ui.add_buttons(upper.columns(2, 4) + lower.columns(4, 2), actions)
+        hints: list[Shortcut] = [
+            (window.binding("restart"), "Race again", restart),
+            (window.binding("new_round"), "New seed", new_round),
+            (shortcuts.WATCH, "Watch", self._watch),
+            (shortcuts.SHARE, "Share", self._share),
+        ]
+        words = f"Teach {self.pupil.name}"
+        self.teach = self.add(PupilButton(coaching, words, self._teach, self.pupil))
+        self.teach.enabled = can_teach(self.race)
+        self.teach.detail = "It learns only on the game's own stages and physics."
+        if self.teach.enabled:
+            self.teach.detail = "Your pupil learns from your rounds, then races you."
+            hints.insert(0, (shortcuts.LEARN, words, self._teach))
+            can_train = training_extra.is_installed() or training_extra.install_command()
+            if can_train and COACHING_TIP not in window.settings.hints_seen:
+                self.ui.focus = self.teach
+        usable = [hint for hint in hints if hint[0] not in window.MENU_KEYS]
+        self.set_hints((key.ENTER, "Choose"), *usable, (key.ESCAPE, "Leave"))
 
     def update(self, seconds: float) -> None:
         self.window.tasks.work(EXTRA_TASK_SECONDS)
         if self.verdict.settled and not self._was_settled:
             self._refresh()
+        if self.replay and not self.dialog:
+            self.replay.update(seconds)
 
     def draw_under(self, painter: Painter) -> None:
-        painter.box(TRACE, theme.PANEL, theme.RADIUS)
-        figures = [Figure(self.verdict.attempt.states, label="you", color=theme.YOU)]
-        for ghost, color in self.colors.items():
-            figures.append(Figure(ghost.states, label=ghost.name, color=color))
         with self.race.distrusted():
+            if self.replay:
+                self.replay.draw(painter)
+                return
+            painter.box(TRACE, theme.PANEL, theme.RADIUS)
+            figures = [
+                Figure(each.episode.states, label=each.label, color=each.color)
+                for each in self._participants()
+            ]
             self._scene.draw_trace(painter, TRACE.inset(8), figures)
-
-    def on_key(self, symbol: int, modifiers: int) -> bool:
-        for name, action in (("restart", self._ways_on.restart), ("new_round", self._ways_on.new_round)):
-            if symbol == self.window.binding(name) and symbol not in self.window.MENU_KEYS:
-                self._then(action)()
-                return True
-        return False
 
     def on_back(self) -> None:
         self._then(self.window.pop)()
 
     @property
     def headline(self) -> str:
-        result = self.verdict.results.get(self.rival) if self.rival else None
-        if not self.verdict.outcome.success:
-            return "Out, but furthest" if result == 1 else "Not this time"
-        if self.rival is None or result is None:
-            return "Finished"
-        name = self.rival.name
-        if name in MEDAL_FOR:
-            if result == 1:  # A win is named after the strongest tier that it beat.
-                name = TIER_FOR.get(self.verdict.medal or "", name)
-            name = f"the {name}"
-        return {1: f"You beat {name}", 0: f"A draw with {name}", -1: f"{name} wins"}[result]
+        return headline(self.race, self.verdict)
+
+    def _participants(self) -> list[Participant]:
+        ghosts = [
+            Participant(ghost.run, ghost.name, color, ghost.pupil) for ghost, color in self.colors.items()
+        ]
+        return [Participant(self.verdict.attempt, YOU, theme.YOU), *ghosts]
 
     def _then(self, action: Callable[[], object]) -> Callable[[], object]:
         def close_and_act() -> None:
@@ -109,28 +148,60 @@ class ResultScreen(Screen):
 
         return close_and_act
 
+    def _teach(self) -> None:
+        if COACHING_TIP not in self.window.settings.hints_seen:
+            self.window.settings.hints_seen.append(COACHING_TIP)
+        start_lesson(self, self.race, self.verdict.attempt, self._then(self._ways_on.rematch))
+
     def _watch(self) -> None:
         models = [ghost.model for ghost in self.colors if ghost.player] or None
         self.window.push(WatchScreen(self.window, self.stage, models, self.race.seed, self.race.parameters))
 
+    def _share(self) -> None:
+        offer_sharing(self, self.stage, self.verdict, self._participants())
+
     def _refresh(self) -> None:
-        verdict = self.verdict
+        verdict, race = self.verdict, self.race
         self._was_settled = verdict.settled
+        self.rival = verdict.chief_rival
+        ghosts = list(dict.fromkeys([*verdict.shown, *filter(None, [self.rival])]))
+        self.colors = dict(zip(ghosts, ghost_colors([ghost.player for ghost in ghosts]), strict=True))
         self.record = self.window.record(score_key(self.stage))
-        course = self.window.record(score_key(self.stage), verdict.attempt.seed)
-        self.best = course.best if self.race.counts else None
-        self.set_title(self.headline, f"{full_title(self.stage)} · seed {verdict.attempt.seed}")
-        if verdict.settled and self.rival:
+        course = self.window.record(score_key(self.stage), race.seed)
+        self.best = course.best if race.counts else None
+        self.set_title(self.headline, f"{full_title(self.stage)} · {round_name(race)}")
+        self.advice = "Changed physics earns no medal."
+        with self.window.reporting():
+            self.advice = self._advice() if race.counts else self.advice
+        if verdict.settled and self.rival and verdict.outcome.success:
             self.splits = splits(self.score, verdict.attempt.states, self.rival.states)
-        if verdict.is_new_medal:
+        if verdict.is_new_medal or verdict.has_stumped:
             SPEAKER.play(sounds.MEDAL)
         for widget in self.ui.widgets:
             widget.refresh()
 
+    def _advice(self) -> str:
+        verdict, scores = self.verdict, self.window.scores
+        if verdict.has_stumped:
+            boards = counted(len(scores.feats("stump")), "board")
+            return f"It failed all {STUMP_TRIES} tries. You have stumped it on {boards}."
+        if self.race.is_stump:
+            return (
+                "Make it harder for the champion."
+                if verdict.outcome.success
+                else "Finish it yourself to win."
+            )
+        if self.race.daily:
+            streak = daily_streak(scores.feats("daily"))
+            if self.best:
+                return f"Daily streak: {counted(streak, 'day')}. Come back tomorrow."
+            return f"Finish today to {'keep your streak going' if streak else 'start a streak'}."
+        return f"Next: {next_medal_task(self.stage, self.record).lower()}."
+
     def _paint_summary(self, painter: Painter) -> None:
         verdict, outcome = self.verdict, self.verdict.outcome
-        badge, words = SUMMARY.inset(20).split_left(110, 20)
-        paint_medal(painter, badge.center[0], badge.y + 44, 44, verdict.medal)
+        badge, words = SUMMARY.inset(16).split_left(110, 16)
+        paint_medal(painter, badge.center[0], badge.y + 43, 43, verdict.medal)
         name = f"New {verdict.medal}" if verdict.is_new_medal else verdict.medal or "No medal"
         tint = theme.MEDALS.get(verdict.medal or "", theme.FAINT)
         painter.text(badge.split_top(-14)[1].inset(-12, 0), name, theme.CAPTION, tint, "center")
@@ -143,90 +214,34 @@ class ResultScreen(Screen):
         painter.text(figure.split_left(used, 12)[1].moved(0, 6), " · ".join(marks), theme.CAPTION, theme.GOOD)
         cause, advice = rest.split_top(-18, 2)
         painter.paragraph(cause, outcome.sentence(self.stage.spec))
-        task = "Changed physics earns no medal."
-        if self.race.counts:
-            task = f"Next: {next_medal_task(self.stage, self.record).lower()}."
-        painter.text(advice, task, theme.SMALL, theme.MUTED)
+        painter.text(advice, self.advice, theme.SMALL, theme.MUTED)
 
     def _paint_table(self, painter: Painter) -> None:
-        verdict = self.verdict
-        entries: list[Ghost | None] = [None, *verdict.rivals]  # None is the person
-        if verdict.settled:
-            entries.sort(key=self._rank, reverse=True)
-        heading, body = TABLE.inset(10).split_top(26, 0)
-        body, footer = body.split_top(-24, 0)
-        height = min(body.height / len(entries), 42)
-        titles = "Standings", self.score.name, "Record"
-        self._paint_line(painter, heading, titles, theme.CAPTION, theme.MUTED)
-        for entry, row in zip(entries, body.rows(len(entries), 0, height), strict=True):
-            if entry:
-                self._paint_rival(painter, row, entry)
-            else:
-                painter.box(row, theme.RAISED, 7)
-                cells = "you", outcome_text(self.score, verdict.outcome), ""
-                self._paint_line(painter, row, cells, theme.STRONG, theme.YOU)
+        heading, body = TABLE.inset(10).split_top(24, 2)
+        painter.text(heading.inset(10, 0), "Standings", theme.CAPTION, theme.MUTED)
         if self.best:
-            best = f"Your best on seed {verdict.attempt.seed}: {best_text(self.score, self.best)}"
-            painter.text(footer.inset(10, 0), best, theme.SMALL, theme.MUTED)
+            best = f"Your best on this round: {best_text(self.score, self.best)}"
+            painter.text(heading.inset(10, 0).split_left(110)[1], best, theme.SMALL, theme.MUTED, "right")
+        tallies = self.record.against if self.race.counts else {}
+        paint_standings(painter, body, self.verdict, self.colors, tallies)
 
-    def _rank(self, entry: Ghost | None) -> tuple[bool, float]:
-        outcome = entry.outcome if entry else self.verdict.outcome
-        assert outcome
-        return outcome.rank(self.score)
-
-    def _paint_rival(self, painter: Painter, row: Rect, ghost: Ghost) -> None:
-        if medal := MEDAL_FOR.get(ghost.name):
-            won = self.verdict.outcome.success and self.verdict.results.get(ghost) == 1
-            paint_medal(painter, row.x + 160, row.center[1], 10, medal if won else None)
-        tally = self.record.against.get(ghost.identity) if self.race.counts else None
-        history = f"{tally.wins} – {tally.losses}" if tally else ""
-        cells = ghost.name, outcome_text(self.score, ghost.outcome), history
-        self._paint_line(painter, row, cells, theme.STRONG, self.colors.get(ghost, theme.TEXT))
-
-    def _paint_line(
-        self, painter: Painter, row: Rect, cells: tuple[str, str, str], style: theme.Style, color: theme.Color
-    ) -> None:
-        name, rest = row.inset(10, 0).split_left(140 if cells[0] in MEDAL_FOR else 180, 0)
-        rest, history = rest.split_left(-104, 8)
-        painter.text(name, cells[0], style, color)
-        painter.text(rest, cells[1], style, color, "right")
-        painter.text(history, cells[2], style, theme.MUTED, "right")
-
-    def _paint_splits(self, painter: Painter) -> None:
-        table, footer = SPLITS.inset(20, 14).split_top(-26, 8)
-        if not (self.splits and self.rival):
+    def _paint_below(self, painter: Painter) -> None:
+        inside = BELOW.inset(20, 12)
+        if not self.verdict.outcome.success:
+            self._paint_tip(painter, inside)
+        elif self.splits and self.rival:
+            paint_splits(painter, inside, self.score, self.splits, self.rival, self.colors[self.rival])
+        else:
             words = "The ghosts are still running…" if self.rival else "Race a ghost to see your splits."
-            painter.text(SPLITS, words, color=theme.MUTED, align="center")
-            return
-        names, marks = table.split_left(110, 8)
-        labels = ("Split", "you", self.rival.name, "Change")
-        colors = theme.MUTED, theme.YOU, self.colors[self.rival], theme.MUTED
-        styles = theme.CAPTION, theme.STRONG, theme.STRONG, theme.CAPTION
-        for row, label, style, color in zip(names.rows(4, 0), labels, styles, colors, strict=True):
-            painter.text(row, label, style, color)
-        worst = costliest(self.splits)
-        for index, column in enumerate(marks.columns(len(self.splits), 4)):
-            if index == worst:
-                painter.box(column, theme.faded(theme.BAD, 0.14), 8)
-            self._paint_split(painter, column, self.splits[index])
-        painter.text(footer, self.where_lost)
+            painter.text(BELOW, words, color=theme.MUTED, align="center")
 
-    def _paint_split(self, painter: Painter, column: Rect, split: Split) -> None:
-        name, mine, theirs, change = column.rows(4, 0)
-        painter.text(name, split.name, theme.SMALL, theme.MUTED, "center")
-        for row, value in ((mine, split.mine), (theirs, split.theirs)):
-            text = "–" if value is None else self.score.format(value).removesuffix(self.score.unit)
-            painter.text(row, text.strip(), theme.FIGURE, align="center")
-        if split.gained is not None:
-            color = lead_color(self.score, split.gained)
-            painter.text(change, lead_text(self.score, split.gained), theme.FIGURE, color, "center")
-
-    @property
-    def where_lost(self) -> str:
-        outcome, worst = self.verdict.outcome, costliest(self.splits)
-        ending = "" if outcome.success else f"Your round ended after {outcome.seconds:.1f} s. "
-        if worst is None:
-            return ending or "You lost nothing in any split."
-        start = self.splits[worst - 1].name if worst else "the start"
-        lost = self.score.format(-(self.splits[worst].gained or 0))
-        return f"{ending}You lost most, {lost}, between {start} and {self.splits[worst].name}."
+    def _paint_tip(self, painter: Painter, room: Rect) -> None:
+        level, outcome = find_level(self.stage.level), self.verdict.outcome
+        heading, rest = room.inset(0, 4).split_top(34, 6)
+        tip, keys = rest.split_top(-22, 4)
+        painter.text(heading, f"Your round ended after {outcome.seconds:.1f} s", theme.HEADING)
+        painter.paragraph(tip, level.tip or self.stage.goal)
+        restart = key_name(self.window.binding("restart"))
+        painter.text(
+            keys, f"{restart} tries again at once. Settings can slow the game.", theme.SMALL, theme.MUTED
+        )

@@ -15,7 +15,7 @@ from outlearn.runs.starting import continuing_config
 METHODS = {
     "ppo": (
         "From scratch",
-        "It starts knowing nothing, and learns from the rewards by trial and error (PPO).",
+        "It starts knowing nothing, and learns from the rewards by trial and error.",
     ),
     "clone": (
         "Copy my play",
@@ -46,6 +46,7 @@ class Form:
     stops_at_goal: bool = False  # the goal comes in seconds, and a rival worth racing takes longer
     seconds: int = USUAL_BUDGET_SECONDS
     name: str = ""
+    is_full: bool = False  # every control is on show, and not only the few that a first run needs
 
     def __post_init__(self) -> None:
         self.first_stage = self.stage  # it may be a custom board, which no level lists
@@ -87,6 +88,10 @@ class Form:
     @property
     def needs_demonstrations(self) -> bool:
         return self.method in ("clone", "demos")
+
+    @property
+    def uses_rewards(self) -> bool:
+        return self.method != "clone"
 
     def run(self) -> Run:
         return Run(self.name.strip()) if self.name.strip() else unused_run(self.stage.id)

@@ -13,7 +13,7 @@ from outlearn.ui.screens.live.curves import duration
 from outlearn.ui.screens.train.form import BUDGET_SECONDS, METHODS, Form
 from outlearn.ui.widgets import Button, Choice, TextField, Toggle, Widget
 
-ROWS = 8
+ROWS, SIMPLE_ROWS = 8, 5
 
 
 class PlanHost(Protocol):
@@ -32,7 +32,7 @@ class PlanPanel:
 
     def __init__(self, screen: PlanHost, room: Rect, config: TrainingConfig, obstacle: str) -> None:
         self._screen, self._form = screen, screen.form
-        self._rows = iter(room.rows(ROWS))
+        self._rows = iter(room.rows(ROWS if self._form.is_full else SIMPLE_ROWS))
         self._add_stage()
         self._add_method(obstacle)
         self._add_limits(config)
@@ -64,23 +64,28 @@ class PlanPanel:
             if successes:
                 copied = f"It copies your successes with this physics, {successes} so far."
             self._screen.add_explained(button, f"{copied} Five good rounds are a fair start.")
-        elif form.method == "ppo" and form.recipe:
-            self._field("Recipe", "recipe", form.recipes, Path(form.recipe).stem, form.recipes[form.recipe])
-        else:
-            recipes = form.recipes if form.method == "ppo" else {}
-            self._field("Recipe", "recipe", recipes, "standard", form.recipes[None])
+        elif form.method == "ppo" and (form.recipe or (form.is_full and len(form.recipes) > 1)):
+            title = Path(form.recipe).stem.replace("-", " ") if form.recipe else "standard"
+            self._field("Recipe", "recipe", form.recipes, title, form.recipes[form.recipe])
 
     def _add_limits(self, config: TrainingConfig) -> None:
         screen, form = self._screen, self._form
+        if form.uses_rewards:  # copying is over in a moment
+            explanation = "The longest that it may train. You can stop sooner, and resume later."
+            change = partial(setattr, form, "seconds")
+            self._choice("Time budget", BUDGET_SECONDS, form.seconds, change, duration, explanation)
+        if not form.is_full:
+            return
         has_lessons = any(len(lessons) > 1 for lessons in config.environment_parameters.values())
-        has_curriculum = has_lessons and config.outlearn.method in ("ppo", "sac")
-        explanation = "Easy lessons first, and harder ones as it improves. Off, it starts on the last lesson."
-        self._toggle("Curriculum", "curriculum", explanation, applies=has_curriculum)
-        explanation = f"End early, once a test shows {_goal_words(config)}."
-        self._toggle("Stop at the goal", "stops_at_goal", explanation, applies=config.outlearn.goal.is_set)
-        explanation = "The longest that it may train. You can stop sooner, and resume later."
-        change = partial(setattr, form, "seconds")
-        self._choice("Time budget", BUDGET_SECONDS, form.seconds, change, duration, explanation)
+        if has_lessons and config.outlearn.method in ("ppo", "sac"):
+            explanation = (
+                "Easy lessons first, and harder ones as it improves. Off, it starts on the last lesson."
+            )
+            self._toggle("Curriculum", "curriculum", explanation)
+        if config.outlearn.goal.is_set:
+            self._toggle(
+                "Stop at the goal", "stops_at_goal", f"End early, once a test shows {_goal_words(config)}."
+            )
         name = TextField(next(self._rows), "Name", form.name, partial(setattr, form, "name"))
         name.on_submit = lambda _: screen.start()
         name.placeholder, name.max_length = unused_run(form.stage.id).id, MAX_ID_LENGTH
@@ -107,10 +112,10 @@ class PlanPanel:
 
         self._choice(label, options, getattr(self._form, field), change, lambda _: title, explanation)
 
-    def _toggle(self, label: str, field: str, explanation: str, *, applies: bool) -> None:
-        is_on = applies and getattr(self._form, field)
-        toggle = Toggle(next(self._rows), label, is_on, partial(setattr, self._form, field))
-        toggle.enabled = applies
+    def _toggle(self, label: str, field: str, explanation: str) -> None:
+        toggle = Toggle(
+            next(self._rows), label, getattr(self._form, field), partial(setattr, self._form, field)
+        )
         self._screen.add_explained(toggle, explanation)
 
 

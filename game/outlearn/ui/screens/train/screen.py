@@ -8,30 +8,36 @@ from arcade import key
 
 from outlearn import paths
 from outlearn.campaign.medals import fresh_seed
+from outlearn.coaching.puzzles import YAML_SUFFIXES, is_puzzle_file
 from outlearn.errors import UserError
-from outlearn.files import write_atomically
+from outlearn.files import unused_path, write_atomically
 from outlearn.levels import Stage, find_stage, level_names
 from outlearn.players import strongest
 from outlearn.runs import training_extra
 from outlearn.runs.config import TrainingConfig, load_config
 from outlearn.runs.models import load_player
-from outlearn.runs.process import TrainerProcess
+from outlearn.runs.process import WarmTrainer
 from outlearn.sim.spec import REWARD_PREFIX, Parameter
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
+from outlearn.ui.input import shortcuts
 from outlearn.ui.screens.agents.screen import AgentsScreen
 from outlearn.ui.screens.arena_grid import ArenaGrid
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.live.installing import with_training_extra
+from outlearn.ui.screens.installing import with_training_extra
 from outlearn.ui.screens.live.screen import LiveScreen
+from outlearn.ui.screens.pupil_looks import current_pupil
 from outlearn.ui.screens.race.play import PlayScreen
+from outlearn.ui.screens.sharing import announce_saved
 from outlearn.ui.screens.train.form import Form
 from outlearn.ui.screens.train.plan import PlanPanel
 from outlearn.ui.screens.train.weights import WeightSlider
 from outlearn.ui.widgets import Button, Drawing, Label, Panel, Slider, Widget
 from outlearn.ui.widgets.parameter_sliders import parameter_sentence, setting_slider
 from outlearn.ui.window import GameWindow
+from outlearn.ui.window.page import Shortcut
+from outlearn.ui.words import counted
 
 ROW_GAP = 8
 TALLEST_ROW = 80
@@ -39,7 +45,8 @@ PREPARE_SECONDS = 0.3  # after the last choice, the trainer gets ready for it
 
 _TOP, _BOTTOM = CONTENT.split_top(-56, 12)
 _PLAN, _REST = _TOP.split_left(424, 12)
-_REWARDS, _WORLD = _REST.split_left(372, 12)
+_REWARDS, _WORLD = _REST.split_left(392, 12)
+_SIMPLE_PLAN, _MORE = _PLAN.split_top(-150, 12)
 _EXPLANATION, _START = _BOTTOM.split_left(-_WORLD.width, 12)
 
 
@@ -49,20 +56,11 @@ class TrainScreen(Screen):
         stage = stage or find_stage(level_names()[0])
         self.form = Form(stage, method or "ppo")
         self._explanations: dict[Widget, str] = {}
-        self._previewed: Stage | None = None
+        self._previewed: tuple[Stage, Rect] | None = None
         self._counted: tuple[int, int] | None = None  # the demonstrations on show
         self._physics_moved = False
-        self._process: TrainerProcess | None = None
+        self._trainer = WarmTrainer()
         self._prepare_in: float | None = None  # seconds
-        self.set_hints(
-            ("Tab", "Next"),
-            ((key.LEFT, key.RIGHT), "Change"),
-            (key.T, "Start", self.start),
-            (key.D, "Defaults", lambda: self.choose(values={}, curriculum=True)),
-            (key.S, "Save as YAML", self._save),
-            (key.A, "My agents", lambda: window.push(AgentsScreen(window, train=window.pop))),
-            (key.ESCAPE, "Back"),
-        )
         self._build()
         self.ui.focus = self.start_button
 
@@ -71,8 +69,7 @@ class TrainScreen(Screen):
         self.choose()
 
     def on_close(self) -> None:
-        if self._process:
-            self._process.end()
+        self._trainer.end()
 
     def update(self, seconds: float) -> None:
         if self._prepare_in is not None:
@@ -80,7 +77,7 @@ class TrainScreen(Screen):
             if self._prepare_in <= 0:
                 self._prepare_in = None
                 if training_extra.is_installed():
-                    self._ready_process().prepare(self.form.stage)
+                    self._trainer.process.prepare(self.form.stage)
         if self._physics_moved and not self._dragged:  # a slider cannot be replaced in mid-drag
             self._physics_moved = False
             if self._counted and self._counted != self.form.count_demonstrations():
@@ -90,10 +87,10 @@ class TrainScreen(Screen):
         self.explanation.text = self._explanations.get(focus, "") if focus else ""
 
     def on_file(self, path: Path) -> bool:
-        if path.suffix.lower() not in (".yaml", ".yml"):
+        if path.suffix.lower() not in YAML_SUFFIXES or is_puzzle_file(path):
             return False
         load_config(self.form.stage, path)
-        self.form.recipes[path] = f"Your own file, {path}."
+        self.form.recipes[path] = f"Your own file, {path.name}."
         self.choose(method="ppo", recipe=path, values={})
         return True
 
@@ -103,7 +100,26 @@ class TrainScreen(Screen):
         with self.ui.keeping_focus():
             self._build()
 
+    def toggle_form(self) -> None:
+        self.choose(is_full=not self.form.is_full)
+        self.ui.focus = self.start_button
+
+    def _show_hints(self) -> None:
+        further: list[Shortcut] = [
+            (self.window.binding("restart"), "Defaults", lambda: self.choose(values={}, curriculum=True)),
+            (shortcuts.SAVE, "Save the settings", self._save),
+        ]
+        self.set_hints(
+            ((key.UP, key.DOWN), "Move"),
+            ((key.LEFT, key.RIGHT), "Change"),
+            (shortcuts.TRAIN, "Start", self.start),
+            (shortcuts.MORE, "Fewer controls" if self.form.is_full else "All controls", self.toggle_form),
+            *(further if self.form.is_full else []),
+            (key.ESCAPE, "Back"),
+        )
+
     def _build(self) -> None:
+        self._show_hints()
         self.ui.clear()
         self._explanations = {}
         self._prepare_in = PREPARE_SECONDS
@@ -113,16 +129,15 @@ class TrainScreen(Screen):
             config = self.form.starting_point()
         except UserError as error:
             config, obstacle = load_config(self.form.stage), str(error)
-        PlanPanel(self, self.add(Panel(_PLAN, "Plan")).inner, config, obstacle)
-        parameters = [p for p in config.stage.spec.parameters.values() if not p.training_only]
-        rewards = [p for p in parameters if p.name.startswith(REWARD_PREFIX)]
-        physics = [p for p in parameters if p not in rewards]
-        self._build_sliders(self.add(Panel(_REWARDS, "Rewards")).inner, rewards, config)
-        view, panel = _WORLD.split_top(-(50 + len(physics) * (theme.ROW_HEIGHT + ROW_GAP)), 12)
-        if physics:
-            self._build_sliders(self.add(Panel(panel, "Physics")).inner, physics, config)
-        self._physics = {p.name: config.evaluation_parameters.get(p.name, p.default) for p in physics}
-        self._build_preview(view if physics else _WORLD)
+        is_full = self.form.is_full
+        PlanPanel(self, self.add(Panel(_PLAN if is_full else _SIMPLE_PLAN, "Plan")).inner, config, obstacle)
+        spec = config.stage.spec
+        self._physics = {p.name: config.evaluation_parameters.get(p.name, p.default) for p in spec.physics}
+        if is_full:
+            self._build_preview(self._build_settings(config))
+        else:
+            self._build_ways_further()
+            self._build_preview(_REST)
 
         self.add(Panel(_EXPLANATION))
         self.explanation = self.add(Label(_EXPLANATION.inset(theme.GAP, 0)))
@@ -130,6 +145,30 @@ class TrainScreen(Screen):
         words = "Record a round" if needs_rounds else "Start training"
         self.start_button = Button(_START, words, self.start, primary=True)
         self.add_explained(self.start_button, obstacle or self.form.stage.goal)
+
+    def _build_ways_further(self) -> None:
+        note, buttons = _MORE.split_top(-theme.ROW_HEIGHT, 8)
+        words = f"{current_pupil(self.window).name} keeps your best agent, and wins medals with it."
+        if moved := len(self.form.values):
+            words = f"You have changed {counted(moved, 'setting')} under All controls."
+        self.add(Label(note.inset(6, 4), words, color=theme.MUTED, wrap=True))
+        more, agents = buttons.columns(2, 4)
+        self.add_explained(Button(more, "All controls", self.toggle_form), "Rewards, physics, and more.")
+        open_agents = partial(AgentsScreen, self.window, train=self.window.pop)
+        button = Button(agents, "My agents", lambda: self.window.push(open_agents()))
+        self.add_explained(button, "The agents that you have trained so far.")
+
+    def _build_settings(self, config: TrainingConfig) -> Rect:
+        """Only those that the method uses. Returns the room that is left."""
+        spec, room = config.stage.spec, _REST
+        if self.form.uses_rewards:
+            rewards = [p for p in spec.parameters.values() if p.name.startswith(REWARD_PREFIX)]
+            self._build_sliders(self.add(Panel(_REWARDS, "Rewards")).inner, rewards, config)
+            room = _WORLD
+        if spec.physics:
+            room, panel = room.split_top(-(50 + len(spec.physics) * (theme.ROW_HEIGHT + ROW_GAP)), 12)
+            self._build_sliders(self.add(Panel(panel, "Physics")).inner, list(spec.physics), config)
+        return room
 
     def _build_sliders(self, room: Rect, parameters: list[Parameter], config: TrainingConfig) -> None:
         shared = room.rows(len(parameters), ROW_GAP)[0].height
@@ -150,8 +189,8 @@ class TrainScreen(Screen):
 
     def _build_preview(self, rect: Rect) -> None:
         stage = self.form.stage
-        if self._previewed is not stage:
-            self._previewed = stage
+        if self._previewed != (stage, rect):
+            self._previewed = stage, rect
             self.arenas = ArenaGrid(self.window, rect, stage, (1, 1), lambda _: self._shown_physics)
             with self.window.reporting():
                 self.arenas.player = load_player(strongest(stage), stage)
@@ -166,7 +205,7 @@ class TrainScreen(Screen):
     def _paint_tag(self, painter: Painter) -> None:
         if self.arenas.player:
             name, view = self.arenas.player.name, self.arenas.rect
-            words = f"{name}, with your physics" if self._physics else name
+            words = f"{name}, with your physics" if self.form.is_full and self._physics else name
             tag = Rect(view.x + 8, view.y + 8, painter.measure(words, theme.CAPTION) + 24, 24)
             painter.box(tag, theme.GLASS, theme.RADIUS)
             painter.text(tag, words, theme.CAPTION, theme.AI, "center")
@@ -196,21 +235,11 @@ class TrainScreen(Screen):
 
         def begin() -> None:
             self.form.name = ""
-            self.window.push(LiveScreen(self.window, config, run, process=self._ready_process()))
+            self.window.push(LiveScreen(self.window, config, run, process=self._trainer.process))
 
         with_training_extra(self, begin)
 
-    def _ready_process(self) -> TrainerProcess:
-        """It is started ahead of a run and kept for the next, so that neither waits for torch to load."""
-        if not (self._process and self._process.is_running):
-            self._process = TrainerProcess()
-        return self._process
-
     def _save(self) -> None:
-        folder, stem = paths.home() / "configs", self.form.run().id
-        path, number = folder / f"{stem}.yaml", 1
-        while path.exists():
-            number += 1
-            path = folder / f"{stem}-{number}.yaml"
+        path = unused_path(paths.home() / "configs", self.form.run().id, ".yaml")
         write_atomically(path, self.form.config(seed=0).with_every_parameter().to_yaml().encode())
-        self.window.toast(f"Saved {path}, for `outlearn train --config`.")
+        announce_saved(self, "Settings saved", path, "Drop it on this screen to train with it again.")

@@ -13,7 +13,7 @@ from outlearn.ui.widgets.parameter_sliders import parameter_label, parameter_sen
 
 REACH = 20  # a weight can be made this many times smaller, or larger
 UNUSED_WEIGHT = 0.2  # the middle of the ladder for a reward that is off
-LABEL_WIDTH, FIGURE_WIDTH = 112, 66
+LABEL_WIDTH, FIGURE_WIDTH = 136, 62
 ROOMY_HEIGHT = 64  # from here on, there is room to say what is rewarded
 
 

@@ -21,6 +21,7 @@ from outlearn.ui.input.keys import key_name
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.arena import ArenaScreen
+from outlearn.ui.screens.pupil_looks import ghost_colors
 from outlearn.ui.screens.tips import Tips
 from outlearn.ui.screens.watch.corrections import WatchedModel, offer_to_keep
 from outlearn.ui.widgets import Button, Choice, Drawing, Hint, Label, Toggle
@@ -53,7 +54,7 @@ class WatchScreen(ArenaScreen):
         players = load_players(models, stage)
         self.models = [
             WatchedModel(model, player, color, player.stage.attempt(self.seed, self.parameters))
-            for model, player, color in zip(models, players, theme.GHOSTS, strict=False)
+            for model, player, color in zip(models, players, ghost_colors(players), strict=True)
         ]
         self.followed = self.models[0]
         super().__init__(window, stage, self.followed.attempt.world)
@@ -249,7 +250,10 @@ class WatchScreen(ArenaScreen):
 
     def _show_models(self) -> None:
         """The followed model is the main figure, in the person's name while they steer it."""
-        shown = {each: Participant(each.attempt, each.player.name, each.color) for each in self.models}
+        shown = {
+            each: Participant(each.attempt, each.player.name, each.color, each.player.pupil)
+            for each in self.models
+        }
         main = shown.pop(self.followed)
         if self._taking_over:
             main = main._replace(label="you", color=theme.YOU)

@@ -1,0 +1,128 @@
+"""The pupil's medals: an agent meets the three tiers on hidden seeds, with the stage's own physics."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from outlearn.campaign.compare import duel
+from outlearn.campaign.medals import MEDAL_FOR, MEDALS, medals_offered
+from outlearn.errors import UserError
+from outlearn.files import read_bytes
+from outlearn.levels import Stage, with_sensing
+from outlearn.players import TIERS, opponents, shipped_fingerprints
+from outlearn.players.onnx_file import MAX_MODEL_BYTES
+from outlearn.players.pupil import PupilRecord, keep_if_better, pupil_record
+from outlearn.runs.models import model_path
+from outlearn.runs.starting import load_parent
+from outlearn.scoring.evaluation import Evaluation
+from outlearn.scoring.tester import Tester
+from outlearn.sim.seeds import EXAM_SEEDS
+
+ROUNDS = 40
+NEEDED = ROUNDS // 2 + 1  # finishes for bronze, and wins over a tier for its medal
+
+_TIER_ROUNDS: dict[tuple[str, str, str], Evaluation] = {}
+
+
+@dataclass(frozen=True)
+class ExamResult:
+    record: PupilRecord
+    is_kept: bool  # it is the pupil's best agent for the stage
+    medals_before: int
+
+    @property
+    def medal(self) -> str | None:
+        return medal_name(self.record.medals)
+
+    @property
+    def is_new_medal(self) -> bool:
+        return self.record.medals > self.medals_before
+
+
+def enter_agent(stage: Stage, model: str, tester: Tester) -> ExamResult:
+    """Examine an agent, which the pupil keeps if it is the best so far. It may be refused."""
+    stage = with_sensing(stage, None)
+    content = read_bytes(model_path(model, stage), MAX_MODEL_BYTES)
+    steps = _own_steps(stage, model)
+    played = _play(tester, content)
+    medals, wins = int(len(played.successes) >= NEEDED), {}
+    tiers = [tier for tier in TIERS if tier in opponents(stage)] if medals else []
+    for tier in tiers:
+        pairs = zip(played.outcomes, _tier_rounds(stage, tier, tester).outcomes, strict=True)
+        wins[tier] = sum(mine.success and duel(stage.spec.score, mine, theirs) > 0 for mine, theirs in pairs)
+        if wins[tier] < NEEDED:
+            break
+        medals = MEDALS.index(MEDAL_FOR[tier]) + 1
+    record = PupilRecord(
+        rules_version=stage.spec.rules_version,
+        medals=medals,
+        ranks=[outcome.rank(stage.spec.score) for outcome in played.outcomes],
+        mean_score=played.mean_score,
+        wins=wins,
+        steps=steps,
+    )
+    before = pupil_medals(stage)
+    return ExamResult(record, keep_if_better(stage, content, record), before)
+
+
+def medal_name(medals: int) -> str | None:
+    return MEDALS[medals - 1] if medals else None
+
+
+def pupil_medals(stage: Stage) -> int:
+    with suppress(UserError):  # whatever uses its agent will say what is wrong
+        if record := pupil_record(stage):
+            return record.medals
+    return 0
+
+
+def pupil_medal_count(stages: Sequence[Stage]) -> tuple[int, int]:
+    """How many medals the pupil has won on these stages, and how many they offer."""
+    return sum(map(pupil_medals, stages)), sum(len(medals_offered(stage)) for stage in stages)
+
+
+def exam_words(stage: Stage, record: PupilRecord) -> str:
+    words = f"It finished {record.finishes} of {len(record.ranks)} hidden rounds"
+    if record.mean_score is not None:
+        words += f", averaging {stage.spec.score.format(record.mean_score)}"
+    beaten = [f"the {tier} in {count}" for tier, count in record.wins.items()][-2:]
+    return f"{words}. It beat {', and '.join(beaten)}." if beaten else f"{words}."
+
+
+def next_pupil_task(stage: Stage, medals: int) -> str:
+    rounds = f"{NEEDED} of {ROUNDS} rounds"
+    tasks = [
+        f"Finish {rounds} for bronze",
+        *(f"Beat the {t} in {rounds} for {m}" for t, m in MEDAL_FOR.items()),
+    ]
+    return tasks[medals] if medals < len(medals_offered(stage)) else "It has every medal here"
+
+
+def _own_steps(stage: Stage, model: str) -> int:
+    """All of its practice, once it is clear that none of its skill is a shipped model's."""
+    player = load_parent(model, stage)
+    lineage, shipped = player.card.lineage, opponents(stage)
+    copied = [teacher for teacher in lineage.all_demonstrations if teacher in shipped]
+    if tier := shipped_fingerprints(stage).get(player.fingerprint()):
+        cause = f"is the shipped {tier}"
+    elif lineage.shipped_ancestor:
+        cause = f"started from the shipped {lineage.shipped_ancestor}"
+    elif copied:
+        cause = f"copied rounds of the shipped {copied[0]}"
+    elif not lineage.complete:
+        cause = "does not record what it started from"
+    else:
+        return player.card.steps + lineage.inherited_steps
+    raise UserError(f"{player.name} {cause}, so it earns no pupil medal. Train one from scratch.")
+
+
+def _play(tester: Tester, model: bytes) -> Evaluation:
+    return tester.play(model, EXAM_SEEDS[:ROUNDS], {}, impatient=True)[0]
+
+
+def _tier_rounds(stage: Stage, tier: str, tester: Tester) -> Evaluation:
+    """They never change, so a second exam need not wait for them."""
+    key = stage.id, stage.fingerprint, tier
+    if key not in _TIER_ROUNDS:
+        _TIER_ROUNDS[key] = _play(tester, opponents(stage)[tier].read_bytes())
+    return _TIER_ROUNDS[key]

@@ -1,0 +1,1 @@
+"""The pupil's own screen, and the puzzles."""

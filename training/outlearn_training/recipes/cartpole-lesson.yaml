@@ -1,0 +1,9 @@
+# A lesson of the pupil's, laid over the stage's own recipe.
+behaviors:
+  Lesson:
+    max_steps: 100000
+outlearn:
+  arenas: 128
+  cloning: {updates_before_ppo: 500}
+  evaluation_interval: 24000
+  goal: {episodes: 24}
