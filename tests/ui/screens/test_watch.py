@@ -74,8 +74,10 @@ def test_the_inspector_turns_its_pages_whichever_model_is_followed(driver):
     watch.follow(watch.models[1])
     driver.frames()
     driver.press(key.PAGEDOWN)
+    assert watch.inspector.page == 1
+    driver.press(key.PAGEUP)
     driver.click(1200, 300)
-    assert watch.inspector.page == 2
+    assert watch.inspector.page == 1
 
 
 def test_a_pad_reaches_the_panel(driver, watch):
