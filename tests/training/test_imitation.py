@@ -120,7 +120,7 @@ def test_demo_path_chooses_the_recordings_and_refuses_unitys(configure, tmp_path
     stage = demonstrate("cartpole/classic", "scripted", 2)
     record(stage.id, name="friend", path=tmp_path / "theirs" / "one.npz")
     chosen = configure(stage, {"behavioral_cloning": {"demo_path": str(tmp_path / "theirs")}})
-    assert "1 of 1 demonstrations by friend" in DemonstrationSet(chosen).description
+    assert "from 1 round played by friend" in DemonstrationSet(chosen).description
     with pytest.raises(UserError, match=r"Expert\.demo is not an Outlearn recording"):
         DemonstrationSet(configure(stage, {"behavioral_cloning": {"demo_path": "Demos/Expert.demo"}}))
 
