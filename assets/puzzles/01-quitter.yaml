@@ -1,22 +1,25 @@
 behaviors:
-  Labyrinth:
-    hyperparameters: {learning_rate: 3.0e-3}
+  CartPole:
+    hyperparameters: {learning_rate: 0.02, learning_rate_schedule: linear, num_epoch: 2}
 environment_parameters:
-  random_starts: 0
-  reward_rush: 0
-  reward_time: -10
-  reward_fell: -1
+  reward_upright: -0.1
 outlearn:
-  base: labyrinth-plain
+  base: cartpole-plain
 puzzle:
   title: The quitter
-  story: Every second costs it, so it has found a quick way to stop the clock.
-  lesson: An agent ends a round that only hurts, unless ending it hurts more.
-  stage: labyrinth/02
+  story: Its job is to keep the pole up. After all that practice, it throws the pole down as fast as it can.
+  lesson: An agent does what pays, not what you meant. If every moment costs, it ends the round. Choosing what pays is called reward design.
+  stage: cartpole/tutorial
   controls:
-    reward_time: [-10, -5, -2, -1, -0.1, 0]
-  budget: {steps: 200000}
-  pass_mark: {round_seconds: 20}
-  stars: {measure: steps, two: 150000, three: 100000}
-  hints: [Compare the cost of a second with the cost of a hole.]
-  solution: {reward_time: -0.1}
+    reward_upright:
+      title: Pay for staying up
+      help: What it gets for each moment with the pole up. Below zero, that is a fine.
+      values: [-1, -0.3, -0.1, 0, 0.01, 0.1, 1]
+  budget: {steps: 122880}
+  pass_mark: {success_rate: 0.8}
+  stars: {measure: steps, two: 62000, three: 40000}
+  hints:
+    - It wants only the highest total. What does a long round add up to?
+    - It is fined for every moment that the pole stays up. Pay it instead.
+    - Hitting the end of the rail costs 75, so a tiny wage is not worth the risk. Try 0.1 or more.
+  solution: {reward_upright: 0.1}
