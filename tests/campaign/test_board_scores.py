@@ -81,7 +81,7 @@ def test_a_board_renamed_before_the_upgrade_keeps_its_medal_best_and_ghost(hook,
     assert best_ghost(stage) == [1.26]
     assert medal_held(scores.record(score_key(stage))) == Medal("silver")
     assert scores.record(score_key(stage), 1).best.score == 1.26
-    assert query(scores, "PRAGMA user_version") == [(2,)]
+    assert query(scores, "PRAGMA user_version") == [(3,)]
     assert query(scores, "SELECT * FROM duels") == duels
 
     moved = hook(holes=[[35, 81]])

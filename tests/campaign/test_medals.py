@@ -57,12 +57,16 @@ def settled(race, player, scores):
     return verdict
 
 
-def test_every_tier_is_judged_even_if_it_is_not_on_show():
+def test_a_tier_that_is_not_on_show_can_be_beaten_but_logs_no_loss():
     stage, scores = find_stage("sorter"), Scores(pytest.fail)
-    settled(Race(stage, 1), load_player("champion", stage), scores)
-    against = scores.record(score_key(stage)).against
-    assert against.keys() == {"rookie", "rival", "champion"}
-    assert against["champion"] == Tally(draws=1)
+    race = Race(stage, 1)
+    assert settled(race, load_player("rival", stage), scores).medal == "silver"
+    assert scores.record(score_key(stage)).against.keys() == {"rookie"}
+    race.restart()
+    race.shown = [race.ghost("rookie"), race.ghost("champion")]
+    verdict = settled(race, load_player("champion", stage), scores)
+    assert scores.record(score_key(stage)).against["champion"] == Tally(draws=1)
+    assert (verdict.medal, verdict.chief_rival.name) == ("gold", "rival")
 
 
 def test_changed_physics_earns_nothing():

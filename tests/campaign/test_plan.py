@@ -108,6 +108,6 @@ def test_ghosts_have_labels_and_records_of_their_own(recorded, tmp_path):
     ]
     verdict = settled(race, load_player("rookie", stage), scores)
     against = scores.record(score_key(stage)).against
-    assert len(against) == len(ghosts) + 3
-    assert against["champion"].losses == 1 and verdict.medal != "platinum"
+    assert len(against) == len(ghosts)
+    assert "champion" not in against and verdict.medal != "platinum"
     assert Race(stage, 5).ghost(ghosts[-2]).identity == race.ghost(ghosts[-2]).identity

@@ -1,10 +1,13 @@
 """A way into every screen, for the tests and benchmarks that must visit them all."""
 
 import sys
+import time
 from unittest import mock
 
 from arcade import key
 
+from outlearn.coaching.final import Final
+from outlearn.coaching.puzzles import find_puzzle, shipped_paths
 from outlearn.lab.stories import STORIES
 from outlearn.levels import find_level, find_stage, level_names
 from outlearn.players import TIERS, opponents
@@ -12,7 +15,11 @@ from outlearn.players.baselines import KeyboardScript
 from outlearn.recordings.format import save_recording
 from outlearn.runs.models import load_player
 from outlearn.runs.process import Child
+from outlearn.scoring.evaluation import evaluate
+from outlearn.scoring.standings import Entrant, ranked
+from outlearn.ui.screens.coach.puzzle import PuzzleScreen
 from outlearn.ui.screens.editor.screen import EditorScreen
+from outlearn.ui.screens.final import FinalScreen
 from outlearn.ui.screens.lab.grid_screen import GridScreen
 from outlearn.ui.screens.lab.hub import TOPICS, LabScreen
 from outlearn.ui.screens.lab.markov_screen import MarkovScreen
@@ -26,6 +33,17 @@ from outlearn.ui.screens.recordings.replay import ReplayScreen
 from outlearn.ui.screens.settings import SettingsScreen
 from outlearn.ui.screens.train.screen import TrainScreen
 from outlearn.ui.screens.watch.screen import WatchScreen
+
+PATIENCE_SECONDS = 120
+
+
+def wait_for(driver, condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, driver.messages
+        driver.send("on_update", 0.05)
+        time.sleep(0.03)
+    driver.frames()
 
 
 def stand_in_trainer():
@@ -88,6 +106,17 @@ def result(driver, stage):
     play_to_the_result(driver)
 
 
+def lesson(driver, stage):
+    result(driver, stage)
+    driver.press(key.L)
+
+
+def final(driver, stage):
+    models, seeds = opponents(stage), range(3)
+    entries = [Entrant(name, "", evaluate(load_player(name, stage), seeds)) for name in models]
+    show(driver, FinalScreen, Final.of(stage, ranked(entries, stage.spec.score), models, seeds, {}, None))
+
+
 def watch(driver, stage, *keys):
     show(driver, WatchScreen, stage, ["scripted", *three_opponents(stage)][::-1], seed=1)
     driver.press(*keys)
@@ -104,6 +133,12 @@ def tour(stages):
         "pause": lambda driver: (race(driver, find_stage("labyrinth/08")), driver.press(key.ESCAPE)),
         "watch panel": lambda driver: watch(driver, first, key.M),
         "train": lambda driver: show(driver, TrainScreen),
+        "train in full": lambda driver: show(driver, TrainScreen, find_stage("labyrinth")).toggle_form(),
+        "pupil": lambda driver: show(driver, destinations.pupil),
+        "puzzles": lambda driver: show(driver, destinations.puzzles),
+        "puzzle": lambda driver: show(driver, PuzzleScreen, find_puzzle(next(iter(shipped_paths())))),
+        "lesson": lambda driver: lesson(driver, find_stage("sorter/3")),
+        "final": lambda driver: final(driver, find_stage("sorter/3")),
         "agents": lambda driver: show(driver, destinations.agents),
         "library": lambda driver: (record_one(first), show(driver, LibraryScreen)),
         "replay": lambda driver: show(driver, ReplayScreen, record_one(first)),

@@ -1,6 +1,6 @@
 """Whatever chooses actions: baselines, shipped opponents, and models of our own or of others."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,7 +26,7 @@ __all__ = [
     "strongest",
 ]
 
-BASELINES = {SCRIPTED: ScriptedPlayer, RANDOM: RandomPlayer}
+BASELINES: dict[str, Callable[[Stage], Player]] = {SCRIPTED: ScriptedPlayer, RANDOM: RandomPlayer}
 
 
 def opponents(stage: Stage) -> dict[str, Path]:

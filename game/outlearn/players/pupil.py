@@ -1,25 +1,22 @@
 """The player's pupil: its name and looks, and its best agent for each stage."""
 
 import hashlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar, get_args
 
-from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from outlearn import paths
-from outlearn.damaged_files import json_version, set_aside
-from outlearn.errors import UserError, explaining_os_errors, first_problem, refuse_newer
-from outlearn.files import WRITING_REMEDY, read_bytes, write_atomically
+from outlearn.errors import UserError
+from outlearn.files import write_atomically
+from outlearn.json_files import JsonFile
 from outlearn.levels import Stage
 from outlearn.players.names import is_reserved
 
 FORMAT_VERSION = 1
-MAX_FILE_BYTES = 100_000
 MAX_NAME_LENGTH = 14
-WAIT_SECONDS = 5  # for another window to finish saving
 
 ColorName = Literal["violet", "pink", "green", "coral", "blue", "snow"]
 FaceName = Literal["cat", "robot", "owl", "bear", "sprout"]
@@ -74,25 +71,18 @@ def pupil_folder() -> Path:
 
 
 def load_pupil() -> Pupil:
-    return _read(pupil_folder() / "pupil.json", Pupil) or Pupil()
+    return _loaded(_pupil_file()) or Pupil()
 
 
 def change_pupil(change: Callable[[Pupil], Pupil]) -> Pupil:
     """The change is made to what the file holds, which another window may have changed too."""
-    with _locked():
-        pupil = change(load_pupil())
-        write_atomically(pupil_folder() / "pupil.json", pupil.model_dump_json(indent=2).encode())
-    return pupil
+    if damage := _pupil_file().update(lambda stored: change(stored or Pupil())):
+        raise UserError(damage)
+    return load_pupil()
 
 
 def pupil_record(stage: Stage) -> PupilRecord | None:
-    """Under changed rules its medals start afresh, as a person's do, and its agent stays."""
-    record = _read(_record_path(stage), PupilRecord)
-    if record and record.rules_version != stage.spec.rules_version:
-        return record.model_copy(
-            update={"medals": 0, "ranks": [(False, 0.0)], "mean_score": None, "wins": {}}
-        )
-    return record
+    return _under_present_rules(stage, _loaded(_record_file(stage)))
 
 
 def pupil_model(stage: Stage) -> Path | None:
@@ -102,21 +92,37 @@ def pupil_model(stage: Stage) -> Path | None:
 
 def keep_if_better(stage: Stage, model: bytes, record: PupilRecord) -> bool:
     """The model comes before its record, and the old one leaves last, so a kill loses nothing."""
-    path = _record_path(stage)
-    with _locked():
-        held = pupil_record(stage)
-        if held and held.model.is_file() and not _is_better(record, held):
-            return False
-        name = f"{path.stem}-{hashlib.sha256(model).hexdigest()[:8]}"
-        record = record.model_copy(
-            update={"model_file": name, "medals": max(record.medals, held.medals if held else 0)}
-        )
+    file, is_kept = _record_file(stage), False
+    record = record.model_copy(
+        update={"model_file": f"{file.path.stem}-{hashlib.sha256(model).hexdigest()[:8]}"}
+    )
+    replaced: set[Path] = set()
+
+    def choose(stored: PupilRecord | None) -> PupilRecord:
+        nonlocal is_kept
+        held = _under_present_rules(stage, stored)
+        if stored and held and held.model.is_file() and not _is_better(record, held):
+            return stored
         write_atomically(record.model, model)
-        write_atomically(path, record.model_dump_json().encode())
-        if held and held.model != record.model:
-            with suppress(OSError):  # Windows keeps a file that is open
-                held.model.unlink()
-    return True
+        is_kept = True
+        if held:
+            replaced.add(held.model)
+        return record.model_copy(update={"medals": max(record.medals, held.medals if held else 0)})
+
+    file.update(choose)
+    for path in replaced - {record.model}:
+        with suppress(OSError):  # Windows keeps a file that is open
+            path.unlink()
+    return is_kept
+
+
+def _under_present_rules(stage: Stage, record: PupilRecord | None) -> PupilRecord | None:
+    """Under changed rules its medals start afresh, as a person's do, and its agent stays."""
+    if record and record.rules_version != stage.spec.rules_version:
+        return record.model_copy(
+            update={"medals": 0, "ranks": [(False, 0.0)], "mean_score": None, "wins": {}}
+        )
+    return record
 
 
 def _is_better(new: PupilRecord, held: PupilRecord) -> bool:
@@ -127,24 +133,17 @@ def _is_better(new: PupilRecord, held: PupilRecord) -> bool:
     return (new.medals, margin) > (held.medals, 0)
 
 
-def _record_path(stage: Stage) -> Path:
-    return pupil_folder() / ("-".join(filter(None, (stage.level, stage.name, stage.fingerprint))) + ".json")
+def _pupil_file() -> JsonFile[Pupil]:
+    return JsonFile(pupil_folder() / "pupil.json", Pupil, FORMAT_VERSION, "The pupil's name and looks")
 
 
-def _read(path: Path, kind: type[Stored]) -> Stored | None:
-    if not path.exists():
-        return None
-    content = read_bytes(path, MAX_FILE_BYTES)
-    try:
-        refuse_newer(path, json_version(content), FORMAT_VERSION)
-        return kind.model_validate_json(content)
-    except ValidationError as error:
-        raise UserError(set_aside(path, first_problem(error))) from error
+def _record_file(stage: Stage) -> JsonFile[PupilRecord]:
+    name = "-".join(filter(None, (stage.level, stage.name, stage.fingerprint)))
+    return JsonFile(pupil_folder() / f"{name}.json", PupilRecord, FORMAT_VERSION, "The pupil's medals")
 
 
-@contextmanager
-def _locked() -> Iterator[None]:
-    with explaining_os_errors(f"Cannot write in {pupil_folder()}", WRITING_REMEDY):
-        pupil_folder().mkdir(parents=True, exist_ok=True)
-        with FileLock(pupil_folder() / ".lock", timeout=WAIT_SECONDS):
-            yield
+def _loaded(file: JsonFile[Stored]) -> Stored | None:
+    stored, problem = file.load()
+    if problem:
+        raise UserError(problem)
+    return stored

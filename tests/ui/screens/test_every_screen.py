@@ -35,7 +35,20 @@ def test_random_input_crashes_nothing(driver, name):
 
 @pytest.mark.parametrize(
     "name",
-    ["menu", "stages", "briefing", "settings", "pause", "watch panel", "train", "result sorter/3"],
+    [
+        "menu",
+        "stages",
+        "briefing",
+        "settings",
+        "pause",
+        "watch panel",
+        "train",
+        "train in full",
+        "pupil",
+        "puzzles",
+        "puzzle",
+        "result sorter/3",
+    ],
 )
 def test_arrows_alone_reach_every_control(driver, name):
     SIGHTS[name](driver)

@@ -8,6 +8,7 @@ from pyglet.math import Vec2
 
 from outlearn.campaign.medals import daily_challenge
 from outlearn.levels import find_level, find_stage
+from outlearn.runs.models import load_player
 from outlearn.ui.screens.menu import destinations
 from outlearn.ui.screens.menu.briefing import BriefingScreen
 from outlearn.ui.screens.menu.screen import MenuScreen
@@ -49,7 +50,7 @@ def test_a_pad_alone_gets_into_a_race(driver, menu):
 
 
 def test_a_typed_seed_and_chosen_ghosts_are_raced_and_the_ghosts_remembered(driver, menu):
-    driver.press(key.ENTER, key.ENTER, key.DOWN, key.DOWN, key.DOWN, key.LEFT, key.DOWN)
+    driver.press(key.ENTER, key.ENTER, key.M, key.DOWN, key.DOWN, *[key.LEFT] * 4, key.DOWN)
     driver.type("9999999999")
     driver.press(key.ENTER)
     assert "A seed is a whole number" in driver.messages[0]
@@ -66,19 +67,20 @@ def test_the_dailys_time_is_not_the_campaigns_best(driver, released_home):
     stages.show_level("fetch")
     assert next(card.summary for card in stages.cards if card.stage.name == "steady") == "18.56 s"
     briefing = show(driver, BriefingScreen, find_stage("fetch/steady"))
-    assert briefing.best.score == pytest.approx(18.56)
+    assert briefing.ladder.best.score == pytest.approx(18.56)
+    driver.press(key.M)
     briefing.ui.focus = briefing.seed
     driver.type("2026123")
-    assert briefing.best is None and briefing.record.best
+    assert briefing.ladder.best is None and briefing.ladder.record.best
     driver.type("1")
-    assert briefing.best.score == pytest.approx(18.48)
+    assert briefing.ladder.best.score == pytest.approx(18.48)
 
 
 def test_a_picked_run_shows_its_physics_and_races_with_the_stages(driver, released_home):
     driver.window.settings.ghosts["cartpole/balance"] = ["short pole"]
     briefing = show(driver, BriefingScreen, find_stage("cartpole/balance"))
     assert briefing.ghosts[0].describe("short pole") == "short pole · other physics"
-    assert "pole_length=2" in briefing.note.text
+    assert "pole length 2 m" in briefing.note.text
     driver.choose("Race")
     assert driver.window.top.race.counts
 
@@ -138,3 +140,13 @@ def test_no_display_gets_one_line_of_advice():
     assert done.returncode == 2
     assert "needs a display" in done.stderr
     assert len(done.stderr.splitlines()) == 1
+
+
+def test_the_briefing_gives_the_scores_to_beat_on_its_seed(driver):
+    stage = find_stage("sorter/3")
+    briefing = show(driver, BriefingScreen, stage)
+    while len(briefing.ladder.outcomes) < 3:
+        driver.frames(10)
+    rival = stage.attempt(1).finish(load_player("rival", stage))
+    assert briefing.ladder.target("gold") == f"under {rival.score:.2f} s"
+    assert briefing.summary.text == "You race the rookie." and not briefing.seed.visible

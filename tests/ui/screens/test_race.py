@@ -142,7 +142,7 @@ def test_a_loss_names_its_cause(driver):
     assert isinstance(result, ResultScreen)
     assert result.headline == "Not this time"
     assert play.banner.sentence == result.verdict.outcome.sentence(play.stage.spec)
-    assert "Your round ended after" in result.where_lost
+    assert result.replay.episode is play.race.attempt and not result.splits
     assert driver.window.record(score_key(play.stage)).against["scripted"].losses == 1
 
 
@@ -239,6 +239,7 @@ def test_the_results_map_shows_the_persons_round_whoever_the_ghosts_are(driver):
     assert play.verdict is None and play.clock.text == "0.00 s"
     play.steering.action = to_the_highest_tile
     assert play_to_the_result(driver).verdict.outcome.cause == "wrong_tile"
+    driver.press(key.M)
     (left, bottom), (right, top) = driver.at(TRACE.x, TRACE.bottom), driver.at(TRACE.right, TRACE.y)
     trace = np.asarray(driver.screenshot(), int)[::-1][bottom:top, left:right]
     wrong, ticked = ((np.abs(trace - color).max(axis=2) < 12).sum() for color in (WRONG, VISITED))

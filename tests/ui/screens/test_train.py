@@ -18,18 +18,7 @@ from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.train.form import Form
 from outlearn.ui.screens.train.screen import TrainScreen
 from outlearn_training.session import train
-from tests.ui.tour import stand_in_trainer
-
-PATIENCE_SECONDS = 120
-
-
-def wait_for(driver, condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline, driver.messages
-        driver.send("on_update", 0.05)
-        time.sleep(0.03)
-    driver.frames()
+from tests.ui.tour import PATIENCE_SECONDS, stand_in_trainer, wait_for
 
 
 def change(driver, label, *symbols):
@@ -41,25 +30,27 @@ def change(driver, label, *symbols):
 def test_the_choices_are_saved_as_yaml_that_the_command_takes(window, driver):
     stage = find_stage("sorter/5")
     window.push(screen := TrainScreen(window, stage))
-    change(driver, "Wrong tile", key.LEFT)
+    driver.press(key.M)
+    change(driver, "Wrong tiles", key.LEFT)
     assert "Any other new tile is touched" in screen.explanation.text
     change(driver, "Curriculum", key.ENTER)
     change(driver, "Time budget", key.LEFT)
-    driver.press(key.S, key.S)
+    driver.press(key.K, key.ENTER, key.K, key.ENTER)
     first, second = (paths.home() / "configs").iterdir()
     config = load_config(stage, first)
     assert config.evaluation_parameters["reward_wrong_tile"] == -20
     assert [lesson.sampler.typical for lesson in config.environment_parameters["num_tiles"]] == [0]
     assert (config.outlearn.max_seconds, config.outlearn.goal.is_set) == (30, False)
 
-    driver.press(key.D)
-    assert driver.find("Wrong tile").weight == -12
+    driver.press(key.R)
+    assert driver.find("Wrong tiles").weight == -12
     assert screen.on_file(second)
-    assert driver.find("Wrong tile").weight == -20
+    assert driver.find("Wrong tiles").weight == -20
 
 
 def test_every_level_and_method_makes_a_config_and_explains_each_control(window, driver):
     window.push(screen := TrainScreen(window))
+    driver.press(key.M)
     for _ in driver.find("Level").options:
         for _ in driver.find("Method").options:
             change(driver, "Method", key.RIGHT)
@@ -72,8 +63,29 @@ def test_every_level_and_method_makes_a_config_and_explains_each_control(window,
     assert not driver.messages
 
 
+def test_it_opens_simple_and_shows_only_what_the_method_uses(window, driver):
+    def labels():
+        return [getattr(control, "label", None) or control.text for control in window.top.ui.controls]
+
+    window.push(screen := TrainScreen(window, find_stage("sorter/5")))
+    assert labels() == [
+        "Level",
+        "Stage",
+        "Method",
+        "Time budget",
+        "All controls",
+        "My agents",
+        "Start training",
+    ]
+    driver.press(key.M)
+    assert {"Wrong tiles", "Curriculum", "Friction"} <= set(labels())
+    screen.choose(method="clone")
+    assert "Friction" in labels() and not {"Wrong tiles", "Curriculum", "Time budget"} & set(labels())
+
+
 def test_physics_reaches_the_preview_and_the_config(window, driver):
     window.push(screen := TrainScreen(window, find_stage("cartpole/balance")))
+    driver.press(key.M)
     change(driver, "Pole length", key.LEFT, key.LEFT)
     length = driver.find("Pole length").value
     assert length < screen.form.stage.spec.parameters["pole_length"].default
@@ -84,6 +96,7 @@ def test_physics_reaches_the_preview_and_the_config(window, driver):
 def test_the_count_of_demonstrations_follows_the_physics_and_the_board(window, driver, released_home):
     window.push(screen := TrainScreen(window, find_stage("cartpole/balance"), "clone"))
     assert driver.find("Record a round (1 so far)")  # of two: the other has a 2 m pole
+    driver.press(key.M)
     change(driver, "Pole length", key.LEFT)
     assert driver.find("Record a round (0 so far)") and "physics" in screen.form.obstacle()
     length = driver.find("Pole length").value
@@ -125,7 +138,7 @@ def test_record_train_stop_and_race_with_real_keys(window, real_keys):
     assert (live.trainer.failure, live.run.info().ending) == ("", "stopped")
     assert live.run.info().method == "ppo with demonstrations"
 
-    driver.xdotool("key", "r")
+    driver.xdotool("key", "g")
     assert isinstance(window.top, PlayScreen)
     assert window.top.models == [live.run.id]
     driver.frames(300)
@@ -135,14 +148,14 @@ def test_record_train_stop_and_race_with_real_keys(window, real_keys):
 def test_only_a_confirmed_stop_ends_a_run_and_a_race_has_its_physics(window, driver):
     window.push(screen := TrainScreen(window, find_stage("cartpole/balance")))
     screen.choose(values={"pole_length": 2.0}, seconds=600)
-    driver.press(key.ENTER, key.ENTER, key.ENTER, key.R, key.ESCAPE, key.ENTER, key.ESCAPE, key.ESCAPE)
+    driver.press(key.ENTER, key.ENTER, key.ENTER, key.G, key.ESCAPE, key.ENTER, key.ESCAPE, key.ESCAPE)
     live = window.top
     assert isinstance(live, LiveScreen) and not live.dialog
     wait_for(driver, lambda: live.trainer.ending or (live.trainer.points and live.run.best_model.is_file()))
 
     driver.choose("Race it")
     assert window.top.race.parameters == {"pole_length": 2.0}
-    assert window.top.plate.physics == "pole_length=2"
+    assert window.top.plate.physics == "Pole length 2 m"
     reported = len(live.run.history())
     wait_for(driver, lambda: len(live.run.history()) > reported + 1)
     while window.top is not live:  # the race, and perhaps its result
@@ -172,7 +185,7 @@ def test_the_chart_marks_your_best_on_one_seed_under_the_stages_own_physics(wind
             window.push(live := LiveScreen(window, Form(stage, values=values).config(seed=1), Run("dog")))
         driver.frames()
         marks.append([series.name for series in live.score_chart.series if series.name.startswith("you")])
-    assert marks == [["you on seed 1: 18.6"], []]
+    assert marks == [["your best 18.6"], []]
 
 
 GAME = """

@@ -135,11 +135,11 @@ class PlayScreen(ArenaScreen):
         shortcuts: list[Shortcut] = [
             (binding("restart"), "Restart", self.restart),
             (binding("new_round"), "New seed", self.new_round),
-            (binding("pause"), "", self.pause),
+            (binding("pause"), "Pause", self.pause),
         ]
         if self.record:
             shortcuts.append((binding("drop_last"), "Drop last", self.drop_last))
-        self.set_hints(*self.steering.hints, *shortcuts, (key.ESCAPE, "Pause"))
+        self.set_hints(*self.steering.hints, *shortcuts, (key.ESCAPE, "Leave"))
         self._describe()
 
     def on_back(self) -> None:

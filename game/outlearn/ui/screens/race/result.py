@@ -39,7 +39,7 @@ SUMMARY, _REST = LEFT.split_top(140, 12)
 TABLE, BUTTONS = _REST.split_top(-168, 12)
 TRACE, BELOW = RIGHT.split_top(-168, 12)
 EXTRA_TASK_SECONDS = 0.002  # nothing is being played, so the ghosts may hurry
-LAST_TICKS = 150  # of a lost round, which are shown again
+LAST_TICKS = 150  # of the round, which are shown again
 COACHING_TIP = "pupil"
 
 
@@ -69,9 +69,15 @@ class ResultScreen(Screen):
         self._add_ways_on()
         self._refresh()
         self.replay: RoundView | None = None
-        if not verdict.outcome.success:
-            first_tick = max(verdict.attempt.ticks - LAST_TICKS, 0)
-            self.replay = RoundView(window, TRACE, self.stage, self._participants, first_tick)
+        if not verdict.outcome.success:  # seeing it go wrong says more than a map of a few seconds
+            self.toggle_replay()
+
+    def toggle_replay(self) -> None:
+        """The end of the round again and again, in place of the map of all of it."""
+        first_tick = max(self.verdict.attempt.ticks - LAST_TICKS, 0)
+        self.replay = (
+            None if self.replay else RoundView(self.window, TRACE, self.stage, self._participants, first_tick)
+        )
 
     def _add_ways_on(self) -> None:
         window, ways_on = self.window, self._ways_on
@@ -95,6 +101,7 @@ class ResultScreen(Screen):
             (window.binding("new_round"), "New seed", new_round),
             (shortcuts.WATCH, "Watch", self._watch),
             (shortcuts.SHARE, "Share", self._share),
+            (shortcuts.MORE, "Map or replay", self.toggle_replay),
         ]
         words = f"Teach {self.pupil.name}"
         self.teach = self.add(PupilButton(coaching, words, self._teach, self.pupil))
