@@ -5,6 +5,7 @@ import pytest
 from outlearn.campaign.medals import Medal, daily_challenge, medal_held, next_challenge, next_tier, score_key
 from outlearn.campaign.race import Race
 from outlearn.campaign.scores import Best, Record, Scores, Tally
+from outlearn.errors import UserError
 from outlearn.levels import find_stage, level_names
 from outlearn.runs.models import load_player
 
@@ -80,3 +81,12 @@ def test_each_board_of_ones_own_keeps_its_own_scores():
     board = {"name": "Mine", "size": [276, 231], "start": [20, 20], "finish": [256, 211]}
     stages = [find_stage("labyrinth", board=board | {"holes": holes}) for holes in ([], [[100, 30]])]
     assert len({score_key(stage) for stage in [*stages, find_stage("labyrinth")]}) == 3
+
+
+def test_a_race_that_cannot_be_kept_as_a_demonstration_still_wins_its_medal(home):
+    stage, scores = find_stage("sorter"), Scores(pytest.fail)
+    home.mkdir()
+    (home / "demos").write_text("in the way")
+    with pytest.raises(UserError, match="Cannot write"):
+        settled(Race(stage, 1), load_player("rival", stage), scores)
+    assert scores.record(score_key(stage)).against["rookie"].beaten

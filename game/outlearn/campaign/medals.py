@@ -98,14 +98,18 @@ def daily_challenge(day: date | None = None) -> tuple[Stage, int]:
     day = day or datetime.now(UTC).date()
     level = find_level(SHIPPED_LEVELS[day.toordinal() % len(SHIPPED_LEVELS)])
     name = level.stage_names[zlib.crc32(day.isoformat().encode()) % len(level.stage_names)]
-    return find_stage(f"{level.name}/{name}"), int(f"{day:%Y%m%d}")
+    return find_stage(f"{level.name}/{name}"), _daily_seed(day)
 
 
 def daily_date(stage: Stage, seed: int) -> date | None:
     """Today's, if this is its challenge."""
     today = datetime.now(UTC).date()
-    daily, daily_seed = daily_challenge(today)
-    return today if (stage.id, seed) == (daily.id, daily_seed) else None
+    is_todays = seed == _daily_seed(today) and stage.id == daily_challenge(today)[0].id
+    return today if is_todays else None
+
+
+def _daily_seed(day: date) -> int:
+    return int(f"{day:%Y%m%d}")
 
 
 def daily_streak(finished: Container[str], today: date | None = None) -> int:

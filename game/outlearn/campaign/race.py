@@ -180,11 +180,12 @@ class Race:
         except UserError as error:
             failure = error  # The result is still shown where it cannot be kept.
         yield
+        unkept = None  # which must not cost the medal
         try:
             if self.counts and not is_recorded:
                 drop_old_races(self.stage, keep_race(self.stage, verdict.attempt, verdict.game_speed))
         except UserError as error:
-            failure = failure or error
+            unkept = error
         for ghost in verdict.rivals:
             yield from ghost.simulate()
             assert ghost.outcome
@@ -207,6 +208,8 @@ class Race:
             if verdict.has_stumped:
                 scores.add_feat("stump", self.stage.fingerprint)
             verdict.is_new_medal = worth(scores.record(key)) > worth(before)
+        if unkept:
+            raise unkept
 
     def _keep(self, verdict: Verdict, scores: Scores) -> int:
         key, outcome = score_key(self.stage), verdict.outcome

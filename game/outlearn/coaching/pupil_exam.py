@@ -1,7 +1,5 @@
 """The pupil's medals: an agent meets the three tiers on hidden seeds, with the stage's own physics."""
 
-from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from outlearn.campaign.compare import duel
@@ -70,15 +68,8 @@ def medal_name(medals: int) -> str | None:
 
 
 def pupil_medals(stage: Stage) -> int:
-    with suppress(UserError):  # whatever uses its agent will say what is wrong
-        if record := pupil_record(stage):
-            return record.medals
-    return 0
-
-
-def pupil_medal_count(stages: Sequence[Stage]) -> tuple[int, int]:
-    """How many medals the pupil has won on these stages, and how many they offer."""
-    return sum(map(pupil_medals, stages)), sum(len(medals_offered(stage)) for stage in stages)
+    record = pupil_record(stage)
+    return record.medals if record else 0
 
 
 def exam_words(stage: Stage, record: PupilRecord) -> str:
@@ -86,7 +77,7 @@ def exam_words(stage: Stage, record: PupilRecord) -> str:
     if record.mean_score is not None:
         words += f", averaging {stage.spec.score.format(record.mean_score)}"
     beaten = [f"the {tier} in {count}" for tier, count in record.wins.items()][-2:]
-    return f"{words}. It beat {', and '.join(beaten)}." if beaten else f"{words}."
+    return f"{words}. It beat {' and '.join(beaten)} of them." if beaten else f"{words}."
 
 
 def next_pupil_task(stage: Stage, medals: int) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from outlearn.coaching.pupil_exam import pupil_medals
+from outlearn.levels import Stage
 from outlearn.players import Player
 from outlearn.players.pupil import Pupil, load_pupil
 from outlearn.ui import theme
@@ -11,8 +13,6 @@ from outlearn.ui.widgets import Button
 from outlearn.ui.widgets.faces import Mood, paint_face, pupil_color
 from outlearn.ui.widgets.medals import paint_medal_row
 from outlearn.ui.window import GameWindow
-
-PUPIL_ROW_RADII = 12.1  # the width of `paint_pupil_row`, in radii of a medal
 
 
 class PupilButton(Button):
@@ -40,6 +40,13 @@ def current_pupil(window: GameWindow) -> Pupil:
     with window.reporting():
         return load_pupil()
     return Pupil()
+
+
+def medals_of_pupil(window: GameWindow, stage: Stage) -> int:
+    """None, and a message, if its record cannot be read."""
+    with window.reporting():
+        return pupil_medals(stage)
+    return 0
 
 
 def ghost_colors(players: Sequence[Player | None]) -> list[theme.Color]:

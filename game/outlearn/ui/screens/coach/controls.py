@@ -1,13 +1,43 @@
-"""The slider for one of a puzzle's controls."""
+"""What a puzzle asks for, and the sliders of its controls."""
 
 from collections.abc import Callable
 
-from outlearn.coaching.puzzles import Control
+from outlearn.coaching.marking import star_tasks
+from outlearn.coaching.puzzles import Control, Puzzle
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.widgets import Slider
+from outlearn.ui.widgets import Slider, Widget
 from outlearn.ui.widgets.controls import PADDING
+from outlearn.ui.widgets.faces import paint_stars
+from outlearn.ui.words import counted
+
+STARS_WIDTH = 64
+
+
+class Brief(Widget):
+    """The story from the top down, and the budget and each star's task from the bottom up."""
+
+    def __init__(self, rect: Rect, puzzle: Puzzle) -> None:
+        super().__init__(rect)
+        self._puzzle, self.stars = puzzle, 0
+
+    def paint(self, painter: Painter) -> None:
+        puzzle, budget = self._puzzle, self._puzzle.block.budget
+        painter.box(self.rect, theme.PANEL, theme.RADIUS)
+        room, last_line = self.rect.inset(theme.GAP, 12).split_top(-20, 4)
+        limits = f"Budget: {counted(budget.steps, 'step')}"
+        if budget.demonstrations:
+            limits += f", and {budget.demonstrations} of your rounds"
+        painter.text(last_line, limits, theme.SMALL, theme.MUTED)
+        style = theme.BODY if len(puzzle.controls) == 1 else theme.SMALL
+        for number, task in reversed(list(enumerate(star_tasks(puzzle), 1))):
+            room, row = room.split_top(-painter.wrapped_height(task, room.width - STARS_WIDTH, style), 4)
+            stars, words = row.split_left(STARS_WIDTH, 0)
+            is_won = number <= self.stars
+            paint_stars(painter, stars.x, stars.y + 0.7 * style.size, 17, number if is_won else 0, number)
+            painter.paragraph(words, task, style, theme.GOOD if is_won else theme.MUTED)
+        painter.paragraph(room, puzzle.block.story or puzzle.stage.goal)
 
 
 class ControlSlider(Slider):

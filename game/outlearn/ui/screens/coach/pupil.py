@@ -6,7 +6,7 @@ from functools import partial
 
 from arcade import key
 
-from outlearn.campaign.medals import CAMPAIGN_SEED
+from outlearn.campaign.medals import CAMPAIGN_SEED, medals_offered
 from outlearn.campaign.race import YOUR_BEST, Race
 from outlearn.campaign.scores import Record
 from outlearn.coaching.pupil_exam import (
@@ -15,7 +15,6 @@ from outlearn.coaching.pupil_exam import (
     exam_words,
     medal_name,
     next_pupil_task,
-    pupil_medal_count,
 )
 from outlearn.errors import UserError
 from outlearn.levels import SHIPPED_LEVELS, Stage, all_stages, full_title
@@ -135,7 +134,8 @@ class PupilScreen(Screen):
             self._announce(exam.result())
 
     def _show_title(self) -> None:
-        won, offered = pupil_medal_count(self.list.items)
+        won = sum(record.medals for record in self.records.values() if record)
+        offered = sum(len(medals_offered(stage)) for stage in self.list.items)
         self.set_title(self.pupil.name, f"Your pupil has won {won} of {offered} medals.")
 
     def _show_stage(self) -> None:

@@ -16,31 +16,28 @@ from outlearn.runs.folders import unused_run
 from outlearn.runs.process import Trainer, WarmTrainer
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
-from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.input import shortcuts
 from outlearn.ui.screens.arena_grid import ArenaGrid
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.coach import attempt_views
 from outlearn.ui.screens.coach.attempt_views import Findings, TypicalRound
-from outlearn.ui.screens.coach.controls import ControlSlider
+from outlearn.ui.screens.coach.controls import Brief, ControlSlider
 from outlearn.ui.screens.installing import with_training_extra
 from outlearn.ui.screens.pupil_looks import current_pupil
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.sharing import announce_saved
 from outlearn.ui.widgets import Button, Label, LineChart, Panel, ProgressBar, ScrollList, Series
-from outlearn.ui.widgets.faces import paint_stars, pupil_color
+from outlearn.ui.widgets.faces import pupil_color
 from outlearn.ui.window import GameWindow
 from outlearn.ui.window.page import Answers, Shortcut
-from outlearn.ui.words import counted
 
 LEFT, RIGHT = CONTENT.split_left(400, 12)
-BRIEF, _REST = LEFT.split_top(250, 10)
-CONTROLS, ACTION = _REST.split_top(-52, 8)
+ABOVE_ACTION, ACTION = LEFT.split_top(-52, 6)
 _TOP, _REST = RIGHT.split_top(272, 10)
 VIEW, CHART = _TOP.split_left(484, 10)
 FINDINGS, LIST = _REST.split_top(144, 10)
-CONTROL_HEIGHT = 58
+CONTROL_HEIGHT, CONTROL_GAP, HELP_HEIGHT = 54, 6, 46
 GRID_SHAPE, GRID_SPEED = (2, 2), 2.0
 
 
@@ -54,26 +51,27 @@ class PuzzleScreen(Screen):
     def __init__(self, window: GameWindow, puzzle: Puzzle, trainer: WarmTrainer | None = None) -> None:
         """A `trainer` that is lent stays with its owner."""
         super().__init__(window, puzzle.title, full_title(puzzle.stage))
-        self.puzzle, self.pupil, self.tasks = puzzle, current_pupil(window), star_tasks(puzzle)
+        self.puzzle, self.pupil = puzzle, current_pupil(window)
         self._warm, self._owns_trainer = trainer or WarmTrainer(), trainer is None
         self.trainer: Trainer | None = None
         self.view: TypicalRound | ArenaGrid | None = None
         self.hints_shown = 0
         self._trained_values: dict[str, float] = {}
         self._is_queued = False  # other settings were asked for while it trained
-        self.brief = self.add(Panel(BRIEF, paint_with=self._paint_brief))
-        rows = CONTROLS.rows(len(puzzle.controls), 6, CONTROL_HEIGHT)
+        above, words = ABOVE_ACTION.split_top(-HELP_HEIGHT, 0)
+        brief, controls = above.split_top(-len(puzzle.controls) * (CONTROL_HEIGHT + CONTROL_GAP), 10)
+        self.brief = self.add(Brief(brief, puzzle))
+        rows = controls.rows(len(puzzle.controls), CONTROL_GAP, CONTROL_HEIGHT)
         self.sliders = {
             name: self.add(ControlSlider(row, control, self._show_action))
             for (name, control), row in zip(puzzle.controls.items(), rows, strict=True)
         }
-        self.help = self.add(Label(CONTROLS.split_top(rows[-1].bottom - CONTROLS.y, 8)[1].inset(6, 0)))
-        self.help.style, self.help.color, self.help.wrap = theme.SMALL, theme.MUTED, True
+        self.help = self.add(Label(words.inset(6, 0), "", theme.SMALL, theme.MUTED, wrap=True))
         self.action = self.add(Button(ACTION, "Train", self._act, primary=True))
         self._empty_view = self.add(Panel(VIEW))
         self.chart = self.add(LineChart(CHART, "How far it gets, by steps", y_range=(0, 1), empty=""))
         self.chart.describe_y, self.chart.x_range = "{:.0%}".format, (0, puzzle.block.budget.steps)
-        self.findings = self.add(Findings(FINDINGS, len(self.tasks)))
+        self.findings = self.add(Findings(FINDINGS, len(star_tasks(puzzle))))
         self.bar = self.add(
             ProgressBar(FINDINGS.inset(theme.GAP, 18).split_top(-10)[1], 0, pupil_color(self.pupil))
         )
@@ -206,7 +204,7 @@ class PuzzleScreen(Screen):
     def _read_attempts(self) -> None:
         self.list.items, self.list.index = list_attempts(self.puzzle.key), 0
         self.list.enabled = bool(self.list.items)
-        self.brief.refresh()
+        self.brief.stars = self.stars
         self._show_attempt()
 
     def _show_attempt(self) -> None:
@@ -311,18 +309,3 @@ class PuzzleScreen(Screen):
             path = shared_path(self.puzzle.stage, f"{self.puzzle.id} {attempt.number}", ".onnx")
             write_atomically(path, read_bytes(attempt.model, MAX_MODEL_BYTES))
             announce_saved(self, "Agent saved", path, "Hand it in, or drop it on the game to race it.")
-
-    def _paint_brief(self, painter: Painter) -> None:
-        budget = self.puzzle.block.budget
-        story, rest = BRIEF.inset(theme.GAP, 12).split_top(112, 4)
-        painter.paragraph(story, self.puzzle.block.story or self.puzzle.stage.goal)
-        rows = [rest._replace(height=42), *rest.split_top(42, 0)[1].rows(3, 0)]
-        for number, (task, row) in enumerate(zip(self.tasks, rows, strict=False), 1):
-            stars, words = row.split_left(58, 6)
-            is_won = number <= self.stars
-            paint_stars(painter, stars.x, stars.y + 10, 17, number if is_won else 0, number)
-            painter.paragraph(words, task, theme.SMALL, theme.GOOD if is_won else theme.TEXT)
-        limits = f"Budget: {counted(budget.steps, 'step')}"
-        if budget.demonstrations:
-            limits += f", and {budget.demonstrations} of your rounds"
-        painter.text(rows[-1], limits, theme.SMALL, theme.MUTED)

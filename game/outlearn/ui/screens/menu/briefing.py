@@ -16,7 +16,7 @@ from outlearn.campaign.medals import (
 )
 from outlearn.campaign.race import DEFAULT_GHOSTS, USUAL_GHOSTS, Race
 from outlearn.campaign.score_keys import score_key
-from outlearn.coaching.pupil_exam import next_pupil_task, pupil_medals
+from outlearn.coaching.pupil_exam import next_pupil_task
 from outlearn.errors import UserError
 from outlearn.levels import SHIPPED_LEVELS, Stage, find_level
 from outlearn.players import BASELINES, TIERS, opponents, strongest
@@ -31,7 +31,7 @@ from outlearn.ui.input import shortcuts
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.menu.backdrop import Backdrop
 from outlearn.ui.screens.menu.ladder import Ladder
-from outlearn.ui.screens.pupil_looks import PupilButton, current_pupil
+from outlearn.ui.screens.pupil_looks import PupilButton, current_pupil, medals_of_pupil
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.watch.screen import WatchScreen
 from outlearn.ui.widgets import Button, Choice, Label, Panel, TextField, Widget
@@ -157,7 +157,7 @@ class BriefingScreen(Screen):
         seed = int(self.seed.value or CAMPAIGN_SEED)
         ladder = self.ladder
         ladder.record, ladder.best = self.window.record(key), self.window.record(key, seed).best
-        ladder.pupil_medals = pupil_medals(self.stage)
+        ladder.pupil_medals = medals_of_pupil(self.window, self.stage)
         self.teach.detail = f"{next_pupil_task(self.stage, ladder.pupil_medals)}."
         present = {NEXT_TO_BEAT: f"the {next_tier(self.stage, ladder.record)}"}
         present |= {

@@ -36,7 +36,7 @@ class Ladder(Widget):
 
     def paint(self, painter: Painter) -> None:
         painter.box(self.rect, theme.PANEL, theme.RADIUS)
-        names, table = self.rect.inset(14, 10).split_left(110, 4)
+        names, table = self.rect.inset(14, 10).split_left(96, 0)
         yours, its = names.split_top(50, 4)[1].rows(2, 4)
         painter.text(yours.moved(6, 0), "You", theme.STRONG, theme.YOU)
         paint_face(painter, its.x + 18, its.center[1] + 2, 12, self._pupil)
@@ -48,7 +48,7 @@ class Ladder(Widget):
             words, rest = column.split_top(50, 4)
             task, target = words.rows(2, 0)
             tier = TIER_FOR.get(medal)
-            painter.text(task, f"Beat the {tier}" if tier else "Finish", theme.STRONG, align="center")
+            painter.text(task, f"Beat {tier}" if tier else "Finish", theme.STRONG, align="center")
             painter.text(target, self.target(medal), theme.FIGURE, theme.MEDALS[medal], "center")
             for row, count in zip(
                 rest.rows(2, 4), (held.worth if held else 0, self.pupil_medals), strict=True

@@ -16,7 +16,6 @@ from outlearn.campaign.medals import (
 )
 from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Record
-from outlearn.coaching.pupil_exam import pupil_medal_count
 from outlearn.levels import SHIPPED_LEVELS, Stage, all_stages, find_level, full_title
 from outlearn.players import Player
 from outlearn.players.pupil import Pupil
@@ -26,7 +25,7 @@ from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.menu.backdrop import Backdrop
 from outlearn.ui.screens.menu.destinations import DESTINATIONS
-from outlearn.ui.screens.pupil_looks import current_pupil
+from outlearn.ui.screens.pupil_looks import current_pupil, medals_of_pupil
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.widgets import Button, Drawing, Label
 from outlearn.ui.widgets.faces import paint_face
@@ -122,7 +121,7 @@ class MenuScreen(Screen):
         self.daily_card.text = f"Daily · {streak}-day streak" if streak else "Daily challenge"
         won, offered = medal_count(all_stages(), records)
         self.pupil = current_pupil(self.window)
-        pupil_won, _ = pupil_medal_count(all_stages())
+        pupil_won = sum(medals_of_pupil(self.window, stage) for stage in all_stages())
         self.progress.text = f"You have {won} of {offered} medals, and {self.pupil.name} has {pupil_won}"
         self.face.refresh()
 

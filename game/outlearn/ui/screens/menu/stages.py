@@ -16,7 +16,6 @@ from outlearn.campaign.medals import (
 )
 from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Best, Record
-from outlearn.coaching.pupil_exam import pupil_medals
 from outlearn.levels import Stage, all_levels, find_level, level_names
 from outlearn.players.pupil import Pupil
 from outlearn.ui import theme
@@ -25,7 +24,7 @@ from outlearn.ui.graphics.layout import CONTENT, Rect
 from outlearn.ui.scenes.cards import card_picture
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.menu.briefing import BriefingScreen, Mode
-from outlearn.ui.screens.pupil_looks import current_pupil, paint_pupil_row
+from outlearn.ui.screens.pupil_looks import current_pupil, medals_of_pupil, paint_pupil_row
 from outlearn.ui.widgets import Button, Label, Widget
 from outlearn.ui.widgets.hud import paint_plate
 from outlearn.ui.widgets.medals import best_text, paint_medal_row
@@ -84,7 +83,7 @@ class StageCard(Button):
         super().__init__(rect, stage.title, on_press)
         self.stage, self.record, self.best = stage, record, best
         self.is_next = False
-        self.pupil, self.pupil_medals = Pupil(), pupil_medals(stage)
+        self.pupil, self.pupil_medals = Pupil(), 0
 
     @property
     def summary(self) -> str:
@@ -115,7 +114,7 @@ class StageCard(Button):
         paint_medal_row(painter, facts.x + 27, facts.center[1], 8, worth(self.record))
         paint_pupil_row(painter, pupil_row.x + 3, pupil_row.center[1], 8, self.pupil, self.pupil_medals)
         ink = theme.TEXT if self.best else theme.FAINT
-        painter.text(facts.split_left(100, 4)[1], self.summary, theme.SMALL, ink, "right")
+        painter.paragraph(rest.split_left(100, 4)[1].inset(0, 2), self.summary, theme.SMALL, ink, "right")
         if self.focused:
             painter.box(self.rect, theme.ACCENT, theme.RADIUS, outline=3)
 
@@ -154,7 +153,7 @@ class StagesScreen(Screen):
         for stage, place in zip(map(level.stage, level.stage_names), places, strict=False):
             best = self.window.record(score_key(stage), CAMPAIGN_SEED).best
             card = StageCard(place, stage, self.records[stage.id], best, partial(self._choose, stage))
-            card.pupil = self.pupil
+            card.pupil, card.pupil_medals = self.pupil, medals_of_pupil(self.window, stage)
             card.is_next = stage.id == suggested.id and self.mode == "play"
             self.cards.append(self.add(card))
 

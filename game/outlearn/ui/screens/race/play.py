@@ -71,7 +71,8 @@ class PlayScreen(ArenaScreen):
             seed = fresh_seed() if record else CAMPAIGN_SEED
         self.race = Race(stage, seed, parameters, stump=stump)
         super().__init__(window, stage, self.race.attempt.world)
-        self.race.invite(ghosts or ())  # One that was asked for by name must load.
+        # One that was asked for by name must load. The pupil comes unasked, so `_begin` may leave it out.
+        self.race.invite([ghost for ghost in ghosts or () if ghost != YOUR_PUPIL])
         self._usual = [] if record else window.settings.ghosts.get(stage.id, DEFAULT_GHOSTS)
         self.models = list(self._usual if ghosts is None else ghosts)
         with window.reporting():

@@ -91,7 +91,7 @@ class ResultScreen(Screen):
             "Race again": restart,
             words: onward,
             "New seed": new_round,
-            "Watch the AI": self._watch,
+            "Watch": self._watch,
             "Share": self._share,
             "Leave": self.on_back,
         }

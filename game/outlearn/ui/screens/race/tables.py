@@ -12,7 +12,7 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.screens.race.wording import ghost_title
 from outlearn.ui.widgets.faces import paint_face
-from outlearn.ui.widgets.medals import lead_color, lead_text, outcome_text, paint_medal
+from outlearn.ui.widgets.medals import LEVEL, lead_color, outcome_text, paint_medal
 
 TALLEST_ROW = 40
 
@@ -86,12 +86,15 @@ def _paint_split(painter: Painter, column: Rect, score: Score, split: Split) -> 
     name, mine, theirs, change = column.rows(4, 0)
     painter.text(name, split.name, theme.SMALL, theme.MUTED, "center")
     for row, value in ((mine, split.mine), (theirs, split.theirs)):
-        text = "–" if value is None else score.format(value).removesuffix(score.unit)
-        painter.text(row, text.strip(), theme.FIGURE, align="center")
+        painter.text(row, "–" if value is None else _figure(score, value), theme.FIGURE, align="center")
     if split.gained is not None:
-        words = lead_text(score, split.gained).replace("ahead", "gained").replace("behind", "lost")
-        words = words.replace(" points", "").replace(" point", "")
-        painter.text(change, words, theme.SMALL, lead_color(score, split.gained), "center")
+        color, amount = lead_color(score, split.gained), _figure(score, abs(split.gained))
+        words = f"{amount} {'gained' if split.gained > 0 else 'lost'}" if float(amount) else LEVEL
+        painter.text(change, words, theme.SMALL, color, "center")
+
+
+def _figure(score: Score, value: float) -> str:
+    return score.format(value).removesuffix(score.unit).strip()
 
 
 def where_lost(score: Score, splits: list[Split], rival: Ghost) -> str:
