@@ -14,7 +14,7 @@ puzzle:
     reward_upright:
       title: Pay for staying up
       help: What it gets for each moment with the pole up. Below zero, that is a fine.
-      values: [-1, -0.3, -0.1, 0, 0.01, 0.1, 1]
+      values: [-3, -1, -0.3, -0.1, -0.03, 0, 0.1, 1]
   budget: {steps: 122880}
   pass_mark: {success_rate: 0.8}
   stars: {measure: steps, two: 62000, three: 40000}

@@ -29,7 +29,7 @@ puzzle:
     learning_rate:
       title: Size of a correction
       help: How far it changes its brain each time that it studies its practice.
-      values: [0.001, 0.003, 0.03, 0.1, 0.3]
+      values: [0.001, 0.003, 0.03, 0.05, 0.1]
   budget: {steps: 61440, demonstrations: 1}
   pass_mark: {success_rate: 0.8, round_seconds: 30}
   stars: {measure: score, two: 9, three: 7.5}

@@ -34,7 +34,7 @@ def main():
     seeds, notes = range(arguments.episodes), []
     print("| stage | rookie | rival | champion | scripted | keyboard script | wins up the ladder |")
     print("| --- " * 7 + "|")
-    for stage in all_stages():
+    for stage in (stage for stage in all_stages() if not stage.spec.is_duel):
         if not stage.id.startswith(tuple(arguments.stages) or ""):
             continue
         players = {name: load_player(name, stage) for name in (*opponents(stage), "scripted")}

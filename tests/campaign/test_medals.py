@@ -47,7 +47,7 @@ def test_the_daily_challenge_depends_on_the_date_alone():
     challenges = [(stage.id, seed) for stage, seed in map(daily_challenge, days)]
     assert challenges == [(stage.id, seed) for stage, seed in map(daily_challenge, days)]
     assert len(set(challenges)) == 20
-    assert {stage_id.split("/")[0] for stage_id, _ in challenges} == set(level_names())
+    assert {stage_id.split("/")[0] for stage_id, _ in challenges} == set(level_names()) - {"hockey"}
 
 
 def settled(race, player, scores):

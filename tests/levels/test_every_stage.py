@@ -23,6 +23,7 @@ CONSTANT_COLUMNS = [
     ("labyrinth/02", "hole [23].*|hole .* of route [3-7]", "Its few holes lie far apart, and off the route."),
     ("labyrinth/0[34]", "hole 3.*", "Three holes are hardly ever in range at once."),
     ("sorter/20", r"slot_\d+_present", "Every slot holds a tile."),
+    ("hockey/table", "bumper_.", "It shares its models with the table that has them."),
     ("fetch/.*", "site_._real", "An item set marks its real rows, and all six sites are real."),
     ("fetch/(park|fog)", r"matrix_(.)_\1", "The stick is never thrown to the same site twice running."),
     ("fetch/(park|fog)", "chew_left", "There is one stick, so none is wrong."),
@@ -158,7 +159,8 @@ def test_observations_come_from_the_state_alone_in_new_arrays(stage):
 
 def test_an_ended_arena_stays_as_it_ended(stage):
     world, player = started(stage, SEEDS), RandomPlayer(stage)
-    world.state["tick"][0] = stage.spec.max_ticks - 1
+    rows = world.duel.state[:2] if stage.spec.is_duel else world.state[:1]
+    rows["tick"] = stage.spec.max_ticks - 1
     world.step(player.act(world))
     assert world.ended[0]
     assert world.truncated.tolist() == [True, False, False]

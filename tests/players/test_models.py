@@ -9,18 +9,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from outlearn.errors import UserError
-from outlearn.levels import all_stages, find_stage, level_names
+from outlearn.levels import all_stages, find_stage
 from outlearn.paths import MODELS
 from outlearn.players import TIERS, load_model, opponents
 from outlearn.players.baselines import KeyboardScript
 from outlearn.players.card import CARD_KEY, MAX_CARD_CHARACTERS, ModelCard
 from outlearn.runs.config import load_config
-from outlearn.runs.models import load_player
+from outlearn.runs.models import against, load_player
 from outlearn.scoring.evaluation import evaluate
 from outlearn_training.shipped import shipped_recipes
 from tests.benchmarks.stock_cartpole import gymnasium_success
 
 SEEDS = range(30)
+DUELS = [stage for stage in all_stages() if stage.spec.is_duel]
+RACES = [stage for stage in all_stages() if not stage.spec.is_duel]
 CLASSIC = find_stage("cartpole/classic")
 CARD = ModelCard.of(CLASSIC).model_dump(mode="json")
 
@@ -30,7 +32,13 @@ def share_won(stage, first, second):
     return sum(a > b for a, b in zip(*ranks, strict=True)) / first.episodes
 
 
-@pytest.mark.parametrize("stage", all_stages(), ids=lambda stage: stage.id)
+@pytest.mark.parametrize("stage", DUELS, ids=lambda stage: stage.id)
+def test_in_a_duel_each_tier_beats_the_one_below_and_the_keyboard_script_the_rookie(stage):
+    for better, worse in ("rival", "rookie"), ("champion", "rival"), ("keyboard-script", "rookie"):
+        assert evaluate(load_player(better, against(stage, worse)), SEEDS).success_rate > 0.6
+
+
+@pytest.mark.parametrize("stage", RACES, ids=lambda stage: stage.id)
 def test_the_champion_succeeds_and_each_tier_beats_the_one_below(stage):
     rookie, rival, champion = (evaluate(load_player(tier, stage), SEEDS) for tier in TIERS)
     assert champion.success_rate >= 0.95
@@ -38,7 +46,7 @@ def test_the_champion_succeeds_and_each_tier_beats_the_one_below(stage):
     assert share_won(stage, rival, rookie) > 0.5
 
 
-@pytest.mark.parametrize("level", level_names())
+@pytest.mark.parametrize("level", sorted({stage.level for stage in RACES}))
 def test_a_late_keyboard_script_beats_the_rookie_on_each_default_stage(level):
     stage = find_stage(level)
     late, rookie = (evaluate(p, SEEDS) for p in (KeyboardScript(stage, 0.25), load_player("rookie", stage)))

@@ -11,6 +11,8 @@ MANUAL = {
     "cartpole.png": f"cartpole/swingup {RACE} --size 960x540",
     "sorter.png": f"sorter/20 {RACE} --start 9.3 --size 960x540",
     "fetch.png": f"fetch/park {RACE} --size 960x540",
+    "hockey.png": "hockey/bumpers --model champion --model banker --start 1.2 --size 960x540",
+    "sorter-duel.png": "sorter/duel --model champion --model rival --start 6 --size 960x540",
     "inspector.png": "sorter/10 --model champion --inspect --start 5.5",
     "labyrinth.png": f"labyrinth/08 {RACE} --start 6.4 --size 960x540",
 }

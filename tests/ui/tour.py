@@ -25,6 +25,7 @@ from outlearn.ui.screens.lab.hub import TOPICS, LabScreen
 from outlearn.ui.screens.lab.markov_screen import MarkovScreen
 from outlearn.ui.screens.menu import destinations
 from outlearn.ui.screens.menu.briefing import BriefingScreen
+from outlearn.ui.screens.menu.duel_briefing import DuelBriefingScreen
 from outlearn.ui.screens.menu.screen import MenuScreen
 from outlearn.ui.screens.menu.stages import StagesScreen
 from outlearn.ui.screens.race.play import PlayScreen
@@ -89,10 +90,9 @@ def record_one(stage, seed=0):
 
 def busiest_stages():
     """Each level's stage with the most to draw."""
-    chosen = {"cartpole": "storm", "labyrinth": "08"}
-    return [
-        find_stage(f"{name}/{chosen.get(name, find_level(name).stage_names[-1])}") for name in level_names()
-    ]
+    chosen = {"cartpole": "storm", "labyrinth": "08", "sorter": "20"}
+    ids = [f"{name}/{chosen.get(name, find_level(name).stage_names[-1])}" for name in level_names()]
+    return list(map(find_stage, [*ids, "sorter/duel"]))
 
 
 def race(driver, stage):
@@ -118,7 +118,8 @@ def final(driver, stage):
 
 
 def watch(driver, stage, *keys):
-    show(driver, WatchScreen, stage, ["scripted", *three_opponents(stage)][::-1], seed=1)
+    models = ["scripted", *three_opponents(stage)][::-1]
+    show(driver, WatchScreen, stage, models[:2] if stage.spec.is_duel else models, seed=1)
     driver.press(*keys)
 
 
@@ -129,6 +130,9 @@ def tour(stages):
         "menu": lambda driver: show(driver, MenuScreen),
         "stages": lambda driver: show(driver, StagesScreen).show_level("labyrinth"),
         "briefing": lambda driver: show(driver, BriefingScreen, find_stage("labyrinth/08")),
+        "duel briefing": lambda driver: show(driver, DuelBriefingScreen, find_stage("hockey")),
+        "two people": lambda driver: show(driver, PlayScreen, find_stage("hockey"), ["person"]),
+        "train a duel": lambda driver: show(driver, TrainScreen, find_stage("hockey")).toggle_form(),
         "settings": lambda driver: show(driver, SettingsScreen),
         "pause": lambda driver: (race(driver, find_stage("labyrinth/08")), driver.press(key.ESCAPE)),
         "watch panel": lambda driver: watch(driver, first, key.M),

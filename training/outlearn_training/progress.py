@@ -12,5 +12,6 @@ class Progress:
     mean_length: float | None = None  # in decisions
     reward_terms: dict[str, float] = field(default_factory=dict)  # by event, per episode
     lessons: dict[str, int] = field(default_factory=dict)  # by parameter, from 0
+    elo: float | None = None  # in self-play
     scalars: dict[str, float] = field(default_factory=dict)  # the method's own, by TensorBoard tag
     note: str = ""  # a line worth printing, such as a generation's median

@@ -1,7 +1,8 @@
 """Rebuilds the shipped models from their recipes: `python -m outlearn_training.shipped [NAME ...]`.
 
 models/<policy>/<opponent>.onnx comes from recipes/<policy>-<opponent>.yaml, which holds its seed, its
-step limit and, first under `stages`, the stage that it trains on.
+step limit and, first under `stages`, the stage that it trains on. If its `init_path` names a recipe, that is
+trained first.
 """
 
 import argparse
@@ -15,6 +16,8 @@ from outlearn.files import write_atomically
 from outlearn.levels import Stage, all_stages, find_stage
 from outlearn.players import TIERS
 from outlearn.runs.config import load_config
+from outlearn.runs.config.loading import recipe_names
+from outlearn.runs.folders import Run
 
 
 def shipped_recipes() -> dict[str, tuple[Stage, str]]:
@@ -33,6 +36,8 @@ def rebuild(folder: Path, recipe: str) -> str:
     config = load_config(find_stage(load_config(stage, recipe).outlearn.stages[0]), recipe)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["OUTLEARN_HOME"] = scratch  # these runs are not the user's own
+        if (parent := config.behavior.init_path) in recipe_names():
+            train(load_config(config.stage, parent), Run(str(parent)))
         result = train(config)
         write_atomically(folder / stage.policy / f"{opponent}.onnx", result.model.read_bytes())
     best = result.best

@@ -9,6 +9,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Array
+from outlearn.sim.attempt import Decider
 from outlearn.sim.seeds import TRAINING_SEEDS
 from outlearn_training.curriculum import Curriculum
 from outlearn_training.progress import Progress
@@ -21,13 +22,14 @@ class WorldVecEnv(VecEnv):
 
     render_mode = None
 
-    def __init__(self, config: TrainingConfig) -> None:
-        self.world = config.stage.world(config.arenas)
+    def __init__(self, config: TrainingConfig, opponent: Decider | None = None) -> None:
+        self.world = (config.stage.against(opponent) if opponent else config.stage).world(config.arenas)
         spec = self.world.spec
         super().__init__(config.arenas, spec.observation_space, spec.action_space)
         self.curriculum = Curriculum(config)
         self.rng = np.random.default_rng(config.outlearn.seed)
         self.before_step: Callable[[], None] = lambda: None
+        self.on_scores: Callable[[Array], None] = lambda scores: None  # of the episodes that a step has ended
         self._reward_scale = config.behavior.reward_signals.extrinsic.strength
         self._terms = np.zeros((len(spec.events), self.num_envs))
         self._serials = np.zeros(self.num_envs, int)
@@ -59,6 +61,7 @@ class WorldVecEnv(VecEnv):
             successes, totals = world.state["success"][rows], self._terms[:, rows]
             self._recent.append(np.concatenate(([successes, world.state["tick"][rows]], totals)))
             self.curriculum.record(self._serials[rows], totals.sum(axis=0), successes)
+            self.on_scores(world.state["score"][rows])
             self._begin(rows)
         rewards = (terms.sum(axis=0) * self._reward_scale).astype(np.float32)
         return world.observe(world.state), rewards, ended, infos

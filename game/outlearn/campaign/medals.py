@@ -10,7 +10,7 @@ from itertools import count
 from outlearn.campaign.score_keys import score_key as score_key
 from outlearn.campaign.scores import Record
 from outlearn.errors import UserError
-from outlearn.levels import SHIPPED_LEVELS, Stage, all_stages, find_level, find_stage
+from outlearn.levels import SHIPPED_LEVELS, Stage, all_stages, find_level
 from outlearn.players import TIERS, opponents, strongest
 from outlearn.sim.seeds import PLAY_SEEDS
 
@@ -73,8 +73,21 @@ def next_tier(stage: Stage, record: Record) -> str:
     return next((tier for tier in unbeaten if tier in shipped), strongest(stage))
 
 
+def next_rung(stage: Stage, record: Record) -> str:
+    """Of a duel's ladder: the weakest that is unbeaten, and above every tier that is beaten."""
+    beaten = {name for name, tally in record.against.items() if tally.beaten}
+    waiting = []
+    for name in opponents(stage):
+        if name not in beaten:
+            waiting.append(name)
+        elif name in TIERS:
+            waiting.clear()
+    return next(iter(waiting), strongest(stage))
+
+
 def next_medal_task(stage: Stage, record: Record) -> str:
-    tasks = ["Finish for bronze", *(f"Beat the {tier} for {medal}" for tier, medal in MEDAL_FOR.items())]
+    first = "Score a point" if stage.spec.is_duel else "Finish"
+    tasks = [f"{first} for bronze", *(f"Beat the {tier} for {medal}" for tier, medal in MEDAL_FOR.items())]
     held = worth(record)
     return tasks[held] if held < len(medals_offered(stage)) else "Beat your own best"
 
@@ -94,11 +107,15 @@ def next_challenge(records: Mapping[str, Record], after: Stage | None = None) ->
 
 
 def daily_challenge(day: date | None = None) -> tuple[Stage, int]:
-    """The stage and seed that everyone gets on a UTC date, whatever levels they have added."""
+    """The race and seed that everyone gets on a UTC date, whatever levels they have added."""
     day = day or datetime.now(UTC).date()
-    level = find_level(SHIPPED_LEVELS[day.toordinal() % len(SHIPPED_LEVELS)])
-    name = level.stage_names[zlib.crc32(day.isoformat().encode()) % len(level.stage_names)]
-    return find_stage(f"{level.name}/{name}"), _daily_seed(day)
+    races = (
+        [stage for stage in map(level.stage, level.stage_names) if not stage.spec.is_duel]
+        for level in map(find_level, SHIPPED_LEVELS)
+    )
+    by_level = [stages for stages in races if stages]
+    stages = by_level[day.toordinal() % len(by_level)]
+    return stages[zlib.crc32(day.isoformat().encode()) % len(stages)], _daily_seed(day)
 
 
 def daily_date(stage: Stage, seed: int) -> date | None:

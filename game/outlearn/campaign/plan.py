@@ -9,8 +9,8 @@ from outlearn.campaign.recorded import RecordedRound, is_recording
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level
 from outlearn.players import Player, shared_parameters
-from outlearn.players.names import MAX_GHOSTS
-from outlearn.runs.models import load_players
+from outlearn.players.names import MAX_GHOSTS, PERSON
+from outlearn.runs.models import load_cast, load_player, load_players
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,10 @@ def plan_race(
     parameters: Mapping[str, float] | None = None,
 ) -> RacePlan:
     """A recording brings its seed, board and physics. With none, models bring theirs beneath `parameters`."""
+    if stage.spec.is_duel:
+        return _plan_match(stage, ghosts, seed, parameters)
+    if PERSON in ghosts:
+        raise UserError(f"{stage.id} has one seat. Two people can play hockey/table or sorter/duel.")
     ghosts = list(dict.fromkeys(ghosts))
     if len(ghosts) > MAX_GHOSTS:
         raise UserError(f"A race has room for {MAX_GHOSTS} ghosts, not {len(ghosts)}. Leave some out.")
@@ -61,7 +65,20 @@ def plan_watch(
     """The models bring their physics, beneath `parameters`."""
     for model in filter(is_recording, models):
         raise UserError(f"{model} is a recording, not a model. Watch it with `outlearn replay`.")
-    players = load_players(models, stage)
+    players = load_cast(models, stage)
+    seated = [*players, players[0].stage.seating.opponent] if stage.spec.is_duel else players
+    return RacePlan(stage, seed, shared_parameters(seated, dict(parameters or {})), players)
+
+
+def _plan_match(
+    stage: Stage, models: Sequence[str], seed: int | None, parameters: Mapping[str, float] | None
+) -> RacePlan:
+    named = [model for model in models if model not in USUAL_GHOSTS]
+    if len(named) > 1:
+        raise UserError(f"{stage.id} has one other seat, and {len(named)} opponents were given. Keep one.")
+    for model in filter(is_recording, named):
+        raise UserError(f"{model} is a recording, which cannot hit back. Clone it with `outlearn train`.")
+    players = [load_player(model, stage) for model in named if model != PERSON]
     return RacePlan(stage, seed, shared_parameters(players, dict(parameters or {})), players)
 
 

@@ -18,7 +18,7 @@ from outlearn.errors import UserError, explaining_os_errors
 from outlearn.levels import Stage
 from outlearn.players import TIERS, Player, opponents
 from outlearn.players.baselines import RandomPlayer
-from outlearn.players.names import NEXT_TO_BEAT, YOUR_PUPIL, is_reserved
+from outlearn.players.names import NEXT_TO_BEAT, STYLED, YOUR_PUPIL, is_reserved
 from outlearn.players.names import YOUR_BEST as YOUR_BEST
 from outlearn.players.pupil import Pupil, pupil_model
 from outlearn.recordings.format import load_recording, save_recording
@@ -38,7 +38,7 @@ class Ghost:
 
     def __init__(self, model: str, name: str, run: Episode, player: Player | None = None) -> None:
         self.model, self.name, self.run, self.player = model, name, run, player
-        self.identity = _identity(model)  # what results against it are kept under
+        self.identity = identity(model)  # what results against it are kept under
         self.failure = ""
         if isinstance(run, Attempt):
             run.driver = self._decide
@@ -161,12 +161,12 @@ class Race:
         """Run ahead with every ghost that a verdict will need, in small steps."""
         for ghost in list(self.shown):
             yield from ghost.simulate()
-        for tier in self._tiers:
+        for tier in self.tiers:
             yield from self.ghost(tier).simulate()
 
     def verdict(self, game_speed: float) -> Verdict:
         assert self.attempt.outcome
-        rivals = list(dict.fromkeys([*self.shown, *map(self.ghost, self._tiers)]))
+        rivals = list(dict.fromkeys([*self.shown, *map(self.ghost, self.tiers)]))
         return Verdict(self.attempt, self.attempt.outcome, game_speed, rivals, list(self.shown))
 
     def settle(self, verdict: Verdict, scores: Scores, *, is_recorded: bool = False) -> Iterator[None]:
@@ -247,7 +247,7 @@ class Race:
         return model == YOUR_BEST and not self._best_run
 
     @property
-    def _tiers(self) -> Sequence[str]:
+    def tiers(self) -> Sequence[str]:
         return [tier for tier in TIERS if tier in opponents(self.stage)] if self.counts else []
 
     def _free_name(self, name: str, invited: Sequence[str]) -> str:
@@ -258,9 +258,9 @@ class Race:
         return next(candidate for candidate in names if candidate not in taken)
 
 
-def _identity(model: str) -> str:
+def identity(model: str) -> str:
     """A built-in player or a run goes by its name. A file's name may be anyone's, so it goes by a digest."""
-    if is_reserved(model) or is_run(model):
+    if is_reserved(model) or model in STYLED or is_run(model):
         return model
     path = Path(model).resolve()
     with explaining_os_errors(f"Cannot read {model}", "Check the path."):

@@ -37,7 +37,9 @@ class RecordedRound:
         self.stage = self._plainest_stage()
         self.playback.seek(self.playback.length)
         self.obstacle = ""  # why nobody can play the same round
-        if recording.setup.interventions:
+        if self.stage.spec.is_duel:
+            self.obstacle = "is a match, and a recording cannot hit back"
+        elif recording.setup.interventions:
             self.obstacle = "was shoved or had its physics changed part-way"
         elif self.summary.rules_version != self.stage.spec.rules_version:
             self.obstacle = "was played under other rules"

@@ -67,6 +67,7 @@ def _listing(stage: "Stage") -> dict[str, Any]:
         "goal": stage.goal,
         "env_id": env_id(stage),
         "env_kwargs": env_kwargs(stage),
+        "seats": stage.spec.seats,
         "opponents": opponents(stage),
         "parameters": {name: parameter.default for name, parameter in stage.spec.parameters.items()},
     }
@@ -80,6 +81,8 @@ def _describe(stage: "Stage") -> None:
     spec = stage.spec
     say(f"{stage.id}: {stage.title}. {stage.goal}")
     say(f"  opponents    {', '.join([*opponents(stage), *BASELINES])}")
+    for name, style in stage.styles.items():
+        say(f"    {name:<11}{style}")
     say(f"  score        {spec.score.name}; {'higher' if spec.score.higher_is_better else 'lower'} is better")
     say(f"  time limit   {spec.max_ticks * TICK_SECONDS:g} s")
     say(f"  observation  {len(spec.observations)} numbers")

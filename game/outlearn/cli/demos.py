@@ -43,6 +43,7 @@ def record(
     player: Annotated[
         str | None, typer.Option(metavar="MODEL", help=f"Record a model, without a window. {MODEL_HELP}")
     ] = None,
+    opponent: options.Opponent = None,
     episodes: Annotated[
         int | None,
         typer.Option(
@@ -59,17 +60,21 @@ def record(
 
     from outlearn.recordings.demonstrations import record_episodes
     from outlearn.recordings.library import demos_folder
-    from outlearn.runs.models import load_player
+    from outlearn.runs.models import against, load_player, usual_opponent
+    from outlearn.sim.duel import outcome_figure
     from outlearn.sim.seeds import PLAY_SEEDS
     from outlearn.ui import app as window
 
     chosen = chosen_stage(stage, board)
+    if opponent is not None or (chosen.spec.is_duel and player):
+        chosen = against(chosen, opponent or usual_opponent(chosen))
     if player is None:
         from outlearn.campaign.plan import RacePlan
 
         if episodes or as_json:
             raise UserError("--episodes and --json are for recording a model. Add --player MODEL.")
-        window.play(RacePlan(chosen, seed, chosen_parameters(chosen, assignments), players=[]), record=True)
+        plan = RacePlan(chosen, seed, chosen_parameters(chosen, assignments), players=[])
+        window.play(plan, [opponent] if opponent else None, record=True)
         return
     model = load_player(player, chosen)
     parameters = playing_parameters(chosen, [model], assignments)
@@ -80,7 +85,7 @@ def record(
         paths.append(path)
         successes += outcome.success
         if not as_json:
-            say(f"{path.name}  {chosen.spec.score.format(outcome.score)}  {outcome.sentence(chosen.spec)}")
+            say(f"{path.name}  {outcome_figure(chosen.spec.score, outcome)}  {outcome.sentence(chosen.spec)}")
     if as_json:
         print_json({"episodes": len(paths), "successes": successes, "paths": paths})
     else:
@@ -260,6 +265,7 @@ def _print_entries(listing: "Listing") -> None:
         "stage": [each.stage for each in summaries],
         "board": [names[each.course] if each.fingerprint else "" for each in summaries],
         "player": [each.who for each in summaries],
+        "against": [each.opponent for each in summaries],
         "result": [each.result for each in summaries],
         "score": [each.score_text for each in summaries],
         "recorded": [each.local_time for each in summaries],

@@ -38,6 +38,9 @@ Board = Annotated[
 ]
 Seed = Annotated[int | None, seed_option("The seed, which fixes everything left to chance.")]
 Model = Annotated[str, typer.Option("--model", metavar="MODEL", help=MODEL_HELP)]
+Opponent = Annotated[
+    str | None, typer.Option("--vs", metavar="MODEL", help="In a duel, the model in the other seat.")
+]
 Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=NUMBER", help="An environment parameter. See `outlearn list STAGE`."),

@@ -24,7 +24,7 @@ app = typer.Typer()
 
 ModelsOption = Annotated[
     list[str] | None,
-    typer.Option("--model", metavar="MODEL", help=f"{MODEL_HELP} Repeat it to show several at once."),
+    typer.Option("--model", metavar="MODEL", help=f"{MODEL_HELP} Repeat it for several, or for both seats."),
 ]
 
 
@@ -33,13 +33,17 @@ def play(
     stage_id: options.StageId,
     models: Annotated[
         list[str] | None,
-        typer.Option("--vs", metavar="MODEL", help=f"{MODEL_HELP} Or a recording. Repeat it for more."),
+        typer.Option(
+            "--vs",
+            metavar="MODEL",
+            help=f"{MODEL_HELP} A race takes recordings, and several. A duel takes `person`.",
+        ),
     ] = None,
     seed: options.Seed = None,
     board: options.Board = None,
     assignments: options.Set = None,
 ) -> None:
-    """Play a stage, against the ghost of an AI on the same seed."""
+    """Play a stage: a race against the ghost of an AI on the same seed, or a duel."""
     from outlearn.campaign.plan import plan_race
     from outlearn.ui import app as window
 
@@ -66,6 +70,7 @@ def watch(
     chosen = chosen_parameters(stage, assignments)
     plan = plan_watch(stage, models or [], seed, chosen)
     _introduce(plan, chosen)
+    _name_second_player(plan, models)
     window.watch(plan, models or None)
 
 
@@ -105,6 +110,7 @@ def render(
     chosen = chosen_parameters(stage, assignments)
     plan = plan_watch(stage, models or ["champion"], seed, chosen)
     _introduce(plan, chosen)
+    _name_second_player(plan, models)
     renderer.render(
         plan.players,
         out,
@@ -130,6 +136,12 @@ def _introduce(plan: "RacePlan", chosen: dict[str, float]) -> None:
         if isinstance(player, ForeignPlayer):
             note(f"{player.name}: {player.description}")
     note_brought_physics(plan.stage, plan.parameters, chosen)
+
+
+def _name_second_player(plan: "RacePlan", models: list[str] | None) -> None:
+    if plan.stage.spec.is_duel and len(models or ()) == 1:
+        other = plan.players[0].stage.seating.opponent.name
+        note(f"No second player was named, so {other} takes the other seat. A second --model chooses one.")
 
 
 def _pixels(size: str) -> tuple[int, int]:

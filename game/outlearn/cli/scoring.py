@@ -27,6 +27,7 @@ FirstSeedOption = Annotated[int, seed_option("The first round's seed. The others
 def evaluate(
     stage_id: options.StageId,
     model: options.Model = "champion",
+    opponent: options.Opponent = None,
     episodes: EpisodesOption = USUAL_EPISODES,
     seed: FirstSeedOption = 0,
     board: options.Board = None,
@@ -35,12 +36,16 @@ def evaluate(
 ) -> None:
     """Score a model over many rounds, without a window."""
     from outlearn.players.policy import PolicyPlayer
-    from outlearn.runs.models import load_player
+    from outlearn.runs.models import against, load_player
     from outlearn.scoring import evaluation
 
     stage, seeds = chosen_stage(stage_id, board), chosen_seeds(seed, episodes)
+    if stage.spec.is_duel and opponent is None:
+        raise UserError(f"{stage.id} is a duel, and needs a second player. Name one, as in --vs rival.")
+    stage = stage if opponent is None else against(stage, opponent)
     player = load_player(model, stage)
-    parameters = playing_parameters(stage, [player], assignments)
+    other = stage.seating.opponent if stage.spec.is_duel else None
+    parameters = playing_parameters(stage, [player, other] if other else [player], assignments)
     size = evaluation.BATCH_ARENAS
     batches = [seeds[first : first + size] for first in range(0, episodes, size)]
     played = (
@@ -54,14 +59,21 @@ def evaluate(
             if isinstance(player, PolicyPlayer)
             else None
         )
-        print_json({**names, "seed": seed, "parameters": parameters, **result.summary(), "card": card})
+        figures = result.summary() | (
+            {"opponent": other.name, "draw_rate": result.draw_rate} if other else {}
+        )
+        print_json({**names, "seed": seed, "parameters": parameters, **figures, "card": card})
         return
     score = stage.spec.score
     say(f"{player.name} on {stage.id}: {player.description}")
+    if other:
+        say(f"  against      {other.name}: {other.description}; they change seats after each match")
     say(f"  rounds       {episodes}, on seeds {seeds[0]} to {seeds[-1]}")
     for name, value in parameters.items():
         say(f"  with         {name} = {value:g}")
     say(f"  success      {success_text(result)}")
+    if other:
+        say(f"  drawn        {result.draw_rate:.1%}")
     if result.successes:
         better = "higher" if score.higher_is_better else "lower"
         say(f"  mean score   {score_text(result, score)} over the successes; {better} is better")

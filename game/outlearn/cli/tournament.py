@@ -13,11 +13,13 @@ from outlearn.errors import UserError
 
 if TYPE_CHECKING:
     from outlearn.coaching.puzzles import Puzzle
+    from outlearn.levels import Stage
     from outlearn.scoring.standings import Entrant
     from outlearn.sim import Parameters, Score
 
 MAX_SECONDS_EACH = 86_400
 MOST_SKIPPED_SHOWN = 30
+TRIAL_MATCHES, TRIAL_SECONDS = 4, 10.0
 
 app = typer.Typer()
 
@@ -40,7 +42,7 @@ def tournament(
             metavar="N",
             min=1,
             max=MAX_EPISODES,
-            help=f"How many rounds to play, by default {USUAL_EPISODES}.",
+            help=f"How many rounds to play, by default {USUAL_EPISODES}. In a duel, for each pair.",
         ),
     ] = None,
     seed: Annotated[
@@ -52,7 +54,7 @@ def tournament(
     assignments: options.Set = None,
     as_json: options.Json = False,
 ) -> None:
-    """Rank a folder of models on the same seeds, or mark them against a puzzle."""
+    """Rank a folder of models on the same seeds or in a round robin, or mark them against a puzzle."""
     from outlearn.coaching.class_marks import CAUTION, marked
     from outlearn.players import shipped_fingerprints
     from outlearn.scoring.standings import ranked, with_copies_flagged, write_csv
@@ -79,10 +81,14 @@ def tournament(
     if not 0 < max_seconds <= MAX_SECONDS_EACH:
         raise UserError(f"--max-seconds must be above 0 and at most {MAX_SECONDS_EACH}, not {max_seconds:g}.")
     models = _entrants(folder, csv, [board, puzzle.path if puzzle else None])
-    played = with_progress(
-        play_all(stage, models, seeds, parameters, max_seconds, round_seconds), len(models)
-    )
-    entries = with_copies_flagged(ranked(played, stage.spec.score), shipped_fingerprints(stage))
+    is_round_robin = stage.spec.is_duel and not puzzle
+    if is_round_robin:
+        entries, seeds = _round_robin(stage, models, seed or 0, episodes, parameters, max_seconds)
+    else:
+        opponents = puzzle.block.pass_mark.opponents if puzzle else ()
+        played = play_all(stage, models, seeds, parameters, max_seconds, round_seconds, opponents)
+        entries = ranked(with_progress(played, len(models)), stage.spec.score)
+    entries = with_copies_flagged(entries, shipped_fingerprints(stage))
     if puzzle:
         entries = marked(puzzle, entries)
     try:
@@ -94,6 +100,9 @@ def tournament(
             print_json([entry.row() for entry in entries])
         elif puzzle:
             _print_marks(entries, puzzle)
+        elif is_round_robin:
+            say(f"{stage.id}, a round robin. Each pair played {len(seeds):,} matches, changing seats.")
+            _print_standings(entries, stage.spec.score)
         else:
             say(f"{stage.id}, seeds {seeds[0]} to {seeds[-1]}, ranked by the share of same-seed duels won.")
             _print_standings(entries, stage.spec.score)
@@ -102,10 +111,50 @@ def tournament(
     if not entries[0].evaluation:
         raise UserError(f"No model in {folder} could play {stage.id}. Each one's note gives the cause.")
     if show:
+        from outlearn.campaign.plan import RacePlan
         from outlearn.coaching.final import Final
         from outlearn.ui import app as window
 
-        window.final(Final.of(stage, entries, models, seeds, parameters, puzzle))
+        if is_round_robin:
+            leaders = [str(models[entry.name]) for entry in entries[:2]]
+            window.watch(
+                RacePlan(stage, seeds[0], chosen_parameters(stage, assignments), players=[]), leaders
+            )
+        else:
+            window.final(Final.of(stage, entries, models, seeds, parameters, puzzle))
+
+
+def _round_robin(
+    stage: "Stage",
+    models: dict[str, Path],
+    first_seed: int,
+    matches: int | None,
+    parameters: "Parameters",
+    max_seconds: float,
+) -> tuple[list["Entrant"], range]:
+    """Each model first has a short trial in another process, so that one which hangs cannot stop the rest."""
+    from outlearn.runs.models import load_file
+    from outlearn.scoring.round_robin import RoundRobin, usual_matches
+    from outlearn.scoring.tournament import play_all
+
+    trials = play_all(stage, models, range(TRIAL_MATCHES), parameters, max_seconds, TRIAL_SECONDS)
+    entries = list(with_progress(trials, len(models)))
+    fit, unfit = (
+        [entry for entry in entries if bool(entry.evaluation) is wanted] for wanted in (True, False)
+    )
+    if len(fit) < 2:
+        cause = f" {unfit[0].name} cannot play: {unfit[0].note}" if unfit else " Add another."
+        raise UserError(
+            f"A round robin on {stage.id} needs two models, and the folder has {len(fit)}.{cause}"
+        )
+    seeds = chosen_seeds(first_seed, matches or usual_matches(len(fit)))
+    if len(seeds) * len(fit) * (len(fit) - 1) // 2 > MAX_EPISODES:
+        raise UserError(f"That makes over {MAX_EPISODES:,} matches in all. Use a smaller --episodes.")
+    players = [load_file(entry.name, stage, models[entry.name]) for entry in fit]
+    contest = RoundRobin(stage, players, seeds, parameters)
+    for games in with_progress(contest.batches, len(contest.batches)):
+        contest.play(games)
+    return contest.rated(fit) + unfit, seeds
 
 
 def _entrants(folder: Path, csv: Path | None, inputs: list[Path | None]) -> dict[str, Path]:
@@ -155,10 +204,13 @@ def _print_standings(entries: list["Entrant"], score: "Score") -> None:
         if entry.evaluation:
             duels = "-" if entry.duels_won is None else f"{entry.duels_won:.1%}"
             figures = duels, success_text(entry.evaluation), score_text(entry.evaluation, score)
+            if entry.rating:
+                rating = "{:.0f} [{:.0f}, {:.0f}]".format(*entry.rating)
+                figures = rating, success_text(entry.evaluation), f"{entry.evaluation.draw_rate:.1%}"
             rows.append((_place(entry), entry.name, *figures, entry.note))
         else:
             rows.append(("-", entry.name, "-", "-", "-", entry.note))
-    figure_names = "duels won", "success", "mean score"
+    figure_names = ("rating", "won", "drawn") if entries[0].rating else ("duels won", "success", "mean score")
     print_table(("rank", "model", *figure_names, "note"), rows, right=figure_names)
     say("Ranges in brackets are 95% confidence intervals.")
     if any(entry.rank_range and entry.rank_range[0] < entry.rank_range[1] for entry in entries):

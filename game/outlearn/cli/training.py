@@ -36,6 +36,9 @@ def train(
     init: Annotated[
         str | None, _option("--init", "MODEL", "Start from a run, opponent or .onnx file.")
     ] = None,
+    opponent: Annotated[
+        str | None, _option("--vs", "MODEL", "In a duel, practise against this one, and not against itself.")
+    ] = None,
     run_id: Annotated[str | None, _option("--run-id", "ID", "A name for the run.")] = None,
     seed: Annotated[int | None, seed_option("The same seed gives the same model.")] = None,
     max_steps: Annotated[
@@ -61,6 +64,7 @@ def train(
         from outlearn.cli.training_progress import train_and_report
         from outlearn.runs.folders import Run
         from outlearn.runs.limits import check_model_size
+        from outlearn.runs.models import lasting_name
         from outlearn.runs.resuming import check_claim, latest_run, resumed_config
         from outlearn.runs.starting import new_config
 
@@ -68,7 +72,7 @@ def train(
         puzzle = None
         if puzzle_name is not None:
             closed = {"config": config, "method": method, "demos": demos, "init": init, "resume": resume}
-            puzzle = chosen_puzzle(puzzle_name, stage, board=board, **closed)
+            puzzle = chosen_puzzle(puzzle_name, stage, board=board, vs=opponent, **closed)
             chosen = puzzle.stage
         elif stage is None:
             raise UserError("Say what to train: a STAGE from `outlearn list`, or a puzzle with --puzzle.")
@@ -85,6 +89,7 @@ def train(
             "max_steps": max_steps,
             "max_seconds": max_seconds,
             "init_path": init,
+            "opponent": opponent and lasting_name(opponent, chosen),
             "parameters": numbers,
         }
         if puzzle:

@@ -91,6 +91,8 @@ class _Bar(Observer):
         parts = [f"{point.steps:,} steps"]
         if point.success_rate is not None and point.mean_reward is not None:
             parts += [f"success {point.success_rate:.0%}", f"reward {point.mean_reward:.2f}"]
+        if point.elo is not None:
+            parts.append(f"Elo {point.elo:.0f}")
         parts += self._config.lesson_labels(point.lessons)
         if seconds_left is not None:
             parts.append(f"<{seconds_left:.0f} s left")
@@ -138,12 +140,15 @@ def _print_result(result: Result, config: TrainingConfig) -> None:
         f"Best model, at {best.steps:,} steps: {best.success_rate:.1%} success over {best.episodes} rounds"
         f"{scored}, reward {best.mean_reward:.2f}."
     )
+    if config.test_opponents:
+        say(f"Those were matches against {', '.join(config.test_opponents)}.")
     if info.physics_text:
         say(f"Physics: {info.physics_text}.")
     if info.lineage.phrases():
         say(f"Lineage: {info.lineage.text}.")
     say(result.model)
-    say(f"Race it: outlearn play {where} --vs {shlex.quote(result.run.as_model)}")
+    verb = "Play" if stage.spec.is_duel else "Race"
+    say(f"{verb} it: outlearn play {where} --vs {shlex.quote(result.run.as_model)}")
     if result.ending in ("stopped", "max_seconds"):
         say(f"Go on:   outlearn train {where} --run-id {run_id} --resume")
 

@@ -29,8 +29,26 @@ def typical_round(exam: Evaluation, passed: bool) -> int:
 
 def findings(config: TrainingConfig, exam: Evaluation, history: Sequence[Point], passed: bool) -> list[str]:
     spec = config.stage.spec
-    said = [_endings(spec, exam), _rewards(spec, exam), "" if passed else _practice(config, exam, history)]
+    if spec.is_duel:
+        said = [_matches(exam), _rewards(spec, exam), "" if passed else _sparring(history)]
+    else:
+        said = [
+            _endings(spec, exam),
+            _rewards(spec, exam),
+            "" if passed else _practice(config, exam, history),
+        ]
     return [sentence for sentence in said if sentence]
+
+
+def _matches(exam: Evaluation) -> str:
+    margin = fmean(outcome.score for outcome in exam.outcomes)
+    standing = f"{abs(margin):.1f} points {'ahead' if margin > 0 else 'behind'}"
+    return f"It won {len(exam.successes)} of {exam.episodes} matches, and ended {standing} on average."
+
+
+def _sparring(history: Sequence[Point]) -> str:
+    rates = [point.success_rate for point in history if point.evaluation and point.success_rate is not None]
+    return f"By the end, it won {rates[-1]:.0%} of its practice games." if rates else ""
 
 
 def _endings(spec: Spec, exam: Evaluation) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from outlearn.coaching.pupil_exam import next_opponent
 from outlearn.levels import Stage
 from outlearn.players.names import PERSON, YOUR_PUPIL
 from outlearn.players.pupil import PupilRecord, pupil_model, pupil_record
@@ -30,13 +31,17 @@ def lesson_config(stage: Stage, seed: int) -> TrainingConfig:
     if record and load_parent(YOUR_PUPIL, stage).card.method == "sac":  # which cannot copy
         return _from_sac(stage, seed)
     start = YOUR_PUPIL if record else None
-    config = load_config(
-        stage, f"{stage.level}-lesson", over_default=True, seed=seed, init_path=start, demos=copies
-    )
+    config = load_config(stage, _recipe(stage), over_default=True, seed=seed, init_path=start, demos=copies)
+    if stage.spec.is_duel:
+        config = config.with_outlearn(test_opponents=[next_opponent(stage)])
     config = _with_cloning(config, player=PERSON, successful_only=bool(finishes), held_out=0.0)
     return inheriting(
         _for_finisher(config, record.medals) if record and record.medals else _for_beginner(config)
     )
+
+
+def _recipe(stage: Stage) -> str:
+    return f"{stage.policy if stage.spec.is_duel else stage.level}-lesson"
 
 
 def _for_beginner(config: TrainingConfig) -> TrainingConfig:
@@ -63,7 +68,7 @@ def _with_cloning(config: TrainingConfig, **changes: object) -> TrainingConfig:
 
 
 def _from_sac(stage: Stage, seed: int) -> TrainingConfig:
-    steps = load_config(stage, f"{stage.level}-lesson", over_default=True).behavior.max_steps // SAC_SLOWNESS
+    steps = load_config(stage, _recipe(stage), over_default=True).behavior.max_steps // SAC_SLOWNESS
     return inheriting(load_config(stage, method="sac", seed=seed, init_path=YOUR_PUPIL, max_steps=steps))
 
 

@@ -1,11 +1,12 @@
 """A puzzle's exam: rounds on hidden seeds, the pass mark and the stars."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from outlearn.coaching.puzzles import Puzzle
 from outlearn.players import Player
 from outlearn.players.card import ModelCard
+from outlearn.players.names import RANDOM, SCRIPTED
 from outlearn.scoring.evaluation import Evaluation, evaluate
 from outlearn.sim.spec import REWARD_PREFIX
 
@@ -43,12 +44,20 @@ def stars_won(puzzle: Puzzle, exam: Evaluation, card: ModelCard | None) -> int:
     return 1 + sum(better * figure >= better * bar for bar in (stars.two, stars.three))
 
 
+def opponents_words(names: Sequence[str]) -> str:
+    return " and ".join(
+        {SCRIPTED: "the script", RANDOM: "random moves"}.get(name, f"the {name}") for name in names
+    )
+
+
 def star_tasks(puzzle: Puzzle) -> list[str]:
     """What each star asks for, in words."""
     mark, stars, score = puzzle.block.pass_mark, puzzle.block.stars, puzzle.stage.spec.score
     side = "or more" if score.higher_is_better else "or less"
     first = f"Finish {successes_needed(puzzle)} of {mark.rounds} rounds"
-    if mark.round_seconds:
+    if mark.opponents:
+        first = f"Beat {opponents_words(mark.opponents)} in {successes_needed(puzzle)} of {mark.rounds} games"
+    elif mark.round_seconds:
         first += f" within {mark.round_seconds:g} s"
     if mark.mean_score is not None:
         first += f", averaging {score.format(mark.mean_score)} {side}"
@@ -64,6 +73,6 @@ def star_tasks(puzzle: Puzzle) -> list[str]:
             case "score":
                 return f"Average {score.format(bar)} {side}"
             case "success_rate":
-                return f"Finish {bar:.0%} of the rounds"
+                return f"Win {bar:.0%} of them" if mark.opponents else f"Finish {bar:.0%} of the rounds"
 
     return [first, task(stars.two), task(stars.three)]

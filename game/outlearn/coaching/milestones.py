@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from outlearn.campaign.compare import duel
 from outlearn.sim import Outcome, Score
 
-FIRST_FINISH, PASSED_YOU = "First finish!", "It passed you!"
+FIRST_FINISH, FIRST_WIN, PASSED_YOU = "First finish!", "First win!", "It passed you!"
 FURTHER = 0.1  # of the way, to count as further than before
 
 
@@ -15,6 +15,11 @@ class Milestones:
         self.reached: list[str] = []
         self._score, self._yours, self._is_new = score, yours, is_new
         self._best: Outcome | None = None
+        self._first = FIRST_WIN if score.to_win else FIRST_FINISH
+
+    @property
+    def has_finished(self) -> bool:
+        return self._first in self.reached
 
     def after(self, outcome: Outcome, tiers: Mapping[str, Outcome]) -> list[str]:
         """The call-outs for one more try. `tiers` holds their results in the same round, weakest first."""
@@ -27,7 +32,7 @@ class Milestones:
             return []
         new = [words for words in met if words not in self.reached]
         self.reached += new
-        beaten = [words for words in new if words not in (FIRST_FINISH, PASSED_YOU)]
+        beaten = [words for words in new if words not in (self._first, PASSED_YOU)]
         if new:
             return [words for words in new if words not in beaten[:-1]]
         if is_better and outcome.success:
@@ -36,12 +41,12 @@ class Milestones:
 
     def elsewhere(self, outcome: Outcome) -> list[str]:
         """For a try on another seed, which compares with nobody's."""
-        new = [FIRST_FINISH] if outcome.success and FIRST_FINISH not in self.reached else []
+        new = [self._first] if outcome.success and self._first not in self.reached else []
         self.reached += new
         return new
 
     def _met(self, outcome: Outcome, tiers: Mapping[str, Outcome]) -> list[str]:
-        met = [FIRST_FINISH] if outcome.success else []
+        met = [self._first] if outcome.success else []
         if self._yours and duel(self._score, outcome, self._yours) > 0:
             met.append(PASSED_YOU)
         beaten = [tier for tier, theirs in tiers.items() if duel(self._score, outcome, theirs) > 0]

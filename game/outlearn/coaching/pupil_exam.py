@@ -8,6 +8,7 @@ from outlearn.errors import UserError
 from outlearn.files import read_bytes
 from outlearn.levels import Stage, with_sensing
 from outlearn.players import TIERS, opponents, shipped_fingerprints
+from outlearn.players.names import SCRIPTED
 from outlearn.players.onnx_file import MAX_MODEL_BYTES
 from outlearn.players.pupil import PupilRecord, keep_if_better, pupil_record
 from outlearn.runs.models import model_path
@@ -42,15 +43,7 @@ def enter_agent(stage: Stage, model: str, tester: Tester) -> ExamResult:
     stage = with_sensing(stage, None)
     content = read_bytes(model_path(model, stage), MAX_MODEL_BYTES)
     steps = _own_steps(stage, model)
-    played = _play(tester, content)
-    medals, wins = int(len(played.successes) >= NEEDED), {}
-    tiers = [tier for tier in TIERS if tier in opponents(stage)] if medals else []
-    for tier in tiers:
-        pairs = zip(played.outcomes, _tier_rounds(stage, tier, tester).outcomes, strict=True)
-        wins[tier] = sum(mine.success and duel(stage.spec.score, mine, theirs) > 0 for mine, theirs in pairs)
-        if wins[tier] < NEEDED:
-            break
-        medals = MEDALS.index(MEDAL_FOR[tier]) + 1
+    played, medals, wins = (_climb_ladder if stage.spec.is_duel else _race_tiers)(stage, content, tester)
     record = PupilRecord(
         rules_version=stage.spec.rules_version,
         medals=medals,
@@ -63,6 +56,41 @@ def enter_agent(stage: Stage, model: str, tester: Tester) -> ExamResult:
     return ExamResult(record, keep_if_better(stage, content, record), before)
 
 
+def _race_tiers(stage: Stage, model: bytes, tester: Tester) -> tuple[Evaluation, int, dict[str, int]]:
+    played = _play(tester, model)
+    medals, wins = int(len(played.successes) >= NEEDED), {}
+    for tier in _tiers(stage) if medals else []:
+        pairs = zip(played.outcomes, _tier_rounds(stage, tier, tester).outcomes, strict=True)
+        wins[tier] = sum(mine.success and duel(stage.spec.score, mine, theirs) > 0 for mine, theirs in pairs)
+        if wins[tier] < NEEDED:
+            break
+        medals = MEDALS.index(MEDAL_FOR[tier]) + 1
+    return played, medals, wins
+
+
+def _climb_ladder(stage: Stage, model: bytes, tester: Tester) -> tuple[Evaluation, int, dict[str, int]]:
+    """The matches are those against the last tier that it met, by which agents with equal medals compare."""
+    medals, wins = 0, {}
+    for tier in _tiers(stage) or [SCRIPTED]:
+        played = _play(tester, model, tier)
+        wins[tier] = len(played.successes)
+        medals = max(medals, int(sum(outcome.progress > 0 for outcome in played.outcomes) >= NEEDED))
+        if wins[tier] < NEEDED or tier not in MEDAL_FOR:
+            break
+        medals = MEDALS.index(MEDAL_FOR[tier]) + 1
+    return played, medals, wins
+
+
+def _tiers(stage: Stage) -> list[str]:
+    return [tier for tier in TIERS if tier in opponents(stage)]
+
+
+def next_opponent(stage: Stage) -> str:
+    """The tier of a duel whose medal the pupil needs next."""
+    tiers = _tiers(stage) or [SCRIPTED]
+    return tiers[min(max(pupil_medals(stage) - 1, 0), len(tiers) - 1)]
+
+
 def medal_name(medals: int) -> str | None:
     return MEDALS[medals - 1] if medals else None
 
@@ -73,17 +101,19 @@ def pupil_medals(stage: Stage) -> int:
 
 
 def exam_words(stage: Stage, record: PupilRecord) -> str:
+    beaten = " and ".join([f"the {tier} in {count}" for tier, count in record.wins.items()][-2:])
+    if stage.spec.is_duel and beaten:
+        return f"It beat {beaten} of {len(record.ranks)} hidden matches."
     words = f"It finished {record.finishes} of {len(record.ranks)} hidden rounds"
     if record.mean_score is not None:
         words += f", averaging {stage.spec.score.format(record.mean_score)}"
-    beaten = [f"the {tier} in {count}" for tier, count in record.wins.items()][-2:]
-    return f"{words}. It beat {' and '.join(beaten)} of them." if beaten else f"{words}."
+    return f"{words}. It beat {beaten} of them." if beaten else f"{words}."
 
 
 def next_pupil_task(stage: Stage, medals: int) -> str:
-    rounds = f"{NEEDED} of {ROUNDS} rounds"
+    rounds = f"{NEEDED} of {ROUNDS} {'matches' if stage.spec.is_duel else 'rounds'}"
     tasks = [
-        f"Finish {rounds} for bronze",
+        f"{'Score in' if stage.spec.is_duel else 'Finish'} {rounds} for bronze",
         *(f"Beat the {t} in {rounds} for {m}" for t, m in MEDAL_FOR.items()),
     ]
     return tasks[medals] if medals < len(medals_offered(stage)) else "It has every medal here"
@@ -107,8 +137,8 @@ def _own_steps(stage: Stage, model: str) -> int:
     raise UserError(f"{player.name} {cause}, so it earns no pupil medal. Train one from scratch.")
 
 
-def _play(tester: Tester, model: bytes) -> Evaluation:
-    return tester.play(model, EXAM_SEEDS[:ROUNDS], {}, impatient=True)[0]
+def _play(tester: Tester, model: bytes, *opponent: str) -> Evaluation:
+    return tester.play(model, EXAM_SEEDS[:ROUNDS], {}, impatient=True, opponents=opponent)[0]
 
 
 def _tier_rounds(stage: Stage, tier: str, tester: Tester) -> Evaluation:

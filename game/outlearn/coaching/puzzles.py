@@ -15,11 +15,13 @@ from outlearn.coaching.puzzle_block import FORMAT_VERSION, PuzzleBlock, WrittenC
 from outlearn.errors import NewerFormatError, UserError, refuse_newer, unknown
 from outlearn.levels import Stage, find_stage
 from outlearn.levels.stage_files import stage_from_file, stage_from_text
+from outlearn.players import BASELINES, opponents
 from outlearn.runs.config import Goal, TrainingConfig, load_config
 from outlearn.runs.config.document import Document, read_document, without_nulls
 from outlearn.runs.config.fields import Mistakes, validated
 from outlearn.runs.config.settings import Setting, find_setting
 from outlearn.runs.limits import check_model_size
+from outlearn.runs.models import against
 from outlearn.runs.starting import inheriting
 from outlearn.sim import Array
 from outlearn.sim.seeds import EXAM_SEEDS
@@ -54,7 +56,7 @@ class Puzzle:
     id: str
     path: Path
     block: PuzzleBlock
-    stage: Stage  # as a person plays it
+    stage: Stage  # as a person plays it; a duel has the exam's opponents in its other seat
     over_default: bool  # its file holds only changes to the stage's own recipe
     controls: Mapping[str, Control]
 
@@ -128,7 +130,11 @@ class Puzzle:
             tests = STOPPING_TESTS
         # The last model is the one that shows what these settings teach.
         return config.with_behavior(max_steps=steps).with_outlearn(
-            goal=goal, keep="last", max_seconds=None, evaluation_interval=max(steps // tests, 1)
+            goal=goal,
+            keep="last",
+            max_seconds=None,
+            evaluation_interval=max(steps // tests, 1),
+            test_opponents=mark.opponents,
         )
 
     @property
@@ -208,7 +214,7 @@ def _checked_puzzle(path: Path, document: Document) -> Puzzle:
     has_base = isinstance(settings, dict) and "base" in settings
     over_default = not (has_base or document.get("behaviors"))
     name = path.stem.partition("-")[2] if path.parent == paths.PUZZLES else path.stem
-    puzzle = Puzzle(name, path, block, _stage(block, path), over_default, {})
+    puzzle = Puzzle(name, path, block, _with_opponents(_stage(block, path), block), over_default, {})
     config, mistakes, controls = puzzle._written_config({}), Mistakes(), {}
     for name, control in block.controls.items():
         with mistakes.collecting():
@@ -227,6 +233,17 @@ def _stage(block: PuzzleBlock, path: Path) -> Stage:
     if "\n" in block.board:
         return stage_from_text(block.stage, block.board, Path(block.title or path.name))
     return stage_from_file(block.stage, path.parent / block.board.replace("\0", ""))
+
+
+def _with_opponents(stage: Stage, block: PuzzleBlock) -> Stage:
+    names, known = block.pass_mark.opponents, [*opponents(stage), *BASELINES]
+    if bool(names) != stage.spec.is_duel:
+        remedy = f"Choose from: {', '.join(known)}." if stage.spec.is_duel else f"{stage.id} is none."
+        raise UserError(f"A duel needs puzzle.pass_mark.opponents, and only a duel takes them. {remedy}")
+    for name in names:
+        if name not in known:
+            raise unknown("puzzle.pass_mark.opponents name", name, known)
+    return against(stage, *names)
 
 
 def _control(name: str, written: WrittenControl, config: TrainingConfig) -> Control:

@@ -34,7 +34,19 @@ def _fetch() -> Level:
     return LEVEL
 
 
-_loaders = {"cartpole": _cartpole, "labyrinth": _labyrinth, "sorter": _sorter, "fetch": _fetch}
+def _hockey() -> Level:
+    from outlearn.levels.hockey import LEVEL
+
+    return LEVEL
+
+
+_loaders = {
+    "cartpole": _cartpole,
+    "labyrinth": _labyrinth,
+    "sorter": _sorter,
+    "fetch": _fetch,
+    "hockey": _hockey,
+}
 _listeners: list[Callable[[Level], None]] = []
 SHIPPED_LEVELS = tuple(_loaders)
 

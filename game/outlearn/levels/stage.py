@@ -1,11 +1,13 @@
 """What a level hands to the registry."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from outlearn.sim import Array, Attempt, Spec, State, World
+from outlearn.sim.attempt import Decider
+from outlearn.sim.seats import Seating
 
 SENSING = "sensing"  # the option that chooses among `Level.sensings`
 
@@ -19,13 +21,15 @@ class Stage:
     title: str
     goal: str  # one sentence for a newcomer
     spec: Spec
-    world: Callable[[int], World]  # takes the number of arenas; reset it before use
+    world: Callable[[int], World]  # takes the number of arenas; reset it before use. A duel's is a `Seating`.
     policy: str  # names its folder in models/ and its default recipe
     options: Mapping[str, Any] = field(default_factory=dict)  # fit for JSON, such as a board or a sensing
     human_speed: float = 1.0  # the game speed at which it is offered to people
     extra_opponents: tuple[str, ...] = ()  # shipped models besides the three tiers
     # Tells apart stages that share an id, such as users' own boards, by what affects play and nothing else.
     fingerprint: str = ""
+    tip: str = ""  # in place of its level's
+    styles: Mapping[str, str] = field(default_factory=dict)  # of a duel's shipped opponents, weakest first
 
     @property
     def id(self) -> str:
@@ -35,6 +39,15 @@ class Stage:
     def sensing(self) -> str | None:
         """None for the level's usual one."""
         return self.options.get(SENSING)
+
+    @property
+    def seating(self) -> Seating:
+        assert isinstance(self.world, Seating)
+        return self.world
+
+    def against(self, opponent: Decider) -> "Stage":
+        """The same duel, with this player in the other seat."""
+        return replace(self, world=replace(self.seating, opponent=opponent))
 
     def attempt(self, seed: int, parameters: Mapping[str, float] | None = None) -> Attempt:
         return Attempt(self.world(1), seed, parameters)

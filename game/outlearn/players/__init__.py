@@ -30,8 +30,9 @@ BASELINES: dict[str, Callable[[Stage], Player]] = {SCRIPTED: ScriptedPlayer, RAN
 
 
 def opponents(stage: Stage) -> dict[str, Path]:
-    """The shipped models that play this stage."""
-    files = {name: MODELS / stage.policy / f"{name}.onnx" for name in (*TIERS, *stage.extra_opponents)}
+    """The shipped models that play this stage. A duel's are its ladder, from the weakest up."""
+    names = stage.styles or (*TIERS, *stage.extra_opponents)
+    files = {name: MODELS / stage.policy / f"{name}.onnx" for name in names}
     return {name: path for name, path in files.items() if path.is_file()}
 
 

@@ -1,6 +1,7 @@
 """The names that stand for a built-in player wherever a model is named. No run or file may pass for one."""
 
 TIERS = ("rookie", "rival", "champion")  # weakest first
+STYLED = ("wall", "banker")  # hockey's other opponents; elsewhere, a run may have such a name
 SCRIPTED, RANDOM, KEYBOARD_SCRIPT = "scripted", "random", "keyboard-script"
 PERSON = "person"  # who played a recording, when it was not a model or a script
 NEXT_TO_BEAT, YOUR_BEST, YOUR_PUPIL = "next to beat", "your best", "your pupil"

@@ -35,6 +35,7 @@ from outlearn.recordings.library import (
     open_recording,
 )
 from outlearn.sim import Array, Attempt, Intervention, Outcome, Spec
+from outlearn.sim.duel import outcome_figure
 
 MAX_MAGNITUDE = 1e5  # of a stored number: well past any level's, and still safe to draw
 MAX_SHOVE = 100  # an ordinary one is 1
@@ -121,10 +122,11 @@ def save_recording(
         rules_version=spec.rules_version,
         player=_label(player),
         helped=helped and _label(helped),
+        opponent=_label(attempt.opponent_name),
         game_speed=game_speed,
         recorded_at=datetime.now(UTC),
         ticks=attempt.ticks,
-        score_text=spec.score.format(outcome.score),
+        score_text=outcome_figure(spec.score, outcome),
         physics=physics,
         retuned=tuple(retuned),
         board=stage.title if stage.fingerprint else "",

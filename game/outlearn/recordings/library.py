@@ -54,6 +54,7 @@ class Summary(BaseModel):
     rules_version: int
     player: Label
     helped: Label | None = None  # the model from which `player` took over for some of the ticks
+    opponent: Label = ""  # in a duel
     game_speed: float = Field(gt=0)
     recorded_at: AwareDatetime
     ticks: int = Field(ge=1, le=MAX_TICKS)

@@ -13,8 +13,9 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level, find_stage, level_names
 from outlearn.recordings.archive import Obstacle, RecordingError, damaged, unplayable
 from outlearn.recordings.format import Recording, as_stored, load_recording
-from outlearn.sim import OUT_OF_TIME, Array, Attempt, Episode, Intervention, State
+from outlearn.sim import OUT_OF_TIME, Array, Attempt, Episode, Intervention, State, World
 from outlearn.sim.actions import legal_actions
+from outlearn.sim.seats import Rule
 
 # Relative to a number's size, or to 1 if it is smaller. Another computer may round the last bits otherwise.
 DRIFT_TOLERANCE = 1e-4
@@ -45,10 +46,14 @@ class Playback(Episode):
         summary, setup = recording.summary, recording.setup
         self.seed = summary.seed
         self.length = summary.ticks
+        self.opponent_name = summary.opponent
         self.stage = recorded_stage(recording, (setup.options if options is None else options) | setup.layout)
         self.spec = self.stage.spec
         try:
-            self.all_actions = legal_actions(self.stage.spec, recording.actions, self.length)
+            self.all_actions = legal_actions(self.spec, recording.actions, self.length)
+            if self.spec.is_duel:
+                replies = recording.state_fields.get("other_action", np.zeros(1))[1:]
+                self._replies = legal_actions(self.spec, replies, self.length)
         except UserError as error:
             raise self._misfit(error) from error
         self.parameters = self._known(setup.parameters)
@@ -101,7 +106,10 @@ class Playback(Episode):
         return (damaged if same_rules else unplayable)(self.recording.path, cause)
 
     def _simulate(self) -> Attempt:
-        attempt = self.stage.attempt(self.seed, self.parameters)
+        stage = self.stage
+        if self.spec.is_duel:
+            stage = stage.against(Rule(self.opponent_name, 1, self._recorded_reply))
+        attempt = stage.attempt(self.seed, self.parameters)
         due: dict[int, list[Intervention]] = defaultdict(list)
         for intervention in self.recording.setup.interventions:
             due[intervention.tick].append(intervention)
@@ -110,6 +118,9 @@ class Playback(Episode):
                 attempt.intervene(intervention.shove, **self._known(intervention.parameters))
             attempt.tick(action)
         return attempt
+
+    def _recorded_reply(self, world: World) -> Array:
+        return self._replies[world.state["tick"]]
 
     def _known(self, parameters: dict[str, float]) -> dict[str, float]:
         """Those that the stage still has, within today's ranges."""

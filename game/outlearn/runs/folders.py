@@ -22,7 +22,7 @@ from outlearn.errors import UserError, explaining_os_errors, first_problem, refu
 from outlearn.files import read_bytes, write_atomically
 from outlearn.levels import Stage, find_stage
 from outlearn.levels.stage_files import save_stage_file
-from outlearn.players.names import TIERS, is_reserved
+from outlearn.players.names import STYLED, TIERS, is_reserved
 from outlearn.players.origin import Lineage, Origin
 
 if TYPE_CHECKING:
@@ -73,6 +73,7 @@ class Point(BaseModel):
     mean_length: float | None = None
     reward_terms: dict[str, float] = Field(default_factory=dict)
     lessons: dict[str, int] = Field(default_factory=dict)
+    elo: float | None = None  # in self-play, against its earlier selves
     evaluation: Measured | None = None
 
 
@@ -124,7 +125,7 @@ class Run:
     @property
     def as_model(self) -> str:
         """What stands for its best model, wherever a model is named."""
-        return str(self.best_model) if self.has_reserved_id else self.id
+        return str(self.best_model) if self.has_reserved_id or self.id in STYLED else self.id
 
     @property
     def folder(self) -> Path:

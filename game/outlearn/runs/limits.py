@@ -51,7 +51,8 @@ def memory_needed(config: TrainingConfig) -> int:
         decisions, copies = settings.batch_size, 1
     buffer = decisions * (copies * observed + acted + ROLLOUT_COLUMNS)
     batch = min(settings.batch_size, decisions) * (observed + 2 * sum(config.layers) * ACTIVATION_COPIES)
-    return (buffer + batch + _weights(config) * WEIGHT_COPIES) * NUMBER_BYTES
+    pool = 2 * config.self_play.window if config.self_play else 0  # and its copy in a checkpoint
+    return (buffer + batch + _weights(config) * (WEIGHT_COPIES + pool)) * NUMBER_BYTES
 
 
 def _weights(config: TrainingConfig) -> int:

@@ -5,11 +5,14 @@ from pathlib import Path
 
 from outlearn.errors import UserError, unknown
 from outlearn.levels import Stage, full_title
-from outlearn.players import BASELINES, Player, load_model, opponents
+from outlearn.players import BASELINES, Player, load_model, opponents, strongest
 from outlearn.players.baselines import KeyboardScript
-from outlearn.players.names import KEYBOARD_SCRIPT, YOUR_PUPIL, is_reserved
+from outlearn.players.names import KEYBOARD_SCRIPT, PERSON, SCRIPTED, STYLED, YOUR_PUPIL, is_reserved
+from outlearn.players.pool import Pool
 from outlearn.players.pupil import load_pupil, pupil_model
 from outlearn.runs.folders import Run, is_run, runs_for
+
+USUAL_OPPONENT = "rival"
 
 
 def load_player(model: str, stage: Stage) -> Player:
@@ -19,6 +22,31 @@ def load_player(model: str, stage: Stage) -> Player:
     if model == KEYBOARD_SCRIPT:
         return KeyboardScript(stage, delay_seconds=0.2, lapse_rate=0.1)
     return load_trained(model, stage, other_choices=BASELINES)
+
+
+def against(stage: Stage, *models: str) -> Stage:
+    """A duel with these models in its other seat. With none, any stage as it is."""
+    if PERSON in models:
+        raise UserError(f"Only `outlearn play {stage.id} --vs person` seats a second person. Name a model.")
+    if models and not stage.spec.is_duel:
+        raise UserError(f"{stage.id} has one seat, so there is nobody to play against. Leave out --vs.")
+    players = [load_player(model, stage) for model in models]
+    return stage.against(players[0] if len(players) == 1 else Pool(players)) if players else stage
+
+
+def load_cast(models: Sequence[str], stage: Stage) -> list[Player]:
+    """Those who are shown playing. In a duel it is the first, against the second or the usual opponent."""
+    if not stage.spec.is_duel:
+        return load_players(models, stage)
+    if len(models) > stage.spec.seats:
+        raise UserError(f"{stage.id} has two seats, and {len(models)} models were given. Leave some out.")
+    first, *second = models or [strongest(stage)]
+    return [load_player(first, against(stage, *second or [usual_opponent(stage)]))]
+
+
+def usual_opponent(stage: Stage) -> str:
+    """In a duel for which none is named."""
+    return USUAL_OPPONENT if USUAL_OPPONENT in opponents(stage) else SCRIPTED
 
 
 def load_players(models: Sequence[str], stage: Stage) -> list[Player]:
@@ -64,10 +92,16 @@ def model_path(model: str, stage: Stage, other_choices: Iterable[str] = ()) -> P
     raise unknown(f"model for {stage.id}", model, [*shipped, *other_choices, *runs[:10], "FILE.onnx"])
 
 
+def lasting_name(model: str, stage: Stage) -> str:
+    """What names the same model from any working folder."""
+    is_named = is_reserved(model) or model in opponents(stage) or is_run(model)
+    return model if is_named else str(model_path(model, stage, BASELINES).absolute())
+
+
 def _file_label(path: Path) -> str:
     if run := Run.holding(path):  # every run has a best.onnx
         return f"{run.id}/{path.stem}"
-    return path.name if is_reserved(path.stem) else path.stem
+    return path.name if is_reserved(path.stem) or path.stem in STYLED else path.stem
 
 
 def _shortest_distinct_path(model: str, others: Iterable[str]) -> str:

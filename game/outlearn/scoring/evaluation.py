@@ -39,6 +39,11 @@ class Evaluation:
         return len(self.successes) / self.episodes
 
     @property
+    def draw_rate(self) -> float:
+        """Of a duel's matches."""
+        return fmean(outcome.score == 0 for outcome in self.outcomes)
+
+    @property
     def success_interval(self) -> tuple[float, float]:
         return wilson_interval(self.success_rate, self.episodes)
 

@@ -45,6 +45,7 @@ class Judge:
     def __init__(self, config: TrainingConfig, tester: Tester) -> None:
         self._config, self._tester = config, tester
         self._goal = config.outlearn.goal
+        self._opponents = config.test_opponents
         self._full_episodes = full_episodes(self._goal)
         # Each seed keeps its own draw, so that every model meets the same rounds.
         rng, sizes = np.random.default_rng(0), (self._full_episodes, MOST_FURTHER_TESTS * FURTHER_EPISODES)
@@ -62,7 +63,8 @@ class Judge:
         impatient = self._goal.mean_reward is None  # a round cut short has not had all its reward
         # Once one model has needed every seed, its successors nearly always do.
         has_contender = best and self.is_full(best) and self._is_contender(best)
-        if self._full_episodes > SCREENING_EPISODES and not has_contender:
+        # Against opponents, no success rate marks a model as good.
+        if self._full_episodes > SCREENING_EPISODES and not (has_contender or self._opponents):
             played, cut_short = self._play(model, 0, SCREENING_EPISODES, impatient)
             screened = _measured(steps, train_seconds, played, cut_short)
             if not (self._is_contender(screened) and self._is_near_the_score(played)):
@@ -93,7 +95,7 @@ class Judge:
         chosen = slice(first, first + size)
         parameters = {name: values[chosen] for name, values in self._parameters.items()}
         return self._tester.play(
-            model, SELECTION_SEEDS[chosen], parameters, impatient, self._goal.round_seconds
+            model, SELECTION_SEEDS[chosen], parameters, impatient, self._goal.round_seconds, self._opponents
         )
 
     def is_full(self, measured: Measured) -> bool:

@@ -18,6 +18,7 @@ from outlearn.sim import Array, Score
 
 FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@]")
 SIGNIFICANCE = 0.05
+RATING_COLUMNS = ("rating", "rating_low", "rating_high")
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Entrant:
     rank: int | None = None
     rank_range: tuple[int, int] | None = None  # the places of those that it cannot be told apart from
     mark: PuzzleMark | None = None
+    rating: tuple[float, float, float] | None = None  # in a round robin, and the ends of its 95% interval
 
     def row(self) -> dict[str, Any]:
         """Flat, and fit for JSON and CSV."""
@@ -72,6 +74,8 @@ class Entrant:
             "demonstrations": card and card.lineage.all_demonstrations.total(),
             "physics": (card and card.physics_text) or None,
             **(self.mark.row() if self.mark else {}),
+            **(dict(zip(RATING_COLUMNS, self.rating, strict=True)) if self.rating else {}),
+            **({"draw_rate": played.draw_rate} if self.rating and played else {}),
         }
 
 
@@ -136,7 +140,7 @@ def write_csv(entries: Sequence[Entrant], path: Path) -> None:
         return round(value, 4) if isinstance(value, float) else value
 
     text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(entries[0].row())
-    writer.writerows(map(cell, entry.row().values()) for entry in entries)
+    writer = csv.DictWriter(text, entries[0].row(), None, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writeheader()
+    writer.writerows({name: cell(value) for name, value in entry.row().items()} for entry in entries)
     write_atomically(path, text.getvalue().encode("utf-8-sig", "backslashreplace"))

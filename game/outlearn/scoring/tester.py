@@ -1,12 +1,13 @@
 """Plays a trainer's tests in another process, and so on another core."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
 from outlearn.levels import SHIPPED_LEVELS, Stage, find_stage
 from outlearn.players import Player, load_model
+from outlearn.runs.models import against
 from outlearn.scoring.evaluation import Evaluation, evaluate
 from outlearn.sim import TICK_SECONDS, Array, World
 from outlearn.worker import worker_that
@@ -70,9 +71,10 @@ class Tester:
         parameters: Mapping[str, Array],
         impatient: bool,
         round_seconds: float | None = None,
+        opponents: Sequence[str] = (),
     ) -> tuple[Evaluation, bool]:
         """The results, and whether stuck rounds were cut short, as they are only if `impatient`."""
-        return self._call(_play, model, seeds, parameters, impatient, round_seconds)
+        return self._call(_play, model, seeds, parameters, impatient, round_seconds, opponents)
 
     def prepare(self, seeds: range) -> None:
         """Between other jobs, load the level and build whatever it keeps for these seeds, such as boards."""
@@ -99,8 +101,10 @@ def _play(
     parameters: Mapping[str, Array],
     impatient: bool,
     round_seconds: float | None,
+    opponents: Sequence[str],
 ) -> tuple[Evaluation, bool]:
-    player = load_model("trained", find_stage(stage_id, **options), model)
+    player = load_model("trained", against(find_stage(stage_id, **options), *opponents), model)
+    impatient = impatient and not opponents  # a match goes on even where one seat gets nowhere
     watched = StopsWhenStuck(player)
     return evaluate(watched if impatient else player, seeds, parameters, round_seconds), watched.has_quit
 

@@ -16,7 +16,7 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
 from outlearn.players.onnx_file import PICKLE_SUFFIXES
 from outlearn.players.policy import PolicyPlayer
-from outlearn.runs.models import load_file
+from outlearn.runs.models import against, load_file
 from outlearn.scoring.evaluation import evaluate
 from outlearn.scoring.standings import Entrant
 from outlearn.sim import Parameters
@@ -52,13 +52,14 @@ def play_all(
     parameters: Parameters,
     seconds_each: float,
     round_seconds: float | None = None,
+    opponents: Sequence[str] = (),
 ) -> Iterator[Entrant]:
     """Each model's entry in turn. One child serves them all, until a model hangs it or brings it down."""
     waiting = list(models.items())
     context = multiprocessing.get_context("spawn")
     while waiting:
         ours, theirs = context.Pipe()
-        arguments = theirs, stage.id, dict(stage.options), seeds, parameters, round_seconds
+        arguments = theirs, stage.id, dict(stage.options), opponents, seeds, parameters, round_seconds
         child = context.Process(target=_serve, args=arguments)
         child.start()
         theirs.close()
@@ -86,13 +87,14 @@ def _serve(
     parent: Connection,
     stage_id: str,
     options: Mapping[str, Any],
+    opponents: Sequence[str],
     seeds: Sequence[int],
     parameters: Parameters,
     round_seconds: float | None,
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends this process.
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    stage = find_stage(stage_id, **options)
+    stage = against(find_stage(stage_id, **options), *opponents)
     _limit_memory()
     with suppress(EOFError, ConnectionError):
         parent.send("ready")

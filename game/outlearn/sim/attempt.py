@@ -14,6 +14,7 @@ from outlearn.sim.world import World
 
 
 class Decider(Protocol):
+    name: str
     period: int
 
     def act(self, world: World) -> Array: ...
@@ -35,6 +36,7 @@ class Attempt(Episode):
         self.world = world
         self.spec = spec = world.spec
         self.seed = seed
+        self.opponent_name = world.opponent_name
         self.parameters = dict(parameters or {})
         self.ticks = 0
         self.outcome = None

@@ -14,6 +14,7 @@ class Episode(ABC):
 
     spec: Spec
     ticks: int
+    opponent_name = ""  # in a duel
     outcome: Outcome | None  # None until it has ended
     # These are as long as the episode can get.
     all_states: State

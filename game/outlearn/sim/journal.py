@@ -74,9 +74,8 @@ class Journal:
                 self._history = None
 
     def _restore(self, snapshot: bytes) -> None:
-        spec = self.world.spec  # Parts of a spec are compared by identity.
-        self.world = pickle.loads(snapshot)
-        self.world.spec = spec
+        original, self.world = self.world, pickle.loads(snapshot)
+        self.world.share_with(original)
 
 
 class _WorldPickler(cloudpickle.Pickler):

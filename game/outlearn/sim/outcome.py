@@ -33,6 +33,8 @@ class Outcome:
         return True, round(self.score if score.higher_is_better else -self.score, 4)
 
     def sentence(self, spec: Spec) -> str:
+        if spec.is_duel and self.cause == OUT_OF_TIME.name:
+            return "Time ran out, and the match is drawn."
         if self.success and self.cause == OUT_OF_TIME.name:
             return "Still standing at the end."
         return next((ending.sentence for ending in spec.endings if ending.name == self.cause), self.cause)

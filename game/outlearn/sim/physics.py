@@ -47,6 +47,11 @@ def plot_origins(plots: ArrayLike, spacing: float, per_column: int = 1, scattere
     return spacing * np.stack(np.divmod(places, per_column), axis=-1)
 
 
+def add_scattered(space: pymunk.Space, shapes: Sequence[pymunk.Shape]) -> None:
+    """Pymunk never rebalances its tree of static shapes, and adding them in order makes it deep."""
+    space.add(*(shapes[index] for index in np.random.default_rng(0).permutation(len(shapes))))
+
+
 def drop_contacts(space: pymunk.Space) -> None:
     """Ready a space for pickling, which would lose its bodies' next moves out of overlaps, and would
     search all its shapes for each contact."""
@@ -102,11 +107,12 @@ class Physics:
             set_space_bodies(space, _LOAD, buffer)  # Pymunk clears forces after each step.
             space.step(TICK_SECONDS / substeps)
 
-    def coast(self, speeds: Array) -> None:
+    def coast(self, speeds: Array, substeps: int = 1) -> None:
         """Advance one tick from these [body, 3] values of VX, VY and SPIN."""
         self._speeds[self._all] = speeds
         set_space_bodies(self.space, _SPEEDS, _buffer_of(self._speeds))
-        self.space.step(TICK_SECONDS)
+        for _ in range(substeps):
+            self.space.step(TICK_SECONDS / substeps)
 
     def _read_all(self) -> Array:
         buffer = _buffers.read

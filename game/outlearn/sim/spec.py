@@ -100,8 +100,11 @@ class Score:
     name: str
     unit: str
     higher_is_better: bool
+    to_win: int = 0  # the points that win a duel, whose score is its own points less the other seat's
 
     def format(self, value: float) -> str:
+        if self.to_win:
+            return f"{round(value, 1):+g} {self.unit}"
         return f"{value:.2f} s" if self.unit == "s" else f"{value:.0f} {self.unit}"
 
 
@@ -142,6 +145,11 @@ class Spec:
     # A network then chooses its two-axis action in that frame too.
     heading_first: bool = False
     rules_version: int = 1
+    seats: Literal[1, 2] = 1  # with two, the world is a `Duel`
+
+    @property
+    def is_duel(self) -> bool:
+        return self.seats > 1
 
     @cached_property
     def observation_space(self) -> spaces.Box:

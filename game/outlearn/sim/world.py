@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
@@ -24,15 +24,18 @@ class World(ABC):
     work on `_now[field]` and `array[_each]`, which are scalars there and the same arrays in a batch.
     """
 
-    def __init__(self, spec: Spec, arenas: int) -> None:
+    opponent_name = ""  # of whoever plays a seat that `state` has no row for
+
+    def __init__(self, spec: Spec, arenas: int, rows_each: int = 1) -> None:
         self.spec = spec
         self.arenas = arenas
-        self.state: State = np.zeros(arenas, spec.state_dtype)
+        rows = arenas * rows_each
+        self.state: State = np.zeros(rows, spec.state_dtype)
         defaults = np.array([parameter.default for parameter in spec.parameters.values()], float)
-        self._values = np.repeat(defaults[:, None], arenas, axis=1)
-        self._events = np.zeros((len(spec.events), arenas))
-        self._all_rows = np.arange(arenas)
-        self._each = index_of_all(arenas)
+        self._values = np.repeat(defaults[:, None], rows, axis=1)
+        self._events = np.zeros((len(spec.events), rows))
+        self._all_rows = np.arange(rows)
+        self._each = index_of_all(rows)
         self._make_views()
         self._blank = self._records[0].copy()
 
@@ -41,13 +44,17 @@ class World(ABC):
         self.__dict__.update(attributes)
         self._make_views()
 
+    def share_with(self, original: Self) -> None:
+        """Make a copy use what must not be copied: parts of a spec are compared by identity."""
+        self.spec = original.spec
+
     def _make_views(self) -> None:
         spec = self.spec
         self.parameters: dict[str, Array] = dict(zip(spec.parameters, self._values, strict=True))
         self.weights: Array = self._values[: len(spec.events)]
         self._event_rows = {event.name: row for event, row in zip(spec.events, self._events, strict=True)}
         fields = {name: self.state[name] for name in spec.state_dtype.names or ()}
-        self._now: LoneArena | State = LoneArena(fields) if self.arenas == 1 else self.state
+        self._now: LoneArena | State = LoneArena(fields) if len(self.state) == 1 else self.state
         # Copying whole records is many times faster as raw bytes than field by field.
         self._records = self.state.view(np.dtype((np.void, spec.state_dtype.itemsize)))
 
@@ -88,7 +95,7 @@ class World(ABC):
 
     def _emit(self, event: str, amount: PerArena) -> None:
         amounts = self._event_rows[event]
-        if self.arenas > 1 or isinstance(amount, np.ndarray):
+        if len(amounts) > 1 or isinstance(amount, np.ndarray):
             amounts += amount
         else:
             amounts[0] += amount
@@ -142,7 +149,7 @@ class World(ABC):
             if np.count_nonzero(ending) > ended:
                 np.copyto(finals, self._records, where=playing)
                 playing, ended = np.logical_not(ending), np.count_nonzero(ending)
-                if ended == self.arenas:
+                if ended == len(ending):
                     break
         if ended:
             np.copyto(self._records, finals, where=~playing)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 METHODS = {
     "ppo": "trial and error",
     "sac": "trial and error with a memory",
+    "self-play": "playing itself",
     "clone": "copying",
     "self-imitate": "copying its own best rounds",
     "ppo with demonstrations": "copying, then practice",
@@ -26,6 +27,11 @@ PLAYERS = {SCRIPTED: "the script", RANDOM: "random moves", KEYBOARD_SCRIPT: "the
 
 def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def against_it(stage: Stage) -> str:
+    """The button that sets the person against a model."""
+    return "Play it" if stage.spec.is_duel else "Race it"
 
 
 def method_words(method: str) -> str:

@@ -82,6 +82,8 @@ class PPO(Reinforcement):
         settings = config.behavior.ppo
         set_random_seed(config.outlearn.seed)
         self.agent = Agent(config)
+        if self.self_play:
+            self.self_play.begin(self.agent)
         self.round_steps = config.arenas * config.rollout_steps
         # Stable-Baselines3 sums the entropy of continuous axes, so their mean takes a smaller weight.
         is_averaged = not stage.spec.branches and config.outlearn.entropy_over_axes == "mean"

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,7 +11,9 @@ from stable_baselines3.common.logger import Logger
 
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
+from outlearn.runs.models import load_player
 from outlearn_training.methods.base import Method
+from outlearn_training.methods.self_play import SelfPlay
 from outlearn_training.progress import Progress
 from outlearn_training.vec_env import WorldVecEnv
 
@@ -25,7 +28,11 @@ class Reinforcement(Method):
     def __init__(self, stage: Stage, config: TrainingConfig) -> None:
         self.stage = stage
         self.config = config
-        self.env = WorldVecEnv(config)
+        self.self_play = SelfPlay(config) if config.self_play else None
+        fixed = config.fixed_opponent
+        self.env = WorldVecEnv(config, self.self_play or (load_player(fixed, stage) if fixed else None))
+        if self.self_play:
+            self.env.on_scores = self.self_play.rate
         self._logger = Logger(None, [])
 
     @abstractmethod
@@ -41,7 +48,7 @@ class Reinforcement(Method):
         progress = self.env.progress(scalars | self._after_round())
         if self.env.curriculum.review(self.share_done):
             self.model._last_obs = None  # makes the next round begin with a reset
-        return progress
+        return replace(progress, elo=self.self_play.learner.elo) if self.self_play else progress
 
     @property
     def steps_played(self) -> int:
@@ -67,6 +74,7 @@ class Reinforcement(Method):
             "steps": self.steps,
             "lessons": self.env.curriculum.lessons,
             "model": self.model.get_parameters(),
+            **({"self_play": self.self_play.state_dict()} if self.self_play else {}),
         }
 
     def load_state_dict(self, saved: dict[str, Any]) -> None:
@@ -74,3 +82,5 @@ class Reinforcement(Method):
         self.model.set_parameters(saved["model"])
         self.env.curriculum.go_to(saved["lessons"])
         self.env.rng = np.random.default_rng((self.config.outlearn.seed, self.steps))
+        if self.self_play:
+            self.self_play.load_state_dict(saved["self_play"])

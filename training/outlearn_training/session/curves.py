@@ -33,6 +33,7 @@ class Curves:
                 "Environment/Cumulative Reward": progress.mean_reward,
                 "Environment/Episode Length": progress.mean_length,
                 "Environment/Success Rate": progress.success_rate,
+                "Self-play/ELO": progress.elo,
                 **{f"Environment/Lesson Number/{name}": lesson for name, lesson in progress.lessons.items()},
                 **{f"Reward/{name}": amount for name, amount in progress.reward_terms.items()},
                 **progress.scalars,

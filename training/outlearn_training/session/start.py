@@ -7,6 +7,7 @@ from outlearn.errors import UserError, explaining_os_errors
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import Run
 from outlearn.runs.limits import check_memory, check_model_size
+from outlearn.runs.models import against
 from outlearn.runs.resuming import claimed
 from outlearn.runs.starting import inheriting, load_parent
 from outlearn.scoring.judge import prepared_tester
@@ -36,6 +37,8 @@ def train(
     observer = observer or _Silent()
     if config.behavior.init_path and not resume:
         config = _with_parent(config, config.behavior.init_path, observer)
+    for model in filter(None, (config.fixed_opponent, *config.outlearn.test_opponents)):
+        against(config.stage, model)  # One that cannot play is refused before torch loads.
     check_model_size(config)
     check_memory(config)
     with claimed(config.stage, run, resume=resume, force=force) as run, prepared_tester(config) as tester:

@@ -1,18 +1,48 @@
 """Sorter: touch the numbered tiles from smallest to largest."""
 
 from functools import cache, partial
+from typing import Any
 
-from outlearn.levels.sorter.scripted import keyboard_script, script
+from outlearn.levels.sorter import duel, duel_scripted, scripted
 from outlearn.levels.sorter.world import SPEC, Sorter
 from outlearn.levels.stage import Level, Stage
+from outlearn.sim import Array, State
+from outlearn.sim.seats import Rule, Seating
 
 _TITLES = {"3": "Three tiles", "5": "Five tiles", "10": "Ten tiles", "20": "Full room"}
+_DUEL = Stage(
+    "sorter",
+    "duel",
+    "Duel",
+    "Reach the smallest tile left before the other robot. A wrong one stuns you. The first to ten wins.",
+    duel.SPEC,
+    Seating(duel.SorterDuel, Rule("scripted", duel.SPEC.decision_period, duel_scripted.TACTICS)),
+    policy="sorter-duel",
+    tip="The green tile is next, then the white one. If you are losing the race, wait near the white one.",
+    styles={
+        "rookie": "Ambles from tile to tile.",
+        "rival": "Races for every tile.",
+        "champion": "Barges, and skips ahead.",
+    },
+)
 
 
 @cache
 def _stage(name: str) -> Stage:
+    if name == _DUEL.name:
+        return _DUEL
     goal = f"Touch the {name} tiles from smallest to largest. A wrong one ends the round."
     return Stage("sorter", name, _TITLES[name], goal, SPEC, partial(Sorter, int(name)), policy="sorter")
+
+
+def _script(world: Any) -> Array:
+    return duel_scripted.TACTICS(world) if world.spec.is_duel else scripted.script(world)
+
+
+def _keyboard_script(world: Any, seen: State, held: Array) -> Array:
+    return (duel_scripted.keyboard_script if world.spec.is_duel else scripted.keyboard_script)(
+        world, seen, held
+    )
 
 
 LEVEL = Level(
@@ -20,9 +50,9 @@ LEVEL = Level(
     title="Sorter",
     blurb="Race round a room, touching its numbers in order.",
     env_name="Sorter",
-    stage_names=tuple(_TITLES),
+    stage_names=(*_TITLES, _DUEL.name),
     stage=_stage,
-    script=script,
-    keyboard_script=keyboard_script,
+    script=_script,
+    keyboard_script=_keyboard_script,
     tip="Find the smallest number before you move. You can also hold the mouse button.",
 )

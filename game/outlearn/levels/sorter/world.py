@@ -21,7 +21,7 @@ from outlearn.sim import (
     World,
 )
 from outlearn.sim.per_arena import PerArena, anywhere, at_least, rows_where, side_by_side, unbatched, whole
-from outlearn.sim.physics import ANGLE, POSITION, VX, VY, Physics, X, Y, plot_origins
+from outlearn.sim.physics import ANGLE, POSITION, VX, VY, Physics, X, Y, add_scattered, plot_origins
 from outlearn.sim.seeds import uniform, uniforms
 
 ROOM_RADIUS = 20.0
@@ -153,8 +153,7 @@ class Sorter(World):
         space.collision_slop = TOUCH_MARGIN
         space.collision_bias = 0.2 ** (1 / TICK_SECONDS)  # a fifth of an overlap is left after a tick
         rooms = [shape for origin in self._origins[::ARENAS_PER_ROOM] for shape in _room(space, origin)]
-        # Pymunk never rebalances its tree of static shapes, and adding them in order makes it deep.
-        space.add(*(rooms[index] for index in np.random.default_rng(0).permutation(len(rooms))))
+        add_scattered(space, rooms)
         bodies = [pymunk.Body(1, float("inf")) for _ in seeds]
         for body, origin in zip(bodies, self._origins.tolist(), strict=True):
             body.position = origin

@@ -90,6 +90,7 @@ def load_config(
     max_steps: int | None = None,
     max_seconds: float | None = None,
     init_path: str | None = None,
+    opponent: str | None = None,
     parameters: Mapping[str, Any] | None = None,
     over_default: bool = False,
 ) -> TrainingConfig:
@@ -118,6 +119,8 @@ def load_config(
         {},
         without_nulls({"method": method, "demos": demos, "seed": seed, "max_seconds": max_seconds}),
     )
+    if opponent is not None:
+        draft.outlearn |= {"opponent": opponent, "opponent_share": None, "test_opponents": None}
     for name, value in (parameters or {}).items():
         with draft.mistakes.collecting():
             draft.set(name, find_setting(stage.spec, name).key, value)

@@ -11,7 +11,9 @@ import yaml
 
 from outlearn.errors import UserError, unknown_names
 from outlearn.levels import Stage, with_sensing
+from outlearn.players import TIERS, opponents
 from outlearn.players.card import MAX_SETTINGS_CHARACTERS, Network
+from outlearn.players.names import SCRIPTED
 from outlearn.players.origin import Lineage, Origin
 from outlearn.runs.config.document import Document, merged, without_nulls
 from outlearn.runs.config.fields import Mistakes, validated
@@ -23,13 +25,21 @@ from outlearn.runs.config.lessons import (
     read_lessons,
     write_lessons,
 )
-from outlearn.runs.config.sections import MAX_ARENAS, MAX_BUFFER_SIZE, METHODS, Behavior, OutlearnSettings
+from outlearn.runs.config.sections import (
+    MAX_ARENAS,
+    MAX_BUFFER_SIZE,
+    METHODS,
+    Behavior,
+    OutlearnSettings,
+    SelfPlay,
+)
 from outlearn.sim import Array
 from outlearn.sim.spec import REWARD_PREFIX, Parameter
 
 SAC_ARENAS = 16
 EVALUATIONS_PER_RUN = 50  # unless the config gives an interval
 CONTINUOUS_KEYS = ("action_range", "initial_std", "entropy_over_axes")
+DUEL_KEYS = ("opponent", "opponent_share", "test_opponents")
 
 
 @dataclass(frozen=True)
@@ -45,7 +55,32 @@ class TrainingConfig:
     @property
     def method_name(self) -> str:
         method = self.outlearn.method
+        if self.self_play and not self.outlearn.demos:
+            return "self-play"
         return "ppo with demonstrations" if self.outlearn.demos and method == "ppo" else method
+
+    @property
+    def fixed_opponent(self) -> str | None:
+        return self.outlearn.opponent if self.outlearn.opponent_share else None
+
+    @property
+    def self_play(self) -> SelfPlay | None:
+        """None if it never meets itself. With no such block it meets only its present self, as in Unity."""
+        settings = self.outlearn
+        is_all_fixed = settings.opponent and settings.opponent_share == 1
+        if not self.stage.spec.is_duel or settings.method != "ppo" or is_all_fixed:
+            return None
+        return self.behavior.self_play or SelfPlay(play_against_latest_model_ratio=1, window=1)
+
+    @property
+    def test_opponents(self) -> list[str]:
+        """The fixed pool against which a duel's best model is chosen."""
+        settings = self.outlearn
+        if settings.test_opponents or not self.stage.spec.is_duel:
+            return settings.test_opponents
+        if settings.opponent:
+            return [settings.opponent]
+        return [tier for tier in TIERS if tier in opponents(self.stage)] or [SCRIPTED]
 
     @property
     def layers(self) -> list[int]:
@@ -93,7 +128,7 @@ class TrainingConfig:
 
     @property
     def reads_files(self) -> bool:
-        return bool(self.behavior.init_path) or self.uses_demonstrations
+        return bool(self.behavior.init_path or self.outlearn.opponent) or self.uses_demonstrations
 
     @property
     def evaluation_interval(self) -> int:
@@ -192,8 +227,10 @@ class TrainingConfig:
     def card_settings(self) -> dict[str, Any]:
         """What a model's card says of how it was trained. It travels, so it names no folder."""
         settings = self.flat_settings()
-        for key in settings.keys() & {"init_path", "behavioral_cloning.demo_path"}:
+        for key in settings.keys() & {"init_path", "behavioral_cloning.demo_path", "outlearn.opponent"}:
             settings[key] = Path(settings[key]).name
+        for key in settings.keys() & {"outlearn.test_opponents"}:
+            settings[key] = [Path(model).name for model in settings[key]]
         settings.pop("outlearn.description")
         return settings if len(json.dumps(settings)) <= MAX_SETTINGS_CHARACTERS else {}
 
@@ -210,6 +247,8 @@ class TrainingConfig:
             left_out.update(CONTINUOUS_KEYS)
         if not self.stage.spec.item_set:
             left_out.add("initial_query")
+        if not self.stage.spec.is_duel:
+            left_out.update(DUEL_KEYS)
         spelt_out = self.outlearn.model_copy(update={"initial_std": self.initial_std})
         outlearn = spelt_out.model_dump(exclude_none=True, exclude=left_out)
         outlearn["evaluation_interval"] = self.evaluation_interval
@@ -264,6 +303,7 @@ def resolve(
         if outlearn.cloning.most_episodes == 0:
             outlearn = outlearn.model_copy(update={"demos": False})
         _check_method(stage, trainer_type, outlearn, mistakes)
+        _check_seats(stage, parts["behavior"], outlearn, mistakes)
         if outlearn.sensing:
             stage = with_sensing(stage, outlearn.sensing)
     lessons = _read_parameters(stage, parts["environment_parameters"], mistakes)
@@ -280,11 +320,27 @@ def _check_method(stage: Stage, trainer_type: str, outlearn: OutlearnSettings, m
         mistakes.add(f"--demos and behavioral_cloning do not work with {method}. Use PPO.")
     if method == "clone" and outlearn.cloning.most_episodes == 0:
         mistakes.add("A clone needs at least one demonstration. Allow more.")
-    if method not in methods_for(stage):
+    if method in methods_for(stage):
+        return
+    if stage.spec.is_duel:
+        mistakes.add(f"{stage.id} is a duel, which {method} cannot learn. Use PPO, or clone.")
+    else:
         mistakes.add(f"SAC needs continuous actions, and {stage.id} has discrete ones. Use PPO.")
 
 
+def _check_seats(stage: Stage, behavior: Document, outlearn: OutlearnSettings, mistakes: Mistakes) -> None:
+    if stage.spec.is_duel:
+        return
+    remedy = f"and {stage.id} has one seat. Leave it out, or train on hockey/table or sorter/duel."
+    if "self_play" in behavior:
+        mistakes.add(f"self_play needs a duel, {remedy}")
+    if outlearn.opponent or outlearn.test_opponents:
+        mistakes.add(f"An opponent to train against needs a duel, {remedy}")
+
+
 def methods_for(stage: Stage) -> list[str]:
+    if stage.spec.is_duel:
+        return ["ppo", "clone"]
     return [method for method in METHODS if method != "sac" or not stage.spec.branches]
 
 

@@ -11,6 +11,7 @@ from outlearn.sim.seeds import PLAY_SEEDS
 
 FORMAT_VERSION = 2
 MAX_ARENAS = 4096
+MAX_POOL, MAX_TEST_OPPONENTS = 1000, 8
 MAX_BUFFER_SIZE = 2_048_000
 
 MethodName = Literal["ppo", "sac", "clone", "self-imitate"]
@@ -92,9 +93,17 @@ class BehavioralCloning(Section):
     batch_size: BufferSize | None = None
 
 
+class SelfPlay(Section):
+    save_steps: Count = 20_000
+    team_change: Count | None = None  # None: five times save_steps
+    swap_steps: Count = 2000
+    window: Annotated[Count, Field(le=MAX_POOL)] = 10
+    play_against_latest_model_ratio: Share = 0.5
+    initial_elo: Annotated[float, Field(ge=-1e5, le=1e5)] = 1200.0
+
+
 class Behavior(Section):
     IGNORED = ("threaded", "even_checkpoints", "framework")
-    REFUSED: ClassVar = {"self_play": "Remove it: opponents here are ghosts, which cannot touch each other"}
     trainer_type: Literal["ppo", "sac"] = "ppo"
     hyperparameters: SerializeAsAny[Hyperparameters] = Field(default={}, validate_default=True)
     network_settings: NetworkSettings = NetworkSettings()
@@ -106,6 +115,7 @@ class Behavior(Section):
     keep_checkpoints: Count = 5
     init_path: str | None = None  # a run id, an opponent's name or an .onnx file
     behavioral_cloning: BehavioralCloning | None = None
+    self_play: SelfPlay | None = None
 
     @field_validator("hyperparameters", mode="before")
     @classmethod
@@ -184,3 +194,7 @@ class OutlearnSettings(Section):
     goal: Goal = Goal()
     keep: Literal["best", "last"] = "best"  # which tested model becomes the run's
     evaluation_interval: Count | None = None  # in steps
+    # In a duel. Each is named as for --vs.
+    opponent: str | None = None  # a fixed one to practise against
+    opponent_share: Share = 1.0  # of practice; the rest is self-play
+    test_opponents: Annotated[list[str], Field(max_length=MAX_TEST_OPPONENTS)] = Field(default_factory=list)

@@ -62,6 +62,14 @@ LEARNING_SETTINGS = {
     "imitation_strength": Setting(
         "behavioral_cloning.strength", "obedience", "How firmly it is held to your way while it practises."
     ),
+    "opponent_share": Setting(
+        "outlearn.opponent_share", "sparring share", "The share of practice against its one fixed opponent."
+    ),
+    "play_against_latest_model_ratio": Setting(
+        "self_play.play_against_latest_model_ratio",
+        "present self",
+        "The share of self-play against itself as it is now. The rest is against earlier selves.",
+    ),
 }
 # Of an environment parameter that a config varies: the ending of the name, the key, and the words.
 _PARTS = {

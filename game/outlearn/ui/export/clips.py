@@ -49,7 +49,8 @@ class RunFrames:
         options = partial(SceneOptions, flat_view=flat)
         self._runner = SceneRunner(stage, options, self._note_endings)
         self._inspector = Inspector(self._runner.scene, inspected) if inspected else None
-        self._names = [each.label for each in participants] if len(participants) > 1 else [""]
+        is_alone = len(participants) == 1 and not stage.spec.is_duel
+        self._names = [""] if is_alone else [each.label for each in participants]
         self._label(self._names)
         self.skip_to(0)
 
@@ -72,7 +73,7 @@ class RunFrames:
 
     def _draw(self, painter: Painter) -> None:
         rect, tags, legend = painter.rect, self._names, self._names
-        if any(painter.measure(name, TAG_STYLE) > TAG_WIDTH for name in self._names):
+        if len(tags) > 1 and any(painter.measure(name, TAG_STYLE) > TAG_WIDTH for name in self._names):
             # A tag would cut the name short.
             tags = [str(number) for number in range(1, len(tags) + 1)]
             legend = [f"{tag}: {name}" for tag, name in zip(tags, self._names, strict=True)]

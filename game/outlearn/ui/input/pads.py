@@ -1,7 +1,9 @@
 """Gamepads. Buttons become keys, so that every screen works with one."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import pyglet
@@ -12,6 +14,22 @@ DEAD_ZONE = 0.2  # of the stick's travel
 PRESS_AT, RELEASE_AT = 0.6, 0.4  # where the stick counts as an arrow key in menus
 BUTTON_KEYS = {"a": key.ENTER, "b": key.ESCAPE, "start": key.ESCAPE}
 ARROW_AXES = {key.RIGHT: (0, 1), key.LEFT: (0, -1), key.UP: (1, 1), key.DOWN: (1, -1)}
+CENTRED = 0.0, 0.0
+
+
+@dataclass
+class _Pad:
+    stick: tuple[float, float] = CENTRED
+    cross: tuple[float, float] = CENTRED
+
+    @property
+    def direction(self) -> tuple[float, float]:
+        """Where the cross or the left stick points, as (right, up), beyond the dead zone."""
+        if any(self.cross):
+            return self.cross
+        length = math.hypot(*self.stick)
+        gain = (min(length, 1) - DEAD_ZONE) / (1 - DEAD_ZONE) / length if length > DEAD_ZONE else 0.0
+        return self.stick[0] * gain, self.stick[1] * gain
 
 
 class Pads:
@@ -24,7 +42,7 @@ class Pads:
         on_unplugged: Callable[[], object],
     ) -> None:
         self._on_key, self._spare_keys, self._on_unplugged = on_key, spare_keys, on_unplugged
-        self._stick = self._cross = (0.0, 0.0)
+        self._pads: dict[Any, _Pad] = defaultdict(_Pad)  # in the order in which they were plugged in
         self._arrows: set[int] = set()
 
     def listen(self) -> None:
@@ -39,12 +57,12 @@ class Pads:
 
     @property
     def direction(self) -> tuple[float, float]:
-        """Where the cross or the left stick points, as (right, up), beyond the dead zone."""
-        if any(self._cross):
-            return self._cross
-        length = math.hypot(*self._stick)
-        gain = (min(length, 1) - DEAD_ZONE) / (1 - DEAD_ZONE) / length if length > DEAD_ZONE else 0.0
-        return self._stick[0] * gain, self._stick[1] * gain
+        """That of the first pad that points anywhere."""
+        return next((pad.direction for pad in self._pads.values() if any(pad.direction)), CENTRED)
+
+    def direction_of(self, number: int) -> tuple[float, float]:
+        pads = list(self._pads.values())
+        return pads[number].direction if number < len(pads) else CENTRED
 
     def on_connect(self, controller: Any) -> None:
         try:
@@ -52,9 +70,10 @@ class Pads:
         except (OSError, pyglet.input.DeviceException):
             return
         controller.push_handlers(self)
+        self._pads[controller] = _Pad()
 
     def on_disconnect(self, controller: Any) -> None:
-        self._stick = self._cross = (0.0, 0.0)
+        self._pads.pop(controller, None)
         self._update_arrows()
         self._on_unplugged()
 
@@ -65,15 +84,16 @@ class Pads:
 
     def on_stick_motion(self, controller: Any, stick: str, vector: Vec2) -> None:
         if stick == "leftstick":
-            self._stick = vector.x, vector.y
+            self._pads[controller].stick = vector.x, vector.y
             self._update_arrows()
 
     def on_dpad_motion(self, controller: Any, vector: Vec2) -> None:
-        self._cross = vector.x, vector.y
+        self._pads[controller].cross = vector.x, vector.y
         self._update_arrows()
 
     def _update_arrows(self) -> None:
-        pointing = self._cross if any(self._cross) else self._stick
+        pointings = (pad.cross if any(pad.cross) else pad.stick for pad in self._pads.values())
+        pointing = max(pointings, key=lambda way: math.hypot(*way), default=CENTRED)
         for symbol, (axis, sign) in ARROW_AXES.items():
             held = symbol in self._arrows
             if (pointing[axis] * sign > (RELEASE_AT if held else PRESS_AT)) != held:

@@ -32,8 +32,27 @@ def _fetch() -> type[Scene]:
     return FetchScene
 
 
-# By level. Each loads on first use.
-_loaders = {"cartpole": _cartpole, "labyrinth": _labyrinth, "sorter": _sorter, "fetch": _fetch}
+def _sorter_duel() -> type[Scene]:
+    from outlearn.ui.scenes.sorter.duel import SorterDuelScene
+
+    return SorterDuelScene
+
+
+def _hockey() -> type[Scene]:
+    from outlearn.ui.scenes.hockey.scene import HockeyScene
+
+    return HockeyScene
+
+
+# By level, or by the id of a stage that has one of its own. Each loads on first use.
+_loaders = {
+    "cartpole": _cartpole,
+    "labyrinth": _labyrinth,
+    "sorter": _sorter,
+    "sorter/duel": _sorter_duel,
+    "fetch": _fetch,
+    "hockey": _hockey,
+}
 
 
 def register_scene(level: str, scene_class: type[Scene]) -> None:
@@ -44,5 +63,5 @@ def make_scene(stage: Stage, options: SceneOptions | None = None) -> Scene:
     """Needs an open window. A scene is cheap, as its pictures are shared: make one for each arena on show."""
     if stage.level not in _loaders:
         raise UserError(f"The level {stage.level} has no scene to draw it. Add one with register_scene.")
-    scene_class = _loaders[stage.level]()
+    scene_class = _loaders.get(stage.id, _loaders[stage.level])()
     return scene_class(stage, options or SceneOptions())

@@ -79,6 +79,10 @@ class Scene(ABC):
     def react(self, events: Mapping[str, float], record: np.void) -> None:  # noqa: B027
         """Sound and particles for one tick of the main figure: its events, and the state that they led to."""
 
+    def replay_ticks(self, record: np.void) -> int:
+        """How far back a match should replay from this state, such as to the shot before a goal."""
+        return 0
+
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
         """The (right, up) for `World.steer` that a pointer at (x, y) asks for."""
         reach = POINTER_REACH * min(rect.width, rect.height)
@@ -181,8 +185,9 @@ class Scene(ABC):
     def _paint_faces(self, painter: Painter, main: Figure) -> None:
         for figure, place in self._faces.items():
             assert figure.pupil
-            mood = mood_after(bool(figure.record["success"])) if figure.ended else Mood.CALM
-            paint_face(painter, *place, figure.pupil, mood, 1.0 if figure is main else GHOST_FACE_OPACITY)
+            mood = mood_after(figure.has_won) if figure.ended else Mood.CALM
+            opacity = 1.0 if figure is main or figure.is_opponent else GHOST_FACE_OPACITY
+            paint_face(painter, *place, figure.pupil, mood, opacity)
 
     def _paint_tags(self, painter: Painter) -> None:
         rect, height = painter.rect, TAG_HEIGHT * painter.text_scale

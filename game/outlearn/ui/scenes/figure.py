@@ -1,15 +1,23 @@
 """One player's run as a scene sees it: state records, and a moment in them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from outlearn.players.pupil import Pupil
 from outlearn.sim import State
-from outlearn.ui.theme import Color
+from outlearn.ui.theme import AI, PINK, Color
+
+
+class Look(NamedTuple):
+    """How the player in a duel's other seat is shown."""
+
+    label: str = ""
+    color: Color | None = None  # None is the AI's, or another if the figure has that
+    pupil: Pupil | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +29,19 @@ class Figure:
     label: str = ""  # shown above the figure, unless empty
     color: Color | None = None  # None is the person's own colour
     pupil: Pupil | None = None  # whose face it wears
+    opponent: Look = field(default_factory=Look)
+    is_opponent: bool = False  # its states are those of the seat across from it
+
+    @cached_property
+    def other(self) -> "Figure":
+        """Its opponent in a duel, for a label and a face."""
+        label, color, pupil = self.opponent
+        color = color or (PINK if self.color == AI else AI)
+        return Figure(self.states, self.time, label, color, pupil, is_opponent=True)
+
+    @property
+    def has_won(self) -> bool:
+        return bool(self.record["score"] < 0 if self.is_opponent else self.record["success"])
 
     @cached_property
     def index(self) -> int:

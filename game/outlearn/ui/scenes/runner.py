@@ -1,17 +1,21 @@
 """Shows episodes in a scene as time passes. Whatever shows a round being played goes through this."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage
+from outlearn.players import Player
 from outlearn.players.pupil import Pupil
 from outlearn.sim import TICK_SECONDS, Episode
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.scenes import Figure, SceneOptions, make_scene
+from outlearn.ui.scenes.figure import Look
 from outlearn.ui.theme import Color
 from outlearn.ui.widgets.faces import pupil_color
+from outlearn.ui.words import name_words
 
 HURRIED_SPEED = 4
 STRAGGLER_TICKS = 400  # how long the ghosts are waited for after the main episode has ended
@@ -27,10 +31,23 @@ class Participant(NamedTuple):
     label: str = ""
     color: Color | None = None
     pupil: Pupil | None = None
+    opponent: Look | None = None  # by default, a labelled figure's has its name
 
     @classmethod
     def as_pupil(cls, episode: Episode, pupil: Pupil) -> "Participant":
         return cls(episode, pupil.name, pupil_color(pupil), pupil)
+
+    def figure(self, time: float = math.inf) -> Figure:
+        opponent = self.opponent or Look(name_words(self.episode.opponent_name) if self.label else "")
+        return Figure(self.episode.states, time, self.label, self.color, self.pupil, opponent)
+
+
+def opponent_look(stage: Stage) -> Look | None:
+    """For a duel's opponent that has a face of its own."""
+    opponent = stage.seating.opponent if stage.spec.is_duel else None
+    if isinstance(opponent, Player) and opponent.pupil:
+        return Look(opponent.name, pupil_color(opponent.pupil), opponent.pupil)
+    return None
 
 
 class Ticker:
@@ -116,10 +133,7 @@ class SceneRunner(Ticker):
 
     def figures(self) -> list[Figure]:
         time = self.time
-        return [
-            Figure(each.episode.states, time, each.label, each.color, each.pupil)
-            for each in self.participants
-        ]
+        return [each.figure(time) for each in self.participants]
 
     def draw(self, painter: Painter, rect: Rect, instead: DrawEpisode | None = None) -> None:
         """`instead` draws in the scene's place, as the inspector does."""

@@ -6,9 +6,11 @@ from outlearn.levels import Stage, full_title
 from outlearn.sim import Array, World
 from outlearn.ui.graphics.layout import FULL
 from outlearn.ui.input.steering import Steering
+from outlearn.ui.scenes.base import color_of
+from outlearn.ui.scenes.replays import Replays
 from outlearn.ui.scenes.runner import SceneRunner
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.widgets.hud import Banner, Clock, Notes, Plate, Standings
+from outlearn.ui.widgets.hud import Banner, Clock, Notes, Plate, Standing, Standings
 from outlearn.ui.window import GameWindow
 
 
@@ -20,7 +22,7 @@ class ArenaScreen(Screen):
         self.stage = stage
         self.view = FULL
         self.runner = SceneRunner(stage, partial(window.scene_options, audible=True), self.after_tick)
-        self.scene = self.runner.scene
+        self.scene, self.replays = self.runner.scene, Replays(self.runner)
         self.steering = Steering(window, world, self._pointing)
         self.hint_bar.backed = True
         self.hint_bar.rect = self.hint_bar.rect.inset(-14, 0)
@@ -33,6 +35,18 @@ class ArenaScreen(Screen):
         self.standings = self.add(Standings(self.view))
         self.banner = self.add(Banner(self.view, self.clock))
         self.add(self.notes)
+
+    def show_seats(self) -> None:
+        """The standings of a duel."""
+        main = self.runner.participants[0].figure(self.runner.ticks)
+        seats = (main, main.record["points"]), (main.other, main.record["other_points"])
+        to_win = self.stage.spec.score.to_win
+        rows = [
+            Standing(seat.label, color_of(seat), points / to_win, f"{points} of {to_win}")
+            for seat, points in seats
+        ]
+        if rows != self.standings.rows:
+            self.standings.rows = rows
 
     def after_tick(self) -> None:
         """Every episode has gone on by one tick."""

@@ -15,6 +15,8 @@ from outlearn.levels import Stage
 from outlearn.players import Player, load_model
 from outlearn.players.pupil import Pupil
 from outlearn.sim import TICK_SECONDS, Array, Outcome, Score
+from outlearn.sim.duel import LOST, WON, outcome_figure
+from outlearn.sim.seats import Seat
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
@@ -41,6 +43,9 @@ def paint_corners(painter: Painter, cell: Rect) -> None:
 
 
 def verdict(outcome: Outcome, score: Score | None) -> tuple[str, theme.Color]:
+    if outcome.cause in (WON.name, LOST.name):
+        words = f"{outcome.cause} {outcome_figure(score, outcome)}" if score else outcome.cause
+        return words, theme.GOOD if outcome.success else theme.BAD
     if outcome.success:
         return score.format(outcome.score) if score else "made it", theme.GOOD
     return outcome.cause.replace("_", " "), theme.BAD
@@ -99,6 +104,11 @@ class ArenaGrid(Widget):
         with suppress(OSError, UserError):
             if (version := (model, model.stat().st_mtime)) != self._followed:
                 self.player, self._followed = load_model(name, stage, model.read_bytes()), version
+
+    def seat(self, opponent: Player) -> None:
+        """In a duel, take over the other seats, in mid-match."""
+        assert isinstance(self.world, Seat)
+        self.world.opponent = opponent
 
     def restart(self, rows: Array | None = None) -> None:
         world = self.world

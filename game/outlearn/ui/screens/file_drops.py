@@ -20,7 +20,7 @@ from outlearn.ui.screens.starting import race, watch
 from outlearn.ui.widgets import Choice, Label
 from outlearn.ui.window import GameWindow
 from outlearn.ui.window.page import Answers
-from outlearn.ui.words import physics_words, player_words, uncapitalized
+from outlearn.ui.words import against_it, physics_words, player_words, uncapitalized
 
 
 def open_file(window: GameWindow, path: Path) -> None:
@@ -97,7 +97,7 @@ def _offer_model(window: GameWindow, path: Path) -> None:
     describe(first)
     choice = top.top_layer.add(Choice(row, "Stage", list(fits), first, describe, full_title))
     answers: Answers = {
-        "Race it": lambda: race(window, choice.value, [str(path)]),
+        against_it(first): lambda: race(window, choice.value, [str(path)]),
         "Watch it": lambda: watch(window, choice.value, [str(path)]),
         "Cancel": None,
     }

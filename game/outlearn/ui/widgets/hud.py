@@ -26,6 +26,7 @@ CLEAR_ABOVE, CLEAR_BELOW = 74, 52
 LEAST_HUD_HEIGHT = 560  # a lower scene is a preview or one of several, with no HUD over it
 PLATE_WIDTH, CLOCK_WIDTH, NOTE_WIDTH, STANDINGS_WIDTH = 384, 176, 222, 250
 STANDING_HEIGHT = 32
+MATCH_WARNING_SECONDS = 30  # few matches last as long as they may
 NARROWEST_NOTE, NOTE_TAB = 400, 54
 STANDING_STYLE = theme.Style(14, str(theme.BOLD_FONT))
 COUNT_STYLE = theme.Style(62, str(theme.DISPLAY_FONT), capitals=True)
@@ -115,7 +116,10 @@ class Clock(Widget):
     def show(self, spec: Spec, record: np.void, outcome: Outcome | None = None) -> None:
         self.text = spec.score.format(outcome.score if outcome else record["score"])
         seconds = (spec.max_ticks - int(record["tick"])) * TICK_SECONDS
-        self.time_left = "" if spec.score.unit == "s" else f"{seconds:.1f} s left"
+        is_far_off = spec.is_duel and seconds > MATCH_WARNING_SECONDS
+        self.time_left = "" if spec.score.unit == "s" or is_far_off else f"{seconds:.1f} s left"
+        if spec.is_duel:
+            self.text = f"{record['points']} – {record['other_points']}"
 
     def show_gap(self, words: str, color: theme.Color = theme.MUTED) -> None:
         self.gap, self.gap_color = words, color

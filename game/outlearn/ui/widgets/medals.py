@@ -5,6 +5,7 @@ import math
 from outlearn.campaign.medals import MEDALS
 from outlearn.campaign.scores import Best
 from outlearn.sim import Outcome, Score
+from outlearn.sim.duel import outcome_figure
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
@@ -45,7 +46,9 @@ def best_text(score: Score, best: Best | None) -> str:
 def outcome_text(score: Score, outcome: Outcome | None) -> str:
     if outcome is None:
         return "running…"
-    return score.format(outcome.score) if outcome.success else f"out at {min(outcome.progress, 0.99):.0%}"
+    if outcome.success or score.to_win:
+        return outcome_figure(score, outcome)
+    return f"out at {min(outcome.progress, 0.99):.0%}"
 
 
 def lead_text(score: Score, lead: float) -> str:

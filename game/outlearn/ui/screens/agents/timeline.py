@@ -9,6 +9,7 @@ from outlearn.campaign.medals import fresh_seed
 from outlearn.errors import UserError
 from outlearn.players import load_model
 from outlearn.runs.folders import Run
+from outlearn.runs.models import against
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
@@ -36,7 +37,10 @@ class TimelineScreen(Screen):
         self.milestones = sorted(run.info().milestones, key=lambda each: each.steps)[-len(COLORS) :]
         if not self.milestones:
             raise UserError(f"{run.id} has no models yet. Train it more first.")
-        self._stage, self._physics = config.stage, rounds.changed_physics(config)
+        self._stage, self._physics = (
+            against(config.stage, *config.test_opponents[:1]),
+            rounds.changed_physics(config),
+        )
         models = [run.milestone_model(milestone.steps) for milestone in self.milestones]
         self.players = [load_model(run.id, config.stage, model) for model in models]
         count = len(self.players)
@@ -48,7 +52,7 @@ class TimelineScreen(Screen):
         ]
         self._cells = cells(_ARENA, min(count, 3), math.ceil(count / 3))[:count]
         self._cards = _STRIP.columns(count, 8)
-        self.chosen, self.together = count - 1, True
+        self.chosen, self.together = count - 1, not config.stage.spec.is_duel
         self.overlay = self.add(Drawing(CONTENT, self._paint))
         self._begin(fresh_seed())
         self._show_hints()

@@ -78,7 +78,7 @@ def columns(puzzle: Puzzle) -> list[Column]:
     return [
         Column("Try", 0.45),
         *controls,
-        Column("Finished", 0.95, "right"),
+        Column("Won" if puzzle.stage.spec.is_duel else "Finished", 0.95, "right"),
         Column("Result", 1.75, "right"),
     ]
 

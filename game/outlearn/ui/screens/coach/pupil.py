@@ -6,6 +6,7 @@ from functools import partial
 
 from arcade import key
 
+from outlearn.campaign.match import Match
 from outlearn.campaign.medals import CAMPAIGN_SEED, medals_offered
 from outlearn.campaign.race import YOUR_BEST, Race
 from outlearn.campaign.scores import Record
@@ -14,6 +15,7 @@ from outlearn.coaching.pupil_exam import (
     enter_agent,
     exam_words,
     medal_name,
+    next_opponent,
     next_pupil_task,
 )
 from outlearn.errors import UserError
@@ -28,7 +30,7 @@ from outlearn.players.pupil import (
     pupil_record,
 )
 from outlearn.runs.folders import Run, runs_for
-from outlearn.runs.models import load_player
+from outlearn.runs.models import against, load_player
 from outlearn.scoring.tester import Tester
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
@@ -61,9 +63,15 @@ SETTLE_SECONDS = 0.15  # before its agent plays, so that scrolling past a stage 
 def teach(screen: Screen, stage: Stage) -> None:
     """A lesson that follows no race. The person's best on the campaign's seed is its ghost."""
     window, race = screen.window, Race(stage, CAMPAIGN_SEED)
+    if stage.spec.is_duel:
+        race = Match(_with_next_opponent(stage), next_opponent(stage), CAMPAIGN_SEED)
     race.show(YOUR_BEST, Record())
     yours = race.shown[0].run if race.shown else None
     start_lesson(screen, race, yours, partial(starting.race, window, stage, [YOUR_PUPIL]))
+
+
+def _with_next_opponent(stage: Stage) -> Stage:
+    return against(stage, next_opponent(stage)) if stage.spec.is_duel else stage
 
 
 class PupilScreen(Screen):
@@ -147,7 +155,7 @@ class PupilScreen(Screen):
 
     def _show_playing(self) -> None:
         if self.records[self.stage.id]:
-            player, pupil = load_player(YOUR_PUPIL, self.stage), self.pupil
+            player, pupil = load_player(YOUR_PUPIL, _with_next_opponent(self.stage)), self.pupil
 
             def begin() -> list[Participant]:
                 return [Participant.as_pupil(player.stage.attempt(CAMPAIGN_SEED).driven_by(player), pupil)]
@@ -180,7 +188,8 @@ class PupilScreen(Screen):
         teach(self, self.stage)
 
     def _watch(self) -> None:
-        starting.watch(self.window, self.stage, [YOUR_PUPIL])
+        other = [next_opponent(self.stage)] if self.stage.spec.is_duel else []
+        starting.watch(self.window, self.stage, [YOUR_PUPIL, *other])
 
     def _train(self) -> None:
         self.window.push(TrainScreen(self.window, self.stage))

@@ -7,12 +7,12 @@ from arcade import key
 
 from outlearn.campaign.medals import fresh_seed
 from outlearn.campaign.race import YOU, Race
-from outlearn.coaching.milestones import FIRST_FINISH, Milestones
+from outlearn.coaching.milestones import Milestones
 from outlearn.coaching.pupil_exam import ExamResult
 from outlearn.errors import UserError
 from outlearn.levels import SHIPPED_LEVELS, full_title
-from outlearn.players import TIERS, opponents
 from outlearn.sim import TICK_SECONDS, Attempt, Episode, Outcome
+from outlearn.sim.duel import MATCH_LENGTH
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
@@ -33,6 +33,7 @@ SPEEDS = {0.0: 1.0, 2.0: 2.0, 3.5: 3.0, 6.0: 6.0, 8.0: 12.0}  # from this many s
 STUCK_SECONDS, LEAST_GAIN = 8.0, 0.01  # of the round's own time, and of its progress
 CALL_SECONDS, FAILURE_SECONDS, STUDY_SECONDS = 1.4, 0.9, 2.0
 MOST_OTHER_ROUNDS = 3
+SHORT_MATCH = {MATCH_LENGTH: 2.0}
 YOUR_TICKS_SHOWN = 200  # the end of the person's round, while the trainer starts
 
 
@@ -61,7 +62,7 @@ class LessonScreen(ArenaScreen):
         self.plate.heading = f"{self.pupil.name} is learning"
         self.runner.participants = [Participant.as_pupil(waiting, self.pupil)]
         self.runner.hold()
-        self._tiers = [race.ghost(tier) for tier in TIERS if tier in opponents(race.stage)]
+        self._tiers = [race.ghost(tier) for tier in race.tiers]
         self._lookahead = FrameTasks()
         self._lookahead.add(race.simulate())
         self.attempt: Attempt | None = None
@@ -119,7 +120,7 @@ class LessonScreen(ArenaScreen):
         attempt = self.attempt
         if attempt and not attempt.outcome:
             progress, recent = attempt.states["progress"], round(STUCK_SECONDS / TICK_SECONDS)
-            may_be_stuck = attempt.ticks > recent and progress[-1] < 1
+            may_be_stuck = attempt.ticks > recent and progress[-1] < 1 and not self.stage.spec.is_duel
             if may_be_stuck and progress[-recent:].max() < progress[:-recent].max() + LEAST_GAIN:
                 attempt.world.stop()
         elif attempt and attempt.outcome:
@@ -161,7 +162,7 @@ class LessonScreen(ArenaScreen):
     def _move_on(self, result: ExamResult | None) -> None:
         if self._calls:
             self._call_out(self._calls.pop(0))
-        elif found := self.progress.next_model(is_hurried=FIRST_FINISH in self.milestones.reached):
+        elif found := self.progress.next_model(is_hurried=self.milestones.has_finished):
             self._player, self._steps = found
             self._begin_try(self._race.seed)
         elif result and self._deserves_another_round(result):
@@ -175,16 +176,18 @@ class LessonScreen(ArenaScreen):
 
     def _deserves_another_round(self, result: ExamResult) -> bool:
         """It finishes most rounds, and has been unlucky in this one."""
-        is_unseen = result.record.medals > 0 and FIRST_FINISH not in self.milestones.reached
+        is_unseen = result.record.medals > 0 and not (self.milestones.has_finished or self.stage.spec.is_duel)
         return is_unseen and self._other_rounds < MOST_OTHER_ROUNDS
 
     def _begin_try(self, seed: int) -> None:
-        attempt, steps = self._player.stage.attempt(seed).driven_by(self._player), self._steps
+        is_duel, steps = self.stage.spec.is_duel, self._steps
+        attempt = self._player.stage.attempt(seed, SHORT_MATCH if is_duel else None).driven_by(self._player)
         self.attempt, self._seconds = attempt, 0.0
         self.tries += 1
         when = f"after {counted(round(steps, -3), 'step')} of practice" if steps else "before this lesson"
         self.plate.detail = f"Try {self.tries}, {'on another seed' if self._other_rounds else when}"
-        ghosts = [Participant(self._yours, YOU, theme.YOU)] if self._yours and not self._other_rounds else []
+        is_alone = self._other_rounds or is_duel
+        ghosts = [Participant(self._yours, YOU, theme.YOU)] if self._yours and not is_alone else []
         self.runner.participants = [Participant.as_pupil(attempt, self.pupil), *ghosts]
         self.runner.paused = False
         self.runner.restart()

@@ -60,6 +60,10 @@ def score_series(points: Sequence[Point], marks: Mapping[str, tuple[float, theme
     return [*lines, curve("agent", tests, theme.AI)]
 
 
+def elo_series(points: Sequence[Point]) -> list[Series]:
+    return [curve("Elo", [(point.train_seconds, point.elo) for point in points], theme.AI)]
+
+
 def reward_series(points: Sequence[Point], spec: Spec) -> list[Series]:
     """Each term that has ever paid or cost anything. A term keeps its colour as others appear."""
     names = dict.fromkeys(name for point in points for name in point.reward_terms)

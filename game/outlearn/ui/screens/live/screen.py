@@ -13,7 +13,7 @@ from outlearn.levels import full_title, with_sensing
 from outlearn.players.origin import Lineage
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import ENDING_WORDS, Run
-from outlearn.runs.models import model_path
+from outlearn.runs.models import against, model_path
 from outlearn.runs.process import Trainer, TrainerProcess
 from outlearn.scoring.tester import Tester
 from outlearn.sim import Array
@@ -26,10 +26,12 @@ from outlearn.ui.screens.arena_grid import ArenaGrid
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.live import curves, rounds
 from outlearn.ui.screens.live.figures import FIGURES_HEIGHT, live_figures
+from outlearn.ui.screens.live.selves import Selves
 from outlearn.ui.screens.pupil_looks import current_pupil
 from outlearn.ui.widgets import Button, Drawing, Label, LineChart, ProgressBar
 from outlearn.ui.widgets.marks import paint_figures
 from outlearn.ui.window import GameWindow
+from outlearn.ui.words import against_it
 
 GRID_SHAPE = 3, 3
 CHAMPION_SEEDS = range(9)  # the grid's first rounds
@@ -55,6 +57,7 @@ class LiveScreen(Screen):
         self._model_in = self._chart_in = 0.0
         self._has_news = True
         self._is_over = False
+        self._selves = Selves()
         self._marks: dict[str, tuple[float, theme.Color]] = {}
         self.trainer = Trainer(config, run, resume=resume)
         self.trainer.start(process)  # first, so that it learns while the screen is built
@@ -72,14 +75,17 @@ class LiveScreen(Screen):
         arenas, footer = rest.split_top(-theme.ROW_HEIGHT, 12)
         self.figures = self.add(Drawing(figures, self._paint_figures))
         self.bar = self.add(ProgressBar(bar))
-        self.arenas = ArenaGrid(self.window, arenas, self.config.stage, GRID_SHAPE, self._draw_parameters)
+        stage = self.config.stage
+        if self.config.fixed_opponent and not self.config.self_play:
+            stage = against(stage, self.config.fixed_opponent)
+        self.arenas = ArenaGrid(self.window, arenas, stage, GRID_SHAPE, self._draw_parameters)
         self.add(self.arenas)
         self.arenas.shows_scores = not self._easings
         words, buttons = footer.split_left(-260)
         self.status = self.add(Label(words, "", theme.SMALL, theme.MUTED, wrap=True))
         stop, race = buttons.columns(2, 4)
         self.stop_button = self.add(Button(stop, "Stop", self.on_back))
-        self.race_button = self.add(Button(race, "Race it", self._race, primary=True))
+        self.race_button = self.add(Button(race, against_it(self.config.stage), self._race, primary=True))
         self.ui.focus = self.race_button  # the Enter that started the run may come twice
 
         practises = self.config.outlearn.method != "clone"
@@ -88,6 +94,11 @@ class LiveScreen(Screen):
         scoring = self.config.stage.spec.score
         self.success_chart = self._add_chart(success, "Success", "Waiting for the first test")
         self.score_chart = self._add_chart(score, scoring.name, "No successful round yet")
+        if self.config.self_play:
+            self.score_chart.title, self.score_chart.empty = (
+                "Rating among its earlier selves",
+                "No game has ended",
+            )
         self.reward_chart = self._add_chart(rewards, "Reward a round", "No practice round has ended")
         self.reward_chart.visible = practises
         self.success_chart.y_range, self.success_chart.describe_y = (0, 1), "{:.0%}".format
@@ -200,7 +211,7 @@ class LiveScreen(Screen):
 
     def _show_hints(self) -> None:
         self.set_hints(
-            (shortcuts.PLAY, "Race it", self._race),
+            (shortcuts.PLAY, self.race_button.text, self._race),
             (self.window.binding("slower"), "Real time", partial(self._set_speed, 1.0)),
             (self.window.binding("faster"), "Faster", partial(self._set_speed, FAST_SPEED)),
             (key.ESCAPE, "Back" if self._is_over else "Stop"),
@@ -210,6 +221,8 @@ class LiveScreen(Screen):
         self._model_in = MODEL_SECONDS
         path = self.run.best_model if self._is_over else self.run.latest_model
         self.arenas.follow(self.run.id, self.config.stage, path)
+        if self.config.self_play and self.arenas.player:
+            self.arenas.seat(self._selves.younger_than(self.arenas.player))
 
     def _draw_parameters(self, count: int) -> dict[str, Array]:
         """As in practice while it trains, and as in a test afterwards."""
@@ -223,12 +236,15 @@ class LiveScreen(Screen):
         }
 
     def on_show(self) -> None:
-        if not self.config.origin(Lineage()).physics_text:  # bests are set under the stage's own
+        # Bests are set under the stage's own physics, and a duel's depend on the opponent.
+        if not (self.config.origin(Lineage()).physics_text or self.config.stage.spec.is_duel):
             best = self.window.record(score_key(with_sensing(self.config.stage, None)), CAMPAIGN_SEED).best
             self._mark("your best", best.score if best else None, theme.YOU)
 
     def _mark_champion(self) -> None:
         """Its rounds are played in another process, once the run has had its first second."""
+        if self.config.stage.spec.is_duel:
+            return
         if self._champion is None:
             if self.trainer.seconds > CHAMPION_DELAY_SECONDS or self._is_over:
                 tester = Tester(with_sensing(self.config.stage, None))
@@ -250,7 +266,11 @@ class LiveScreen(Screen):
         if self.trainer.ending in ("goal", "finished"):
             self.bar.value, self.bar.color = 1.0, theme.GOOD
         self.success_chart.series = curves.success_series(points)
-        curves.show(self.score_chart, curves.score_series(points, self._marks))
+        is_rated = self.config.self_play is not None
+        curves.show(
+            self.score_chart,
+            curves.elo_series(points) if is_rated else curves.score_series(points, self._marks),
+        )
         curves.show(self.reward_chart, curves.reward_series(points, self.config.stage.spec))
         for chart in (self.success_chart, self.score_chart, self.reward_chart):
             chart.x_range = curves.time_range(points)
@@ -272,6 +292,8 @@ class LiveScreen(Screen):
             return "Stopping, and testing the last model…"
         if not trainer.has_started:
             return "Starting the trainer…"
+        if self.config.self_play and not trainer.note:
+            return f"It plays its younger self, from after {curves.amount(self._selves.steps)} steps."
         if self._easings and not trainer.note:
             return f"These rounds are set up for practice ({self._easings[0]}), so they show no scores."
         return trainer.note or "Its newest model is playing. Stopping keeps the best one."

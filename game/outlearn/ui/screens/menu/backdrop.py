@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from outlearn.campaign.medals import fresh_seed
 from outlearn.levels import Stage
 from outlearn.players import Player, strongest
-from outlearn.runs.models import load_player
+from outlearn.runs.models import load_cast
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect
@@ -50,7 +50,7 @@ class Backdrop(Widget):
         self._seconds_left = LONGEST_SECONDS
         self._window.excuse_stall()
         stage = next(self._stages)
-        self.player = player = load_player(strongest(stage), stage)
+        self.player = player = load_cast([strongest(stage)], stage)[0]
         attempt = player.stage.attempt(fresh_seed() if self._seed is None else self._seed)
         self.runner = SceneRunner(stage, self._window.scene_options)
         self.runner.participants = [Participant(attempt.driven_by(player), color=theme.AI)]

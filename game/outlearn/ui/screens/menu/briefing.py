@@ -90,7 +90,9 @@ class BriefingScreen(Screen):
 
         coaching, rest = fields.split_top(76, 16)
         summary, more = rest.split_top(-theme.ROW_HEIGHT, 8)
-        self.teach = PupilButton(coaching, f"Give {self.pupil.name} a lesson", self._teach, self.pupil)
+        self.teach = PupilButton(
+            coaching, f"Give {self.pupil.name} a lesson", partial(open_lesson, self, stage), self.pupil
+        )
         self.teach.enabled = stage.level in SHIPPED_LEVELS  # the trainer's process knows no others
         self.summary = Label(summary.inset(4, 0), "", color=theme.MUTED, wrap=True)
         self._plain: list[Widget] = [
@@ -103,7 +105,7 @@ class BriefingScreen(Screen):
 
         actions = {VERBS[other]: partial(self._start, other) for other in VERBS if other != mode}
         if self.teach.enabled:
-            actions["Train"] = partial(self._train, "clone" if mode == "record" else None)
+            actions["Train"] = partial(open_training, self, stage, mode)
         self.ui.add_buttons(others.columns(len(actions), 2), actions)
         self._show_more(mode != "play")
 
@@ -117,7 +119,9 @@ class BriefingScreen(Screen):
         for widget in self._plain:
             widget.visible = not is_shown
         more: Shortcut = shortcuts.MORE, "Fewer choices" if is_shown else "Ghosts and seed", self.toggle_more
-        lesson: list[Shortcut] = [(shortcuts.LEARN, "Lesson", self._teach)] if self.teach.enabled else []
+        lesson: list[Shortcut] = (
+            [(shortcuts.LEARN, "Lesson", self.teach.on_press)] if self.teach.enabled else []
+        )
         arrows = key.UP, key.DOWN, key.LEFT, key.RIGHT
         self.set_hints(
             (arrows, "Move and change"), (key.ENTER, "Choose"), *lesson, more, (key.ESCAPE, "Back")
@@ -224,12 +228,14 @@ class BriefingScreen(Screen):
             ghosts = self.chosen if self.chosen or mode == self.mode else None
             self.window.push(PlayScreen(self.window, self.stage, ghosts, seed, record=mode == "record"))
 
-    def _train(self, method: str | None) -> None:
-        from outlearn.ui.screens.train.screen import TrainScreen
 
-        self.window.push(TrainScreen(self.window, self.stage, method))
+def open_training(screen: Screen, stage: Stage, mode: Mode) -> None:
+    from outlearn.ui.screens.train.screen import TrainScreen
 
-    def _teach(self) -> None:
-        from outlearn.ui.screens.coach.pupil import teach
+    screen.window.push(TrainScreen(screen.window, stage, "clone" if mode == "record" else None))
 
-        teach(self, self.stage)
+
+def open_lesson(screen: Screen, stage: Stage) -> None:
+    from outlearn.ui.screens.coach.pupil import teach
+
+    teach(screen, stage)

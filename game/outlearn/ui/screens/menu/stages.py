@@ -12,6 +12,7 @@ from outlearn.campaign.medals import (
     medal_held,
     next_challenge,
     next_medal_task,
+    next_rung,
     worth,
 )
 from outlearn.campaign.score_keys import score_key
@@ -21,9 +22,10 @@ from outlearn.players.pupil import Pupil
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
-from outlearn.ui.scenes.cards import card_picture
+from outlearn.ui.scenes.cards import CARD_SIZE, card_picture
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.menu.briefing import BriefingScreen, Mode
+from outlearn.ui.screens.menu.duel_briefing import DuelBriefingScreen
 from outlearn.ui.screens.pupil_looks import current_pupil, medals_of_pupil, paint_pupil_row
 from outlearn.ui.widgets import Button, Label, Widget
 from outlearn.ui.widgets.hud import paint_plate
@@ -34,7 +36,7 @@ TABS, _REST = CONTENT.split_top(48, 18)
 GRID, GOAL = _REST.split_top(-30, 12)
 CAPTION_HEIGHT = 86
 TALLEST_PICTURE = 230  # a taller card has room for the goal too
-MOST_IN_ONE_ROW = 4
+MOST_IN_ONE_ROW = 5
 YOU_STYLE = theme.Style(12, str(theme.BOLD_FONT))
 HEADINGS = {
     "play": ("Campaign", "Finish for bronze. Beat the rookie, the rival and the champion for the rest."),
@@ -88,6 +90,8 @@ class StageCard(Button):
     @property
     def summary(self) -> str:
         medal, best = medal_held(self.record), self.best
+        if self.stage.spec.is_duel:
+            return f"next: the {next_rung(self.stage, self.record)}"
         if not medal:
             return "not finished"
         words = best_text(self.stage.spec.score, best) if best else "on another seed"
@@ -97,7 +101,8 @@ class StageCard(Button):
     def paint(self, painter: Painter) -> None:
         painter.box(self.rect, theme.RAISED if self.focused else theme.PANEL, theme.RADIUS)
         inside = self.rect.inset(6)
-        picture, caption = inside.split_top(min(inside.height - CAPTION_HEIGHT, TALLEST_PICTURE), 0)
+        tallest = max(TALLEST_PICTURE, inside.width * CARD_SIZE[1] / CARD_SIZE[0])
+        picture, caption = inside.split_top(min(inside.height - CAPTION_HEIGHT, tallest), 0)
         painter.picture(picture, card_picture(self.stage), 6)
         if self.is_next:
             badge = Rect(picture.x + 10, picture.y + 8, painter.measure("Next", theme.CAPTION) + 20, 22)
@@ -176,4 +181,5 @@ class StagesScreen(Screen):
 
     def _choose(self, stage: Stage) -> None:
         self.stage = stage
-        self.window.push(BriefingScreen(self.window, stage, self.mode))
+        briefing = DuelBriefingScreen if stage.spec.is_duel else BriefingScreen
+        self.window.push(briefing(self.window, stage, self.mode))

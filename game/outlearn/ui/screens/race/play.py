@@ -1,4 +1,4 @@
-"""You play, against ghosts."""
+"""You play: against ghosts or, in a duel, against the other seat."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arcade import key
 
+from outlearn.campaign.match import Match
 from outlearn.campaign.medals import CAMPAIGN_SEED, fresh_seed, next_challenge, score_key
 from outlearn.campaign.race import DEFAULT_GHOSTS, YOUR_BEST, Race, Verdict
 from outlearn.campaign.recorded import is_recording
@@ -21,11 +22,14 @@ from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
 from outlearn.ui.graphics import Painter
 from outlearn.ui.input.keys import key_name
+from outlearn.ui.input.steering import Steering
 from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.screens.pupil_looks import ghost_colors
+from outlearn.ui.screens.race.match_result import MatchResultScreen
 from outlearn.ui.screens.race.result import ResultScreen, WaysOn
-from outlearn.ui.screens.race.wording import round_name
+from outlearn.ui.screens.race.seats import Seats, rung_to_come, seated
+from outlearn.ui.screens.race.wording import match_headline, round_name
 from outlearn.ui.screens.settings import SettingsScreen
 from outlearn.ui.screens.tips import Tips
 from outlearn.ui.widgets import hud
@@ -49,7 +53,7 @@ class Phase(Enum):
 
 
 class PlayScreen(ArenaScreen):
-    """With `ghosts` None, the player's usual ones race.
+    """With `ghosts` None, the player's usual ones race. In a duel, the first of them is the opponent.
 
     `record` keeps each round as a demonstration, and goes straight on to the next. With `until_finish`, it
     leaves after the first finish. With `stump`, the aim is to finish where the champion cannot.
@@ -69,12 +73,18 @@ class PlayScreen(ArenaScreen):
     ) -> None:
         if seed is None:
             seed = fresh_seed() if record else CAMPAIGN_SEED
-        self.race = Race(stage, seed, parameters, stump=stump)
-        super().__init__(window, stage, self.race.attempt.world)
-        # One that was asked for by name must load. The pupil comes unasked, so `_begin` may leave it out.
-        self.race.invite([ghost for ghost in ghosts or () if ghost != YOUR_PUPIL])
         self._usual = [] if record else window.settings.ghosts.get(stage.id, DEFAULT_GHOSTS)
         self.models = list(self._usual if ghosts is None else ghosts)
+        self.seats = (
+            Seats(window, stage, self.models, is_usual=ghosts is None) if stage.spec.is_duel else None
+        )
+        self.race = (
+            self.seats.match(seed, parameters) if self.seats else Race(stage, seed, parameters, stump=stump)
+        )
+        super().__init__(window, stage, self.race.attempt.world)
+        self._take_seat()
+        # One that was asked for by name must load. The pupil comes unasked, so `_begin` may leave it out.
+        self.race.invite([ghost for ghost in ghosts or () if ghost != YOUR_PUPIL])
         with window.reporting():
             window.scores.claim(stage)
         self.record, self._until_finish = record, until_finish
@@ -86,7 +96,7 @@ class PlayScreen(ArenaScreen):
         self.counter.visible = record
         level = find_level(stage.level)
         self.tips = Tips(window, self.notes)
-        self.tips.offer(stage.level, level.tip or level.blurb)
+        self.tips.offer(stage.policy if stage.tip else stage.level, stage.tip or level.tip or level.blurb)
         self._lookahead = FrameTasks()
         self._begin(Phase.COUNTDOWN)
         self._name_other_physics()
@@ -107,6 +117,8 @@ class PlayScreen(ArenaScreen):
         """The same round, against the pupil as it is now."""
         others = [model for model in self.models if model != YOUR_PUPIL]
         self.models = [YOUR_PUPIL, *others][:MAX_GHOSTS]
+        if self.seats:
+            self.seats.choose(YOUR_PUPIL)
         self._new_race(self.race.seed)
 
     def drop_last(self) -> None:
@@ -117,7 +129,8 @@ class PlayScreen(ArenaScreen):
         self.window.toast("Dropped the last episode.")
 
     def pause(self) -> None:
-        self.steering.release()
+        self._release()
+        self.replays.skip()
         if self.phase is not Phase.ENDED:
             self._enter(Phase.READY)
         choices: Answers = {
@@ -140,14 +153,16 @@ class PlayScreen(ArenaScreen):
         ]
         if self.record:
             shortcuts.append((binding("drop_last"), "Drop last", self.drop_last))
-        self.set_hints(*self.steering.hints, *shortcuts, (key.ESCAPE, "Leave"))
+        self.set_hints(
+            *(hint for each in self._steerings for hint in each.hints), *shortcuts, (key.ESCAPE, "Leave")
+        )
         self._describe()
 
     def on_back(self) -> None:
         self.pause()
 
     def on_interrupt(self) -> None:
-        self.steering.release()
+        self._release()
         if self.phase is Phase.COUNTDOWN:
             self._enter(Phase.READY)
         elif self.phase is Phase.RUNNING:
@@ -156,6 +171,10 @@ class PlayScreen(ArenaScreen):
     def on_key(self, symbol: int, modifiers: int) -> bool:
         if symbol == key.ENTER and self.phase is not Phase.RUNNING:
             self._move_on()
+        elif symbol == key.ENTER:
+            self.replays.skip()
+        for steering in self._steerings[1:]:
+            steering.tap(symbol)
         return super().on_key(symbol, modifiers)
 
     def press(self, symbol: int, modifiers: int = 0) -> None:
@@ -185,6 +204,8 @@ class PlayScreen(ArenaScreen):
         attempt = self.race.attempt
         if attempt.outcome:
             self._finish(attempt.outcome)
+        elif self.seats and not self.record:
+            self.replays.after_tick()
         elif attempt.ticks % GAP_TICKS == 0:
             self._compare()
 
@@ -192,8 +213,25 @@ class PlayScreen(ArenaScreen):
         with self.race.distrusted():
             self.runner.draw(painter, self.view)
 
+    @property
+    def _steerings(self) -> list[Steering]:
+        return [self.steering, self.seats.second] if self.seats and self.seats.second else [self.steering]
+
+    def _take_seat(self) -> None:
+        if self.seats and self.seats.second:
+            self.steering = Steering(self.window, self.race.attempt.world, self._pointing, person=0)
+
+    def _release(self) -> None:
+        for steering in self._steerings:
+            steering.release()
+
     def _new_race(self, seed: int) -> None:
-        self.race = Race(self.stage, seed, self.race.parameters, stump=self.race.is_stump)
+        parameters, stump = self.race.parameters, self.race.is_stump
+        self.race = (
+            self.seats.match(seed, parameters)
+            if self.seats
+            else Race(self.stage, seed, parameters, stump=stump)
+        )
         with suppress(UserError):  # `_begin` names the one that fails
             self.race.invite(self.models)
         self._begin(Phase.READY if self.record else Phase.COUNTDOWN)
@@ -211,12 +249,14 @@ class PlayScreen(ArenaScreen):
         self._lookahead.clear()
         self._lookahead.add(self.race.simulate())
         self._slowest, self.verdict = 1.0, None
+        self.runner.participants = [Participant(self.race.attempt)]
         self.race.attempt.driver = lambda attempt: self.steering.action(attempt.world)
         self.runner.paused = False
         self.runner.restart()
-        self._show_score()
-        self.steering.forget_taps()
+        for steering in self._steerings:
+            steering.forget_taps()
         self._enter(phase)
+        self._show_score()
         self._describe()
 
     def _enter(self, phase: Phase) -> None:
@@ -229,7 +269,11 @@ class PlayScreen(ArenaScreen):
             self.clock.show_gap(words, theme.ACCENT)
 
     def _show_score(self) -> None:
-        self.clock.show(self.stage.spec, self.race.attempt.states[-1])
+        self.clock.show(self.stage.spec, self.race.attempt.states[self.runner.ticks])
+        if self.seats:
+            self.show_seats()
+        if self.seats and self.phase is Phase.RUNNING:
+            self.clock.show_gap("Replay · Enter skips" if self.replays.is_showing else "", theme.TEXT)
 
     def _name_other_physics(self) -> None:
         played = self.stage.spec.changed_physics(self.race.parameters)
@@ -242,7 +286,7 @@ class PlayScreen(ArenaScreen):
         notes = [round_name(self.race)]
         if self.window.settings.game_speed < 1:
             notes.append(f"slowed to {self.window.settings.game_speed:.0%}")
-        if not self.race.counts:
+        if self.stage.spec.changed_settings(self.race.parameters):
             notes.append("changed physics, no medals")
         self.plate.detail = " · ".join(notes)
 
@@ -250,7 +294,8 @@ class PlayScreen(ArenaScreen):
         if self.phase is Phase.COUNTDOWN:
             self._count_down()
         elif self.phase is Phase.READY:
-            if self.steering.tapped or (self.steering.active and self._seconds > READY_SECONDS):
+            is_due = self._seconds > READY_SECONDS
+            if any(each.tapped or (each.active and is_due) for each in self._steerings):
                 self._move_on()
         elif self._seconds > ENDING_SECONDS:
             self._move_on()
@@ -275,9 +320,11 @@ class PlayScreen(ArenaScreen):
             self.new_round()
         elif self.verdict:
             ways_on = WaysOn(self.restart, self.new_round, self._next_challenge, self.rematch)
-            self.window.push(ResultScreen(self.window, self.race, self.scene, self.verdict, ways_on))
+            screen = MatchResultScreen if self.seats else ResultScreen
+            self.window.push(screen(self.window, self.race, self.scene, self.verdict, ways_on))
         if phase is Phase.COUNTDOWN:
-            self.steering.forget_taps()
+            for steering in self._steerings:
+                steering.forget_taps()
             self.banner.show("Go", color=theme.GOOD)
             SPEAKER.play(sounds.GO)
 
@@ -287,10 +334,14 @@ class PlayScreen(ArenaScreen):
         if self._seconds > GO_SECONDS:
             self.banner.show("")
         self.runner.speed = self.stage.human_speed * game_speed
-        self.runner.update(seconds)
+        self.runner.update(seconds * self.replays.pace)
 
     def _compare(self) -> None:
         """Show the ghosts that are still in the race, and how the person stands against them."""
+        if isinstance(self.race, Match):
+            self.runner.participants = [seated(self.race, self.race.attempt)]
+            self.clock.show_gap("")
+            return
         for ghost in [ghost for ghost in self.race.shown if ghost.failure]:
             self.window.toast(ghost.failure, theme.BAD)
             self.race.shown.remove(ghost)
@@ -312,12 +363,15 @@ class PlayScreen(ArenaScreen):
         self.runner.hold()  # The ghosts stop where they are.
         self._enter(Phase.ENDED)
         sentence = outcome.sentence(self.stage.spec)
-        if outcome.success:
-            self.banner.show("Finished!", sentence, theme.GOOD)
+        word = "Finished!" if outcome.success else "Out!"
+        if isinstance(self.race, Match):
+            word, sentence = match_headline(self.race, outcome), ""
+        if outcome.success or len(self._steerings) > 1:
+            self.banner.show(word, sentence, theme.GOOD)
             SPEAKER.play(sounds.VICTORY)
             self.scene.celebrate()
         else:
-            self.banner.show("Out!", sentence, theme.BAD)
+            self.banner.show(word, sentence, theme.BAD)
             SPEAKER.play(sounds.LOSS)
             name = key_name(self.window.binding("restart"))
             self.tips.offer("restart", f"{name} restarts at once, at any moment. Settings can slow the game.")
@@ -330,5 +384,8 @@ class PlayScreen(ArenaScreen):
         next(settling, None)
 
     def _next_challenge(self) -> None:
+        if isinstance(self.race, Match) and (rung := rung_to_come(self.window, self.race)):
+            self.window.replace(PlayScreen(self.window, self.stage, [rung]))
+            return
         stage = next_challenge(self.window.records(), after=self.stage)
         self.window.replace(PlayScreen(self.window, stage))

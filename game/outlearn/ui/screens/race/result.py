@@ -18,7 +18,7 @@ from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import CONTENT, Rect
 from outlearn.ui.input import shortcuts
 from outlearn.ui.input.keys import key_name
-from outlearn.ui.scenes import Figure, Scene
+from outlearn.ui.scenes import Scene
 from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.lesson.screen import can_teach, start_lesson
@@ -53,6 +53,8 @@ class WaysOn(NamedTuple):
 
 
 class ResultScreen(Screen):
+    again_words = "Race again"
+
     def __init__(
         self, window: GameWindow, race: Race, scene: Scene, verdict: Verdict, ways_on: WaysOn
     ) -> None:
@@ -84,11 +86,11 @@ class ResultScreen(Screen):
         restart, new_round = self._then(ways_on.restart), self._then(ways_on.new_round)
         coaching, rest = BUTTONS.split_top(68, 8)
         upper, lower = rest.split_top(46, 6)
-        words, onward = "Next challenge", self._then(ways_on.next_challenge)
+        words, onward = self._onward_words(), self._then(ways_on.next_challenge)
         if self.race.is_stump:
             words, onward = "Change the board", self.on_back
         actions = {
-            "Race again": restart,
+            self.again_words: restart,
             words: onward,
             "New seed": new_round,
             "Watch": self._watch,
@@ -97,7 +99,7 @@ class ResultScreen(Screen):
         }
         self.ui.add_buttons(upper.columns(2, 4) + lower.columns(4, 2), actions)
         hints: list[Shortcut] = [
-            (window.binding("restart"), "Race again", restart),
+            (window.binding("restart"), self.again_words, restart),
             (window.binding("new_round"), "New seed", new_round),
             (shortcuts.WATCH, "Watch", self._watch),
             (shortcuts.SHARE, "Share", self._share),
@@ -106,7 +108,7 @@ class ResultScreen(Screen):
         words = f"Teach {self.pupil.name}"
         self.teach = self.add(PupilButton(coaching, words, self._teach, self.pupil))
         self.teach.enabled = can_teach(self.race)
-        self.teach.detail = "It learns only on the game's own stages and physics."
+        self.teach.detail = "It learns only from rounds that count for a medal."
         if self.teach.enabled:
             self.teach.detail = "Your pupil learns from your rounds, then races you."
             hints.insert(0, (shortcuts.LEARN, words, self._teach))
@@ -115,6 +117,9 @@ class ResultScreen(Screen):
                 self.ui.focus = self.teach
         usable = [hint for hint in hints if hint[0] not in window.MENU_KEYS]
         self.set_hints((key.ENTER, "Choose"), *usable, (key.ESCAPE, "Leave"))
+
+    def _onward_words(self) -> str:
+        return "Next challenge"
 
     def update(self, seconds: float) -> None:
         self.window.tasks.work(EXTRA_TASK_SECONDS)
@@ -129,10 +134,7 @@ class ResultScreen(Screen):
                 self.replay.draw(painter)
                 return
             painter.box(TRACE, theme.PANEL, theme.RADIUS)
-            figures = [
-                Figure(each.episode.states, label=each.label, color=each.color)
-                for each in self._participants()
-            ]
+            figures = [each.figure() for each in self._participants()]
             self._scene.draw_trace(painter, TRACE.inset(8), figures)
 
     def on_back(self) -> None:
@@ -177,7 +179,8 @@ class ResultScreen(Screen):
         course = self.window.record(score_key(self.stage), race.seed)
         self.best = course.best if race.counts else None
         self.set_title(self.headline, f"{full_title(self.stage)} · {round_name(race)}")
-        self.advice = "Changed physics earns no medal."
+        is_changed = self.stage.spec.changed_settings(race.parameters)
+        self.advice = "Changed physics earns no medal." if is_changed else "Medals are won against the AI."
         with self.window.reporting():
             self.advice = self._advice() if race.counts else self.advice
         if verdict.settled and self.rival and verdict.outcome.success:
@@ -247,7 +250,7 @@ class ResultScreen(Screen):
         heading, rest = room.inset(0, 4).split_top(34, 6)
         tip, keys = rest.split_top(-22, 4)
         painter.text(heading, f"Your round ended after {outcome.seconds:.1f} s", theme.HEADING)
-        painter.paragraph(tip, level.tip or self.stage.goal)
+        painter.paragraph(tip, self.stage.tip or level.tip or self.stage.goal)
         restart = key_name(self.window.binding("restart"))
         painter.text(
             keys, f"{restart} tries again at once. Settings can slow the game.", theme.SMALL, theme.MUTED

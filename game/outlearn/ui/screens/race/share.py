@@ -28,12 +28,11 @@ def offer_sharing(screen: Screen, stage: Stage, verdict: Verdict, shown: Sequenc
         screen.top_layer.add(bar)
         screen.window.tasks.add(_save_clip(screen, stage, shown, bar))
 
-    message = (
-        "A challenge holds your ghost and this very round, for a friend to race. A clip is for watching."
-    )
-    screen.ask(
-        "Share this round", message, {"Save a challenge": challenge, "Save a clip": clip, "Cancel": None}
-    )
+    message, answers = "A clip is for watching.", {"Save a clip": clip, "Cancel": None}
+    if not stage.spec.is_duel:  # a ghost cannot hit back
+        message = f"A challenge holds your ghost and this very round, for a friend to race. {message}"
+        answers = {"Save a challenge": challenge, **answers}
+    screen.ask("Share this round", message, answers)
 
 
 def _save_clip(

@@ -1,7 +1,10 @@
 """What a race and its result are called."""
 
+from outlearn.campaign.match import Match
 from outlearn.campaign.race import Ghost, Race, Verdict
 from outlearn.players import TIERS
+from outlearn.sim import Outcome
+from outlearn.ui.words import name_words
 
 
 def round_name(race: Race) -> str:
@@ -26,3 +29,13 @@ def headline(race: Race, verdict: Verdict) -> str:
         return "Finished"
     name = ghost_title(rival)
     return {1: f"You beat {name}", 0: f"A draw with {name}", -1: f"{name} wins"}[result]
+
+
+def match_headline(match: Match, outcome: Outcome) -> str:
+    if match.is_between_people:
+        return f"Player {1 if outcome.success else 2} wins" if outcome.score else "A draw"
+    name = name_words(match.opponent.name)
+    name = f"the {name}" if match.model in match.stage.styles else name
+    return (
+        f"You beat {name}" if outcome.success else f"{name} wins" if outcome.score else f"A draw with {name}"
+    )

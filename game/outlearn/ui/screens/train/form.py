@@ -7,8 +7,11 @@ from typing import Any
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
+from outlearn.players import opponents
+from outlearn.players.names import SCRIPTED
 from outlearn.recordings.demonstrations import find_demonstrations
 from outlearn.runs.config import Goal, TrainingConfig, constant_lessons, load_config, stage_recipes
+from outlearn.runs.config.resolved import methods_for
 from outlearn.runs.folders import Run, runs_for, unused_run
 from outlearn.runs.starting import continuing_config
 
@@ -41,6 +44,7 @@ class Form:
     method: str = "ppo"
     recipe: str | Path | None = None  # None is the stage's own
     parent: Run | None = None  # the agent to start from
+    opponent: str | None = None  # in a duel; None is itself
     values: dict[str, float] = field(default_factory=dict)  # the parameters that the person has moved
     curriculum: bool = True
     stops_at_goal: bool = False  # the goal comes in seconds, and a rival worth racing takes longer
@@ -54,7 +58,9 @@ class Form:
 
     def choose_stage(self, stage_id: str) -> None:
         self.stage = self.first_stage if stage_id == self.first_stage.id else find_stage(stage_id)
-        self.recipe, self.values = None, {}
+        self.recipe, self.opponent, self.values = None, None, {}
+        if self.method not in self.methods:
+            self.method = "ppo"
         self._list_recipes()
 
     def _list_recipes(self) -> None:
@@ -69,6 +75,8 @@ class Form:
         self.parents = runs_for(self.stage)
         if self.parent not in self.parents:
             self.parent = self.parents[0] if self.parents else None
+        if self.opponent not in self.opponents:
+            self.opponent = None
         self._recorded: list[tuple[list[dict[str, float]], bool]] | None = None
 
     def count_demonstrations(self) -> tuple[int, int]:
@@ -84,6 +92,14 @@ class Form:
         config = self._with_changes()
         successes = [success for played, success in self._recorded if all(map(config.practises, played))]
         return len(successes), sum(successes)
+
+    @property
+    def methods(self) -> list[str]:
+        return [name for name in METHODS if name != "self-imitate" or name in methods_for(self.stage)]
+
+    @property
+    def opponents(self) -> list[str | None]:
+        return [None, *opponents(self.stage), *(run.as_model for run in self.parents), SCRIPTED]
 
     @property
     def needs_demonstrations(self) -> bool:
@@ -131,6 +147,8 @@ class Form:
 
     def _with_changes(self) -> TrainingConfig:
         config = self.starting_point()
+        if config.stage.spec.is_duel and self.uses_rewards and not self.recipe:
+            config = config.with_outlearn(opponent=self.opponent, opponent_share=1.0)
         parameters = {
             name: lessons if self.curriculum else lessons[-1:]
             for name, lessons in config.environment_parameters.items()

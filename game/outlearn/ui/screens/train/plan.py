@@ -12,6 +12,7 @@ from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.screens.live.curves import duration
 from outlearn.ui.screens.train.form import BUDGET_SECONDS, METHODS, Form
 from outlearn.ui.widgets import Button, Choice, TextField, Toggle, Widget
+from outlearn.ui.words import name_words
 
 ROWS, SIMPLE_ROWS = 8, 5
 
@@ -32,9 +33,12 @@ class PlanPanel:
 
     def __init__(self, screen: PlanHost, room: Rect, config: TrainingConfig, obstacle: str) -> None:
         self._screen, self._form = screen, screen.form
-        self._rows = iter(room.rows(ROWS if self._form.is_full else SIMPLE_ROWS))
+        has_opponent = self._form.stage.spec.is_duel and self._form.uses_rewards and not self._form.recipe
+        self._rows = iter(room.rows(ROWS if self._form.is_full else SIMPLE_ROWS + has_opponent))
         self._add_stage()
         self._add_method(obstacle)
+        if has_opponent:
+            self._add_opponent()
         self._add_limits(config)
 
     def _add_stage(self) -> None:
@@ -53,7 +57,7 @@ class PlanPanel:
     def _add_method(self, obstacle: str) -> None:
         form = self._form
         title, explanation = METHODS[form.method]
-        self._field("Method", "method", METHODS, title, obstacle or explanation)
+        self._field("Method", "method", form.methods, title, obstacle or explanation)
         if form.method == "continue":
             title = form.parent.id if form.parent else "none yet"
             self._field("Agent", "parent", form.parents, title, "The agent to start from. It stays as it is.")
@@ -67,6 +71,23 @@ class PlanPanel:
         elif form.method == "ppo" and (form.recipe or (form.is_full and len(form.recipes) > 1)):
             title = Path(form.recipe).stem.replace("-", " ") if form.recipe else "standard"
             self._field("Recipe", "recipe", form.recipes, title, form.recipes[form.recipe])
+
+    def _add_opponent(self) -> None:
+        def describe(model: str | None) -> str:
+            return "itself" if model is None else name_words(model)
+
+        form = self._form
+        explanation = (
+            "Against itself, it always has a fair match. Against one other, it learns that one's weak spots."
+        )
+        self._choice(
+            "Opponent",
+            form.opponents,
+            form.opponent,
+            partial(setattr, form, "opponent"),
+            describe,
+            explanation,
+        )
 
     def _add_limits(self, config: TrainingConfig) -> None:
         screen, form = self._screen, self._form

@@ -11,7 +11,7 @@ from outlearn.campaign.medals import fresh_seed
 from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.players import strongest
-from outlearn.runs.models import load_players
+from outlearn.runs.models import load_cast
 from outlearn.sim import Array, Attempt, Parameter
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
@@ -19,7 +19,7 @@ from outlearn.ui.graphics.layout import FULL, Rect
 from outlearn.ui.input import shortcuts
 from outlearn.ui.input.keys import key_name
 from outlearn.ui.inspector import Inspector
-from outlearn.ui.scenes.runner import Participant
+from outlearn.ui.scenes.runner import Participant, opponent_look
 from outlearn.ui.screens.arena import ArenaScreen
 from outlearn.ui.screens.pupil_looks import ghost_colors
 from outlearn.ui.screens.tips import Tips
@@ -46,15 +46,16 @@ class WatchScreen(ArenaScreen):
         seed: int | None = None,
         parameters: Mapping[str, float] | None = None,
     ) -> None:
-        models = list(dict.fromkeys(models or [strongest(stage)]))
+        models = list(models or [strongest(stage)])
+        models = models if stage.spec.is_duel else list(dict.fromkeys(models))
         if len(models) > MAX_MODELS:
             raise UserError(f"There is room to watch {MAX_MODELS} models, not {len(models)}. Leave some out.")
         self.seed = fresh_seed() if seed is None else seed
         self.parameters = dict(parameters or {})
-        players = load_players(models, stage)
+        players = load_cast(models, stage)
         self.models = [
             WatchedModel(model, player, color, player.stage.attempt(self.seed, self.parameters))
-            for model, player, color in zip(models, players, ghost_colors(players), strict=True)
+            for model, player, color in zip(models, players, ghost_colors(players), strict=False)
         ]
         self.followed = self.models[0]
         super().__init__(window, stage, self.followed.attempt.world)
@@ -79,6 +80,7 @@ class WatchScreen(ArenaScreen):
         self.lay_out()
 
     def shove(self) -> None:
+        self.replays.skip()
         for watched in self.models:
             watched.attempt.intervene(SHOVES[self._shoves % len(SHOVES)])
         self._shoves += 1
@@ -205,7 +207,7 @@ class WatchScreen(ArenaScreen):
         self.tips.update(seconds)
         if self.runner.paused or self.panel_open:
             self.steering.forget_taps()
-        self.runner.update(seconds)
+        self.runner.update(seconds * self.replays.pace)
         linger_seconds = LINGER_SECONDS / math.sqrt(max(self.runner.speed, 1))
         if self.runner.lingered > linger_seconds and not self.runner.paused:
             self.runner.lingered = 0.0
@@ -218,6 +220,8 @@ class WatchScreen(ArenaScreen):
             outcome = watched.attempt.outcome
             if outcome and watched.attempt.ticks == self.runner.ticks:
                 watched.count_round(success=outcome.success)
+        if self.stage.spec.is_duel and self.runner.speed == 1 and not (self.inspecting or self.runner.paused):
+            self.replays.after_tick()
 
     def draw_under(self, painter: Painter) -> None:
         self._show_models()
@@ -251,7 +255,13 @@ class WatchScreen(ArenaScreen):
     def _show_models(self) -> None:
         """The followed model is the main figure, in the person's name while they steer it."""
         shown = {
-            each: Participant(each.attempt, each.player.name, each.color, each.player.pupil)
+            each: Participant(
+                each.attempt,
+                each.player.name,
+                each.color,
+                each.player.pupil,
+                opponent_look(each.player.stage),
+            )
             for each in self.models
         }
         main = shown.pop(self.followed)
@@ -274,11 +284,25 @@ class WatchScreen(ArenaScreen):
         elif physics:  # a narrow scene has no room beside it for the list
             detail = physics
         self.plate.detail = f"{detail} · paused" if self.runner.paused else detail
-        self.clock.show(spec, attempt.states[-1])
+        self.clock.show(spec, attempt.states[min(self.runner.ticks, attempt.ticks)])
+        if spec.is_duel:
+            self._report_match()
+            return
         rows = [watched.standing() for watched in (self.models if self.view == FULL else [self.followed])]
         if rows != self.standings.rows:
             self.standings.rows = rows
         self.banner.show("", attempt.outcome.sentence(spec) if attempt.outcome else "")
+
+    def _report_match(self) -> None:
+        main, outcome = self.runner.participants[0].figure(), self.followed.attempt.outcome
+        self.show_seats()
+        self.standings.visible = self.view == FULL
+        self.clock.show_gap("Replay" if self.replays.is_showing else "", theme.TEXT)
+        if outcome and outcome.score:
+            winner = main if outcome.success else main.other
+            self.banner.show(winner.label, "wins the match", winner.color or theme.YOU)
+        else:
+            self.banner.show("A draw" if outcome else "")
 
     def _after_corrections(self, carry_on: Callable[[], object]) -> None:
         self.steering.release()

@@ -1,0 +1,1 @@
+"""Air hockey's scene."""
