@@ -17,6 +17,8 @@ def record(
 ):
     """Returns the new file and the attempt in it."""
     stage = find_stage(stage_id, board=board)
+    if stage.spec.is_duel and succeed:
+        stage = stage.against(RandomPlayer(stage))
     attempt = stage.attempt(seed, parameters)
     attempt.finish(ScriptedPlayer(stage) if succeed else RandomPlayer(stage))
     assert attempt.outcome.success == succeed

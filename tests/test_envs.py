@@ -49,6 +49,8 @@ def test_both_checkers_pass_without_a_warning(stage):
 @pytest.mark.parametrize("level", level_names())
 def test_a_seed_gives_the_games_round_of_that_seed(level):
     stage = find_stage(level)
+    if stage.spec.is_duel:
+        stage = stage.against(load_player("rival", stage))
     attempt = stage.attempt(5)
     outcome = attempt.finish(load_player("scripted", stage))
     total, _, _, info = play_out(make(stage), load_player("scripted", stage), 5)

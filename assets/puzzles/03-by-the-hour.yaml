@@ -24,7 +24,7 @@ puzzle:
     reward_chasing:
       title: Pay for chasing
       help: What it gets for each second while a stick lies waiting. Below zero, that is a fine.
-      values: [-1000, -300, -1, -0.3, 0.5, 1, 3, 10]
+      values: [-1000, -300, -1, -0.3, 1, 2, 3, 10]
   budget: {steps: 40960}
   pass_mark: {success_rate: 0.8, rounds: 20, round_seconds: 40}
   stars: {measure: score, two: 28, three: 27}

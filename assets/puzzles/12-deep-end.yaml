@@ -35,8 +35,8 @@ puzzle:
       title: Pay for a whole room
       help: What it gets for the last tile of a room. A wrong tile costs 0.3.
       values: [0, 0.01, 0.1, 2]
-  budget: {steps: 163840}
-  pass_mark: {success_rate: 0.55, round_seconds: 20}
+  budget: {steps: 184320}
+  pass_mark: {success_rate: 0.5, round_seconds: 20}
   stars: {measure: success_rate, two: 0.7, three: 0.8}
   hints:
     - How often does it get any reward at all?

@@ -5,6 +5,8 @@ import os
 import tempfile
 import time
 
+import numpy as np
+
 from outlearn.campaign.kept_races import keep_race
 from outlearn.coaching.lessons import lesson_config
 from outlearn.coaching.pupil_exam import enter_agent, medal_name
@@ -12,11 +14,13 @@ from outlearn.levels import find_stage
 from outlearn.players.baselines import KeyboardScript
 from outlearn.players.pupil import pupil_record
 from outlearn.scoring.tester import Tester
+from outlearn.sim.seats import Rule
 from outlearn_training.session import train
 
 STAGES = ("cartpole/balance", "cartpole/targets", "labyrinth/01", "labyrinth/05", "sorter/3", "fetch/park")
 # The share of the time in which the script holds random keys, and the rounds that it plays.
-TEACHERS = {"bad": (1.0, 3), "fair": (0.1, 1)}
+# The idle one presses nothing.
+TEACHERS = {"idle": (None, 1), "bad": (1.0, 3), "fair": (0.1, 1)}
 
 
 def course(stage, teacher, lessons, seed):
@@ -25,7 +29,8 @@ def course(stage, teacher, lessons, seed):
     finishes = 0
     for round_seed in range(seed, seed + rounds):
         attempt = stage.attempt(round_seed)
-        finishes += attempt.finish(KeyboardScript(stage, 0.25, lapses)).success
+        idle = Rule("idle", 1, lambda world: world.steer(np.zeros((1, 2))))
+        finishes += attempt.finish(idle if lapses is None else KeyboardScript(stage, 0.25, lapses)).success
         keep_race(stage, attempt, 1.0)
     cells = [f"{teacher}: {finishes} of {rounds} finished"]
     for number in range(lessons):

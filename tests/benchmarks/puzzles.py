@@ -86,7 +86,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("puzzles", nargs="*", default=list(shipped_paths()))
     parser.add_argument("--seed", type=int, default=1000, help="the first of ten")
-    parser.add_argument("--guesses", type=int, default=18)
+    parser.add_argument("--guesses", type=int, default=15)
     parser.add_argument("--clock", action="store_true", help="time a few attempts instead, one at a time")
     options = parser.parse_args()
     seeds = range(options.seed, options.seed + 10)

@@ -85,7 +85,7 @@ def test_a_model_brings_its_physics_beneath_those_given(released_home, plan):
 
 def test_shipped_opponents_leave_every_stage_as_it_is():
     for stage in all_stages():
-        assert plan_watch(stage, list(opponents(stage))).parameters == {}
+        assert all(plan_watch(stage, [name]).parameters == {} for name in opponents(stage))
 
 
 def test_a_run_with_a_reserved_id_is_raced_as_itself(released_home):

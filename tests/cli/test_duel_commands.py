@@ -46,7 +46,8 @@ def test_a_wrong_or_missing_player_gets_one_clear_line(outlearn, command, cause)
 def test_an_agent_practises_against_a_clone(outlearn):
     outlearn("record", ROOM.id, "--player", "scripted", "--vs", "rookie", "--episodes", 2)
     assert [each["opponent"] for each in outlearn("demos", "list", "--json").json] == ["rookie"] * 2
-    outlearn("train", ROOM.id, "--method", "clone", "--run-id", "me", "--max-steps", 25600)
+    cloned = outlearn("train", ROOM.id, "--method", "clone", "--run-id", "me", "--max-steps", 25600)
+    assert cloned.status == 0, cloned.err
     trained = outlearn("train", ROOM.id, "--vs", "me", "--max-steps", 4096)
     assert trained.status == 0 and "matches against me." in trained.out
 

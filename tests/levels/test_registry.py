@@ -39,7 +39,7 @@ def test_gymnasium_sees_levels_registered_before_and_after_its_import(puck):
 
 def test_the_daily_challenge_stays_the_same_for_everyone(puck):
     days = [date(2027, 1, 1) + timedelta(count) for count in range(8)]
-    assert {daily_challenge(day)[0].level for day in days} == set(levels.SHIPPED_LEVELS)
+    assert {daily_challenge(day)[0].level for day in days} == set(levels.SHIPPED_LEVELS) - {"hockey"}
 
 
 @pytest.mark.parametrize(

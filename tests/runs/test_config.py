@@ -146,7 +146,7 @@ def lesson(value, **criteria):
         (PLAIN + "    init_path: results/a/checkpoint.pt", "init_path: An ML-Agents checkpoint"),
         (PLAIN + "    behavioral_cloning: {steps: 1}\noutlearn: {method: self-imitate}", "do not work with"),
         ("```yaml\n" + PLAIN, "Line 1, '```yaml'"),
-        (PLAIN + "    self_play: {window: 1}", "self_play changes"),
+        (PLAIN + "    self_play: {window: 1}", "self_play needs a duel"),
         (PLAIN + "    reward_signals: {gail: {strength: 1}}", "gail changes.*--demos"),
         (PLAIN + "    max_steps: 3", "Line 14 sets 'max_steps' a second time"),
         (PLAIN.replace("    max_steps", "\tmax_steps"), "Line 12.*not tabs"),

@@ -59,7 +59,9 @@ def as_version_1(model, path):
 def test_every_shipped_model_has_its_recipes_origin_and_can_be_fine_tuned(recipe):
     stage, opponent = shipped_recipes()[recipe]
     card, its_own = load_player(opponent, stage).card, load_config(stage, recipe)
-    assert card.origin_fields() == its_own.origin(Lineage()).origin_fields()
+    parent = its_own.behavior.init_path  # another recipe
+    lineage = Lineage(started_from=parent, inherited_steps=card.lineage.inherited_steps if parent else 0)
+    assert card.origin_fields() == its_own.origin(lineage).origin_fields()
     assert card.network == its_own.network == stored_network(opponent, its_own.stage)
     config = new_config(stage, init_path=opponent).with_outlearn(arenas=2)
     assert config.network == card.network

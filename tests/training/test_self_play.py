@@ -76,7 +76,7 @@ def test_a_run_plots_its_rating_and_resumes_with_its_pool(unity):
 
 def test_hockey_is_learned_with_no_opponent_but_itself():
     config = load_config(TABLE, max_steps=200_000, parameters={})
-    assert "scripted" not in config.test_opponents and config.fixed_opponent is None
+    assert "scripted" not in config.test_opponents and not config.fixed_opponents
     goal = config.outlearn.goal.model_copy(update={"episodes": 4, "round_seconds": 5})
     result = train(config.with_outlearn(goal=goal, keep="last"))
     assert evaluate(load_player(result.run.id, against(TABLE, "random")), range(20)).success_rate >= 0.9

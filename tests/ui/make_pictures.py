@@ -22,7 +22,8 @@ def commands(kinds):
     if "cards" in kinds:
         for stage in all_stages():
             out = f"assets/cards/{stage.level}-{stage.name}.jpg"
-            yield f"{stage.id} --model scripted --size 480x270 --out {out}"
+            players = "champion --model rival" if stage.spec.is_duel else "scripted"
+            yield f"{stage.id} --model {players} --size 480x270 --out {out}"
     if "docs" in kinds:
         for name, arguments in MANUAL.items():
             yield f"{arguments} --out docs/images/{name}"

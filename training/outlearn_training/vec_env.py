@@ -9,7 +9,6 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Array
-from outlearn.sim.attempt import Decider
 from outlearn.sim.seeds import TRAINING_SEEDS
 from outlearn_training.curriculum import Curriculum
 from outlearn_training.progress import Progress
@@ -22,8 +21,8 @@ class WorldVecEnv(VecEnv):
 
     render_mode = None
 
-    def __init__(self, config: TrainingConfig, opponent: Decider | None = None) -> None:
-        self.world = (config.stage.against(opponent) if opponent else config.stage).world(config.arenas)
+    def __init__(self, config: TrainingConfig) -> None:
+        self.world = config.stage.world(config.arenas)
         spec = self.world.spec
         super().__init__(config.arenas, spec.observation_space, spec.action_space)
         self.curriculum = Curriculum(config)

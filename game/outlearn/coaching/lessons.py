@@ -14,6 +14,7 @@ from outlearn.runs.starting import inheriting, load_parent
 BEGINNER_GOAL, BEGINNER_LENGTH = 0.7, 8
 REFRESHER_UPDATES = 50  # of copying, for a pupil that can finish already and must not forget how
 FINISHER_RATE_SHARE = 0.5  # of the recipe's learning rate, which would shake up what it knows
+LOST_ROUND_DOUBT = 0.85  # or a round with no key pressed would teach it never to press one
 SAC_SLOWNESS = 10  # a step of SAC costs about as much as this many of PPO
 
 
@@ -34,7 +35,13 @@ def lesson_config(stage: Stage, seed: int) -> TrainingConfig:
     config = load_config(stage, _recipe(stage), over_default=True, seed=seed, init_path=start, demos=copies)
     if stage.spec.is_duel:
         config = config.with_outlearn(test_opponents=[next_opponent(stage)])
-    config = _with_cloning(config, player=PERSON, successful_only=bool(finishes), held_out=0.0)
+    config = _with_cloning(
+        config,
+        player=PERSON,
+        successful_only=bool(finishes),
+        held_out=0.0,
+        doubt=0.0 if finishes else LOST_ROUND_DOUBT,
+    )
     return inheriting(
         _for_finisher(config, record.medals) if record and record.medals else _for_beginner(config)
     )

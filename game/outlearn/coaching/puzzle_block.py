@@ -6,7 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from outlearn.errors import UserError
 from outlearn.runs.config.fields import Count, Label, Section, Share, Whole
-from outlearn.runs.config.sections import MAX_TEST_OPPONENTS
+from outlearn.runs.config.sections import Opponents
 
 FORMAT_VERSION = 1
 MOST_CONTROLS, MOST_VALUES, MOST_HINTS = 3, 40, 5
@@ -43,7 +43,7 @@ class PassMark(Section):
     rounds: Annotated[Count, Field(le=MOST_ROUNDS)] = 40
     round_seconds: Annotated[float, Field(ge=0.1, le=1e6)] | None = None
     physics: dict[Label, tuple[float, float]] = Field(default_factory=dict)  # spread evenly over the rounds
-    opponents: Annotated[list[Label], Field(max_length=MAX_TEST_OPPONENTS)] = Field(default_factory=list)
+    opponents: Opponents = Field(default_factory=list)
 
     @field_validator("physics", mode="before")
     @classmethod

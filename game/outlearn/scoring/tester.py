@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any, Self, TypeVar
 
 from outlearn.levels import SHIPPED_LEVELS, Stage, find_stage
-from outlearn.players import Player, load_model
-from outlearn.runs.models import against
+from outlearn.players import BASELINES, Player, load_model
+from outlearn.runs.models import against, model_path
 from outlearn.scoring.evaluation import Evaluation, evaluate
 from outlearn.sim import TICK_SECONDS, Array, World
 from outlearn.worker import worker_that
@@ -47,7 +47,7 @@ class Tester:
     """Does its jobs in order, while the caller goes on. Leaving its `with` block drops those not begun."""
 
     def __init__(self, stage: Stage) -> None:
-        self._stage = stage.id, dict(stage.options)
+        self._stage = stage
         # Another process would not know a level that this one has registered.
         self._worker = worker_that("tests") if stage.level in SHIPPED_LEVELS else None
         self._thread = ThreadPoolExecutor(1)
@@ -74,7 +74,11 @@ class Tester:
         opponents: Sequence[str] = (),
     ) -> tuple[Evaluation, bool]:
         """The results, and whether stuck rounds were cut short, as they are only if `impatient`."""
-        return self._call(_play, model, seeds, parameters, impatient, round_seconds, opponents)
+        # As paths, since the worker may have begun with another working folder or data folder.
+        found = [
+            name if name in BASELINES else str(model_path(name, self._stage).absolute()) for name in opponents
+        ]
+        return self._call(_play, model, seeds, parameters, impatient, round_seconds, found)
 
     def prepare(self, seeds: range) -> None:
         """Between other jobs, load the level and build whatever it keeps for these seeds, such as boards."""
@@ -88,9 +92,10 @@ class Tester:
                 self.submit(prepare_some)
 
     def _call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
+        stage = self._stage.id, dict(self._stage.options)
         if self._worker:
-            return self._worker.call(function, *self._stage, *arguments)
-        return function(*self._stage, *arguments)
+            return self._worker.call(function, *stage, *arguments)
+        return function(*stage, *arguments)
 
 
 def _play(

@@ -16,7 +16,7 @@ from outlearn.ui.scenes import Figure, make_scene
 from outlearn.ui.scenes.fetch import scene as fetch
 from outlearn.ui.scenes.labyrinth.view import CASE_MARGIN, View
 from outlearn.ui.scenes.labyrinth.woodwork import CASE_TOP
-from outlearn.ui.scenes.sorter import scene as sorter
+from outlearn.ui.scenes.sorter import room as sorter
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.widgets.hud import Standing, ranked
 from outlearn.ui.widgets.medals import lead_text

@@ -42,7 +42,8 @@ class GuidedPPO(PPO):
         )
         self.agent.update_statistics(self._demonstration_set.taught.observations.numpy())
         if not stage.spec.branches:
-            spread = max(EXPLORATION * self._demonstration_set.taught.labels.std().item(), LEAST_STD)
+            least = max(config.outlearn.cloning.doubt * config.initial_std, LEAST_STD)
+            spread = max(EXPLORATION * self._demonstration_set.taught.labels.std().item(), least)
             self.agent.log_std.data.clamp_(max=math.log(spread))
 
     def advance(self) -> Progress:

@@ -46,6 +46,13 @@ class Examples:
             labels.append(upcoming_actions(episode.spec, episode.all_actions, theirs)[theirs])
         return cls(torch.from_numpy(np.concatenate(observations)), torch.from_numpy(np.concatenate(labels)))
 
+    def doubted(self, branches: tuple[int, ...], doubt: float) -> "Examples":
+        """With this share of each choice spread over all. A copy that is certain tries nothing else."""
+        if not (branches and doubt):
+            return self
+        even = torch.cat([torch.full((size,), 1 / size) for size in branches])
+        return Examples(self.observations, self.labels.lerp(even, doubt))
+
 
 class DemonstrationSet:
     """The demonstrations that a config asks for, split by whole episodes into `taught` and `held_out`."""
@@ -66,7 +73,7 @@ class DemonstrationSet:
         if settings.held_out and count >= FEWEST_TO_HOLD_OUT:
             held = min(max(round(settings.held_out * count), 1), count - 1)
         episodes = [found.episodes[i] for i in np.random.default_rng(config.outlearn.seed).permutation(count)]
-        self.taught = Examples.of(episodes[held:])
+        self.taught = Examples.of(episodes[held:]).doubted(config.stage.spec.branches, settings.doubt)
         self.held_out = Examples.of(episodes[:held]) if held else None
         self.taught_by = Counter(episode.recording.summary.player for episode in episodes[held:])
         players = sorted({episode.recording.summary.player for episode in episodes})

@@ -11,7 +11,7 @@ from stable_baselines3.common.logger import Logger
 
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
-from outlearn.runs.models import load_player
+from outlearn.runs.models import against
 from outlearn_training.methods.base import Method
 from outlearn_training.methods.self_play import SelfPlay
 from outlearn_training.progress import Progress
@@ -29,8 +29,10 @@ class Reinforcement(Method):
         self.stage = stage
         self.config = config
         self.self_play = SelfPlay(config) if config.self_play else None
-        fixed = config.fixed_opponent
-        self.env = WorldVecEnv(config, self.self_play or (load_player(fixed, stage) if fixed else None))
+        practice = (
+            stage.against(self.self_play) if self.self_play else against(stage, *config.fixed_opponents)
+        )
+        self.env = WorldVecEnv(replace(config, stage=practice))
         if self.self_play:
             self.env.on_scores = self.self_play.rate
         self._logger = Logger(None, [])

@@ -12,8 +12,9 @@ import numpy as np
 import torch
 
 from outlearn.runs.config import TrainingConfig
-from outlearn.runs.models import load_player
+from outlearn.runs.models import against
 from outlearn.sim import Array, World
+from outlearn.sim.attempt import Decider
 from outlearn_training import distributions
 from outlearn_training.networks import Agent
 
@@ -33,7 +34,8 @@ class SelfPlay:
     def __init__(self, config: TrainingConfig) -> None:
         assert config.self_play
         self._config, self._settings, self._spec = config, config.self_play, config.stage.spec
-        self._fixed = load_player(config.fixed_opponent, config.stage) if config.fixed_opponent else None
+        fixed = config.fixed_opponents
+        self._fixed: Decider | None = against(config.stage, *fixed).seating.opponent if fixed else None
         self.period = self._fixed.period if self._fixed else self._spec.decision_period
         self._rng = np.random.default_rng((config.outlearn.seed, 1))
         self.learner, self._outsider = (Rated(None, self._settings.initial_elo) for _ in range(2))

@@ -11,5 +11,5 @@ environment_parameters:
   other_table: 0.55
 outlearn:
   base: hockey-groundwork
-  opponent: scripted
+  opponents: [scripted]
   opponent_share: 0.25

@@ -1,11 +1,11 @@
 # The bully is paid for standing far up the table, and for hard shots.
 behaviors:
   Hockey:
-    max_steps: 2000000
+    max_steps: 1500000
 environment_parameters:
   other_table: 0.4
-  reward_forward: 0.25
-  reward_crossing: 0.1
+  reward_forward: 0.06
+  reward_crossing: 0.08
 outlearn:
   base: hockey-plain
   stages: [hockey/table]

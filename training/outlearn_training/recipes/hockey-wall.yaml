@@ -1,11 +1,13 @@
 # It pays for every step away from its own end.
 behaviors:
   Hockey:
-    max_steps: 700000
+    max_steps: 400000
 environment_parameters:
-  other_table: 0.4
-  reward_conceded: -2
-  reward_forward: -1
+  other_table: 0.15
+  reward_forward:
+    curriculum:
+      - {name: learns to hit, value: 0, completion_criteria: {measure: progress, threshold: 0.5}}
+      - {name: stays back, value: -0.3}
 outlearn:
   base: hockey-plain
   stages: [hockey/table]

@@ -15,7 +15,7 @@ behaviors:
     reward_signals:
       extrinsic:
         gamma: 0.97
-    max_steps: 1200000
+    max_steps: 2200000
     time_horizon: 16
     self_play:
       save_steps: 50000
@@ -31,5 +31,5 @@ outlearn:
   arenas: 256
   activation: relu
   clip_value_loss: false
-  evaluation_interval: 200000
+  evaluation_interval: 275000
   goal: {episodes: 48, round_seconds: 60}

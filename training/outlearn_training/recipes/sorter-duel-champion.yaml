@@ -1,31 +1,12 @@
-# Most of its practice is against the script, since self-play alone stays weaker than that.
+# It goes on from the groundwork, against the script for two thirds of the time and the rival for the rest.
 behaviors:
   SorterDuel:
+    init_path: sorter-duel-groundwork
     hyperparameters:
-      batch_size: 2048
-      learning_rate: 2.0e-3
-      beta: 0.004
-      lambd: 0.85
-      num_epoch: 3
-    network_settings:
-      hidden_units: 96
-      num_layers: 3
-    reward_signals:
-      extrinsic:
-        gamma: 0.97
-    max_steps: 24000000
-    checkpoint_interval: 10000000
-    time_horizon: 32
-    self_play:
-      save_steps: 500000
-environment_parameters:
-  reward_other_stunned: 0.2
-  reward_wrong_tile: -0.2
+      batch_size: 4096
+      learning_rate: 1.0e-3
+    max_steps: 14000000
 outlearn:
-  base: sorter-duel
-  stages: [sorter/duel]
-  seed: 1
-  opponent: scripted
-  opponent_share: 0.7
-  keep: last
-  evaluation_interval: 10000000
+  base: sorter-duel-groundwork
+  opponents: [scripted, scripted, rival]
+  opponent_share: 1

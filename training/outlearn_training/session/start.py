@@ -37,8 +37,8 @@ def train(
     observer = observer or _Silent()
     if config.behavior.init_path and not resume:
         config = _with_parent(config, config.behavior.init_path, observer)
-    for model in filter(None, (config.fixed_opponent, *config.outlearn.test_opponents)):
-        against(config.stage, model)  # One that cannot play is refused before torch loads.
+    # An opponent that cannot play is refused before torch loads.
+    against(config.stage, *config.fixed_opponents, *config.outlearn.test_opponents)
     check_model_size(config)
     check_memory(config)
     with claimed(config.stage, run, resume=resume, force=force) as run, prepared_tester(config) as tester:

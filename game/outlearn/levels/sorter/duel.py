@@ -92,6 +92,9 @@ SPEC = Spec(
         Event("wrong_tile", 0, "Touching a tile out of turn, which stuns it.", "wrong tiles"),
         Event("other_stunned", 0, "The opponent touches a tile out of turn.", "a stunned opponent"),
         Event("approach", 0, "Each unit that it moves towards the next tile.", "nearing the tile"),
+        Event(
+            "haste", 0, "Each tick, times the square of the speed as a share of top speed.", "driving fast"
+        ),
         Event("bump", 0, "Each unit/s by which the opponent changes its velocity.", "bumping"),
     ),
     endings=ENDINGS,
@@ -166,6 +169,7 @@ class SorterDuel(Duel):
         way = REACH * SLOT_DIRECTIONS[next_slot] - place
         distance = np.hypot(*way.T)
         self._emit("approach", (way * speed).sum(axis=1) / (distance + 1e-9) * TICK_SECONDS)
+        self._emit("haste", (speed * speed).sum(axis=1) / TOP_SPEED**2)
         if anywhere(together := np.hypot(*(bodies[:, OTHER, PLACE] - place).T) < BUMP_REACH):
             self._emit("bump", np.hypot(*(speed - free_speed).T) * together)
         state["clock"] += 1

@@ -120,7 +120,7 @@ def load_config(
         without_nulls({"method": method, "demos": demos, "seed": seed, "max_seconds": max_seconds}),
     )
     if opponent is not None:
-        draft.outlearn |= {"opponent": opponent, "opponent_share": None, "test_opponents": None}
+        draft.outlearn |= {"opponents": [opponent], "opponent_share": None, "test_opponents": None}
     for name, value in (parameters or {}).items():
         with draft.mistakes.collecting():
             draft.set(name, find_setting(stage.spec, name).key, value)

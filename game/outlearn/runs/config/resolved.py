@@ -39,7 +39,7 @@ from outlearn.sim.spec import REWARD_PREFIX, Parameter
 SAC_ARENAS = 16
 EVALUATIONS_PER_RUN = 50  # unless the config gives an interval
 CONTINUOUS_KEYS = ("action_range", "initial_std", "entropy_over_axes")
-DUEL_KEYS = ("opponent", "opponent_share", "test_opponents")
+DUEL_KEYS = ("opponents", "opponent_share", "test_opponents")
 
 
 @dataclass(frozen=True)
@@ -60,14 +60,14 @@ class TrainingConfig:
         return "ppo with demonstrations" if self.outlearn.demos and method == "ppo" else method
 
     @property
-    def fixed_opponent(self) -> str | None:
-        return self.outlearn.opponent if self.outlearn.opponent_share else None
+    def fixed_opponents(self) -> list[str]:
+        return self.outlearn.opponents if self.outlearn.opponent_share else []
 
     @property
     def self_play(self) -> SelfPlay | None:
         """None if it never meets itself. With no such block it meets only its present self, as in Unity."""
         settings = self.outlearn
-        is_all_fixed = settings.opponent and settings.opponent_share == 1
+        is_all_fixed = settings.opponents and settings.opponent_share == 1
         if not self.stage.spec.is_duel or settings.method != "ppo" or is_all_fixed:
             return None
         return self.behavior.self_play or SelfPlay(play_against_latest_model_ratio=1, window=1)
@@ -76,10 +76,8 @@ class TrainingConfig:
     def test_opponents(self) -> list[str]:
         """The fixed pool against which a duel's best model is chosen."""
         settings = self.outlearn
-        if settings.test_opponents or not self.stage.spec.is_duel:
-            return settings.test_opponents
-        if settings.opponent:
-            return [settings.opponent]
+        if settings.test_opponents or settings.opponents or not self.stage.spec.is_duel:
+            return settings.test_opponents or settings.opponents
         return [tier for tier in TIERS if tier in opponents(self.stage)] or [SCRIPTED]
 
     @property
@@ -128,7 +126,7 @@ class TrainingConfig:
 
     @property
     def reads_files(self) -> bool:
-        return bool(self.behavior.init_path or self.outlearn.opponent) or self.uses_demonstrations
+        return bool(self.behavior.init_path or self.outlearn.opponents) or self.uses_demonstrations
 
     @property
     def evaluation_interval(self) -> int:
@@ -227,9 +225,9 @@ class TrainingConfig:
     def card_settings(self) -> dict[str, Any]:
         """What a model's card says of how it was trained. It travels, so it names no folder."""
         settings = self.flat_settings()
-        for key in settings.keys() & {"init_path", "behavioral_cloning.demo_path", "outlearn.opponent"}:
+        for key in settings.keys() & {"init_path", "behavioral_cloning.demo_path"}:
             settings[key] = Path(settings[key]).name
-        for key in settings.keys() & {"outlearn.test_opponents"}:
+        for key in settings.keys() & {"outlearn.opponents", "outlearn.test_opponents"}:
             settings[key] = [Path(model).name for model in settings[key]]
         settings.pop("outlearn.description")
         return settings if len(json.dumps(settings)) <= MAX_SETTINGS_CHARACTERS else {}
@@ -303,9 +301,9 @@ def resolve(
         if outlearn.cloning.most_episodes == 0:
             outlearn = outlearn.model_copy(update={"demos": False})
         _check_method(stage, trainer_type, outlearn, mistakes)
-        _check_seats(stage, parts["behavior"], outlearn, mistakes)
         if outlearn.sensing:
             stage = with_sensing(stage, outlearn.sensing)
+    _check_seats(stage, parts["behavior"], block, mistakes)
     lessons = _read_parameters(stage, parts["environment_parameters"], mistakes)
     mistakes.raise_any()
     config = TrainingConfig(stage, recipe, name, behavior, lessons, outlearn, tuple(notes))
@@ -328,13 +326,13 @@ def _check_method(stage: Stage, trainer_type: str, outlearn: OutlearnSettings, m
         mistakes.add(f"SAC needs continuous actions, and {stage.id} has discrete ones. Use PPO.")
 
 
-def _check_seats(stage: Stage, behavior: Document, outlearn: OutlearnSettings, mistakes: Mistakes) -> None:
+def _check_seats(stage: Stage, behavior: Document, outlearn: Document, mistakes: Mistakes) -> None:
     if stage.spec.is_duel:
         return
     remedy = f"and {stage.id} has one seat. Leave it out, or train on hockey/table or sorter/duel."
     if "self_play" in behavior:
         mistakes.add(f"self_play needs a duel, {remedy}")
-    if outlearn.opponent or outlearn.test_opponents:
+    if outlearn.get("opponents") or outlearn.get("test_opponents"):
         mistakes.add(f"An opponent to train against needs a duel, {remedy}")
 
 

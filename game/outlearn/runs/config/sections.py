@@ -11,7 +11,7 @@ from outlearn.sim.seeds import PLAY_SEEDS
 
 FORMAT_VERSION = 2
 MAX_ARENAS = 4096
-MAX_POOL, MAX_TEST_OPPONENTS = 1000, 8
+MAX_POOL, MAX_OPPONENTS = 1000, 8
 MAX_BUFFER_SIZE = 2_048_000
 
 MethodName = Literal["ppo", "sac", "clone", "self-imitate"]
@@ -19,6 +19,7 @@ METHODS: tuple[str, ...] = get_args(MethodName)
 Schedule = Literal["linear", "constant"]
 BufferSize = Annotated[Count, Field(ge=2, le=MAX_BUFFER_SIZE)]
 Units = Annotated[Count, Field(le=MAX_UNITS)]
+Opponents = Annotated[list[str], Field(max_length=MAX_OPPONENTS)]
 Rate = Annotated[float, Field(gt=0, le=1)]
 
 
@@ -161,6 +162,7 @@ class Cloning(Section):
     player: Label | None = None  # only this player's demonstrations
     most_episodes: Whole | None = None  # only the newest so many; with 0, PPO learns without any
     held_out: Annotated[float, Field(ge=0, le=0.9)] = 0.15  # the share of demonstrations kept for checking
+    doubt: Annotated[float, Field(ge=0, lt=1)] = 0.0  # how much of a beginner's randomness a copy keeps
     updates_before_ppo: Annotated[Count, Field(le=1_000_000)] = 3000
 
 
@@ -195,6 +197,6 @@ class OutlearnSettings(Section):
     keep: Literal["best", "last"] = "best"  # which tested model becomes the run's
     evaluation_interval: Count | None = None  # in steps
     # In a duel. Each is named as for --vs.
-    opponent: str | None = None  # a fixed one to practise against
+    opponents: Opponents = Field(default_factory=list)  # fixed ones to practise against
     opponent_share: Share = 1.0  # of practice; the rest is self-play
-    test_opponents: Annotated[list[str], Field(max_length=MAX_TEST_OPPONENTS)] = Field(default_factory=list)
+    test_opponents: Opponents = Field(default_factory=list)

@@ -63,7 +63,7 @@ LEARNING_SETTINGS = {
         "behavioral_cloning.strength", "obedience", "How firmly it is held to your way while it practises."
     ),
     "opponent_share": Setting(
-        "outlearn.opponent_share", "sparring share", "The share of practice against its one fixed opponent."
+        "outlearn.opponent_share", "sparring share", "The share of practice against its fixed opponents."
     ),
     "play_against_latest_model_ratio": Setting(
         "self_play.play_against_latest_model_ratio",

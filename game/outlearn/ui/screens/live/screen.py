@@ -75,9 +75,7 @@ class LiveScreen(Screen):
         arenas, footer = rest.split_top(-theme.ROW_HEIGHT, 12)
         self.figures = self.add(Drawing(figures, self._paint_figures))
         self.bar = self.add(ProgressBar(bar))
-        stage = self.config.stage
-        if self.config.fixed_opponent and not self.config.self_play:
-            stage = against(stage, self.config.fixed_opponent)
+        stage = against(self.config.stage, *self.config.fixed_opponents)
         self.arenas = ArenaGrid(self.window, arenas, stage, GRID_SHAPE, self._draw_parameters)
         self.add(self.arenas)
         self.arenas.shows_scores = not self._easings

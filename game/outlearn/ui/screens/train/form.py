@@ -148,7 +148,9 @@ class Form:
     def _with_changes(self) -> TrainingConfig:
         config = self.starting_point()
         if config.stage.spec.is_duel and self.uses_rewards and not self.recipe:
-            config = config.with_outlearn(opponent=self.opponent, opponent_share=1.0)
+            config = config.with_outlearn(
+                opponents=[self.opponent] if self.opponent else [], opponent_share=1.0
+            )
         parameters = {
             name: lessons if self.curriculum else lessons[-1:]
             for name, lessons in config.environment_parameters.items()
