@@ -23,7 +23,7 @@ puzzle:
       values: [0, 0.003, 0.01, 0.02, 0.05, 0.1, 0.5, 1, 3]
   budget: {steps: 122880}
   pass_mark: {success_rate: 0.8, round_seconds: 15}
-  stars: {measure: score, two: 4.6, three: 4.2}
+  stars: {measure: score, two: 4.6, three: 4.3}
   hints:
     - Moving risks a hole. What does it gain by moving?
     - Pay too little and it stays put. Pay too much and a hole no longer scares it.

@@ -19,7 +19,7 @@ puzzle:
   controls:
     reward_time:
       title: Pay for each second
-      help: Below zero, it is a fine for taking long. The whole line pays about 50.
+      help: Below zero, it is a fine for taking long. The whole line pays about 35.
       values: [-30, -15, -8, -3, -1]
     reward_fell:
       title: Pay for a hole

@@ -78,7 +78,7 @@ def clock(puzzle):
             began = time.monotonic()
             printed = subprocess.run(command, check=True, capture_output=True).stdout
             seconds.append(time.monotonic() - began)
-            stars.append(json.loads(printed)["puzzle"]["stars"])
+            stars.append(json.loads(printed.splitlines()[-1])["puzzle"]["stars"])
     return [f"{stars[0]} stars, then {stars[1]}", f"{seconds[1]:.1f} s", f"{max(seconds):.1f} s"]
 
 

@@ -11,7 +11,7 @@ MANUAL = {
     "cartpole.png": f"cartpole/swingup {RACE} --size 960x540",
     "sorter.png": f"sorter/20 {RACE} --start 9.3 --size 960x540",
     "fetch.png": f"fetch/park {RACE} --size 960x540",
-    "hockey.png": "hockey/bumpers --model champion --model banker --start 1.2 --size 960x540",
+    "hockey.png": "hockey/bumpers --model champion --model banker --start 4 --size 960x540",
     "sorter-duel.png": "sorter/duel --model champion --model rival --start 6 --size 960x540",
     "inspector.png": "sorter/10 --model champion --inspect --start 5.5",
     "labyrinth.png": f"labyrinth/08 {RACE} --start 6.4 --size 960x540",
@@ -22,7 +22,7 @@ def commands(kinds):
     if "cards" in kinds:
         for stage in all_stages():
             out = f"assets/cards/{stage.level}-{stage.name}.jpg"
-            players = "champion --model rival" if stage.spec.is_duel else "scripted"
+            players = "champion --model rival --start 4" if stage.spec.is_duel else "scripted"
             yield f"{stage.id} --model {players} --size 480x270 --out {out}"
     if "docs" in kinds:
         for name, arguments in MANUAL.items():

@@ -105,7 +105,10 @@ def _practice(config: TrainingConfig, exam: Evaluation, history: Sequence[Point]
     if peak < RARELY:
         return _without_a_finish(config, practice)
     if last - exam.success_rate > GAP_TO_EXAM:
-        return f"It finished {last:.0%} of its practice rounds, so practice was not like the exam."
+        is_stuck = median(outcome.progress for outcome in exam.outcomes) < STANDING_PROGRESS
+        is_stuck &= next(iter(exam.failures)) == OUT_OF_TIME.name
+        reason = "where random tries keep it moving" if is_stuck else "so practice was not like the exam"
+        return f"It finished {last:.0%} of its practice rounds, {reason}."
     late = LATE_SHARE * practice[-1].steps
     earlier = [rate for rate, point in zip(rates, practice, strict=True) if point.steps <= late]
     if earlier and last - earlier[-1] > STILL_RISING and last < 1 - STILL_RISING:

@@ -1,4 +1,4 @@
-# The bully is paid for standing far up the table, and for hard shots.
+# It is paid for hard shots, and a little for standing far up the table.
 behaviors:
   Hockey:
     max_steps: 1500000

@@ -15,8 +15,8 @@ _GOALS = {
 _STYLES = {
     "rookie": "Has had little practice.",
     "wall": "Hardly leaves its goal.",
-    "rival": "A bully. It presses forward.",
-    "banker": "Loves to score off the rail.",
+    "rival": "Was paid for hard shots.",
+    "banker": "Was paid for bank shots.",
     "champion": "Cares only for winning.",
 }
 
