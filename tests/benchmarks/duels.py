@@ -90,9 +90,7 @@ def ladder():
             )
         first_seat, lengths, _ = self_match(stage, "champion")
         print(f"{stage.id}: the champion against itself, {first_seat:.1%} in the first seat,", end=" ")
-        print(
-            f"with {np.mean(lengths <= 20):.1%} of points within 20 s; median {np.median(lengths):.1f} s"
-        )
+        print(f"with {np.mean(lengths <= 20):.1%} of points within 20 s; median {np.median(lengths):.1f} s")
 
 
 def tricks():
