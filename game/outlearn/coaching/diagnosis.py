@@ -29,14 +29,11 @@ def typical_round(exam: Evaluation, passed: bool) -> int:
 
 def findings(config: TrainingConfig, exam: Evaluation, history: Sequence[Point], passed: bool) -> list[str]:
     spec = config.stage.spec
-    if spec.is_duel:
-        said = [_matches(exam), _rewards(spec, exam), "" if passed else _sparring(history)]
-    else:
-        said = [
-            _endings(spec, exam),
-            _rewards(spec, exam),
-            "" if passed else _practice(config, exam, history),
-        ]
+    # Only the points of tests count, since the others depend on the computer's speed.
+    practice = [point for point in history if point.evaluation and point.success_rate is not None]
+    said = [_matches(exam) if spec.is_duel else _endings(spec, exam), _rewards(spec, exam)]
+    if not passed:
+        said.append(_sparring(practice) if spec.is_duel else _practice(config, exam, practice))
     return [sentence for sentence in said if sentence]
 
 
@@ -46,9 +43,8 @@ def _matches(exam: Evaluation) -> str:
     return f"It won {len(exam.successes)} of {exam.episodes} matches, and ended {standing} on average."
 
 
-def _sparring(history: Sequence[Point]) -> str:
-    rates = [point.success_rate for point in history if point.evaluation and point.success_rate is not None]
-    return f"By the end, it won {rates[-1]:.0%} of its practice games." if rates else ""
+def _sparring(practice: Sequence[Point]) -> str:
+    return f"By the end, it won {practice[-1].success_rate:.0%} of its practice games." if practice else ""
 
 
 def _endings(spec: Spec, exam: Evaluation) -> str:
@@ -92,9 +88,7 @@ def _figure(number: float) -> str:
     return np.format_float_positional(number, 2, fractional=False, trim="-").replace("-", "−")
 
 
-def _practice(config: TrainingConfig, exam: Evaluation, history: Sequence[Point]) -> str:
-    """Only the points of tests count, since the others depend on the computer's speed."""
-    practice = [point for point in history if point.evaluation and point.success_rate is not None]
+def _practice(config: TrainingConfig, exam: Evaluation, practice: Sequence[Point]) -> str:
     if not practice:
         return "It only copied, and never practised." if config.outlearn.method == "clone" else ""
     rates = [point.success_rate or 0.0 for point in practice]

@@ -1,4 +1,4 @@
-# What the shipped opponents build on.
+# What the default recipe and the shipped opponents build on.
 behaviors:
   Hockey:
     trainer_type: ppo
