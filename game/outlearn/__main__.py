@@ -17,8 +17,11 @@ def main() -> int:
 
     try:
         import atexit
+        import faulthandler
         import signal
 
+        if sys.stderr:
+            faulthandler.enable()  # so that a level which makes Pymunk abort is told its file and line
         if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
             signal.signal(signal.SIGINT, interrupt)
         if sys.platform != "win32":

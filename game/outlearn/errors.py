@@ -1,8 +1,10 @@
 """The one exception that users are meant to read."""
 
+import linecache
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -17,6 +19,31 @@ class UserError(ValueError):
 
 class NewerFormatError(UserError):
     """The file is not damaged, so it must be left as it is."""
+
+
+class DivergedError(UserError):
+    """A network's weights are no longer numbers."""
+
+
+class LevelError(UserError):
+    """A mistake in the code of a person's own level."""
+
+    def __init__(self, file: str, line: int | None, problem: str) -> None:
+        super().__init__(file, line, problem)
+        self.file, self.line, self.problem = file, line, problem
+
+    def __str__(self) -> str:
+        return (
+            f"{self.file}, line {self.line}: {self.problem}" if self.line else f"{self.file}: {self.problem}"
+        )
+
+    @property
+    def place(self) -> str:
+        return f"{Path(self.file).name}, line {self.line}" if self.line else Path(self.file).name
+
+    @property
+    def code(self) -> str:
+        return linecache.getline(self.file, self.line or 0).strip()
 
 
 def refuse_newer(source: object, version: object, newest: int, remedy: str = "Upgrade to use it.") -> None:
@@ -34,7 +61,7 @@ def explaining_os_errors(failure: str, remedy: str) -> Iterator[None]:
         raise UserError(f"{failure}: {error.strerror}. {remedy}") from error
 
 
-def cause_of(error: Exception) -> str:
+def cause_of(error: BaseException) -> str:
     """A library's own words, fit to stand in brackets within one line."""
     return " ".join(str(error).split()).rstrip(".") or type(error).__name__
 

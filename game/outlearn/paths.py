@@ -12,6 +12,7 @@ _SHIPPED = _PACKAGE if _IS_WHEEL else _PACKAGE.parents[1]
 
 ASSETS = _SHIPPED / "assets"
 PUZZLES = ASSETS / "puzzles"
+EXAMPLES = ASSETS / "levels"
 MODELS = _SHIPPED / "models"
 RECIPES = (_PACKAGE.parent if _IS_WHEEL else _SHIPPED / "training") / "outlearn_training" / "recipes"
 

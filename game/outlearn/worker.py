@@ -13,7 +13,8 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar
+from queue import SimpleQueue
+from typing import IO, Any, TypeVar
 
 from outlearn.errors import UserError
 
@@ -26,7 +27,7 @@ class Worker:
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._parent = os.getpid()
-        atexit.register(self._stop)
+        atexit.register(self.close)
 
     def call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
         """The child imports `function` by its name, and starts with the first call."""
@@ -34,7 +35,7 @@ class Worker:
             try:
                 answer = self._ask((function, arguments))
             except BaseException as error:
-                self._stop()  # Half an answer may be left in the pipe.
+                self.close()  # Half an answer may be left in the pipe.
                 if isinstance(error, OSError | EOFError | pickle.UnpicklingError):
                     problem = f"The process that {self._job} has stopped. Run `outlearn doctor`."
                     raise UserError(problem) from error
@@ -50,7 +51,7 @@ class Worker:
 
     def _ask(self, request: tuple[Any, ...]) -> Any:
         if self._process is None or self._process.poll() is not None:
-            self._stop()
+            self.close()
             # In a group of its own, Ctrl+C reaches only the parent, which may still need it.
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__],
@@ -61,11 +62,11 @@ class Worker:
             )
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
-        pickle.dump(request, requests)
+        pickle.dump(pickle.dumps(request), requests)  # as bytes, so that reading it imports nothing
         requests.flush()
         return pickle.load(answers)
 
-    def _stop(self) -> None:
+    def close(self) -> None:
         process, self._process = self._process, None
         if process and os.getpid() == self._parent:
             with suppress(OSError), process:  # which closes its pipes and waits for it
@@ -86,14 +87,31 @@ def _serve() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a parent that is told to end may have a last call to make
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that nothing a library prints gets among the answers
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), answers:
+    requests: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_read, args=(own_input(), requests), daemon=True).start()
+    with suppress(BrokenPipeError), answers:
         while True:
-            function, arguments = pickle.load(sys.stdin.buffer)
+            function, arguments = pickle.loads(requests.get())
             try:
                 pickle.dump(function(*arguments), answers)
             except UserError as error:
                 pickle.dump(error, answers)
             answers.flush()
+
+
+def _read(pipe: IO[bytes], requests: SimpleQueue[Any]) -> None:
+    """The system closes the pipe however the parent ends. A call may last hours, so it is not waited for."""
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            requests.put(pickle.load(pipe))
+    os._exit(0)
+
+
+def own_input() -> IO[bytes]:
+    """On Windows, a library that is loading would wait for a read of standard input to end."""
+    pipe = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return pipe
 
 
 if __name__ == "__main__":

@@ -11,9 +11,10 @@ import torch
 from onnx import numpy_helper
 from pydantic import ValidationError
 
-from outlearn.errors import UserError
+from outlearn.errors import DivergedError, UserError
 from outlearn.levels import Stage
-from outlearn.players.baselines import RandomPlayer, ScriptedPlayer
+from outlearn.players import BASELINES, baseline_names
+from outlearn.players.baselines import RandomPlayer
 from outlearn.players.card import CARD_KEY, ModelCard, Network
 from outlearn.players.onnx_file import open_session
 from outlearn.runs.models import model_path
@@ -39,7 +40,7 @@ class Exporter:
         """The agent as it is now, checked against the trainer's own network on real observations."""
         weights = self._agent.state_dict()
         if not all(tensor.isfinite().all() for tensor in weights.values()):
-            raise UserError("Training diverged: the weights are no longer numbers. Lower learning_rate.")
+            raise DivergedError("Training diverged: the weights are no longer numbers. Lower learning_rate.")
         for stored in self._model.graph.initializer:
             stored.CopyFrom(numpy_helper.from_array(weights[stored.name].numpy(), stored.name))
         content = with_card(self._model, card)
@@ -103,10 +104,11 @@ def _altered(model: str) -> UserError:
 
 
 def real_observations(stage: Stage) -> Array:
-    """What the scripted player sees in a few rounds, with some random moves among its own."""
+    """What a few rounds show to any scripted player, with some random moves among its own."""
     world = stage.world(PROBE_ARENAS)
+    world.skip_pictures()
     world.reset(SELECTION_SEEDS[:PROBE_ARENAS])
-    scripted, random = ScriptedPlayer(stage), RandomPlayer(stage)
+    scripted, random = BASELINES[baseline_names(stage)[0]](stage), RandomPlayer(stage)
     seen = []
     for decision in range(PROBE_DECISIONS):
         seen.append(world.observe(world.state))

@@ -12,6 +12,7 @@ from outlearn.sim import Array, ItemSet, Spec
 
 ACTIVATIONS: dict[str, type[nn.Module]] = {"silu": nn.SiLU, "relu": nn.ReLU, "tanh": nn.Tanh}
 NORMALISED_LIMIT = 5.0
+VALUE_SCALE_SHARE = 0.2  # that each round has in the running size of the returns
 FEWEST_HEADS = 6
 # Twenty items must be told apart after a few dozen small steps of the optimiser.
 ATTENTION_SHARPNESS = 300.0
@@ -43,6 +44,28 @@ class Normaliser(nn.Module):
         # The floor keeps a column that has hardly varied yet from swamping the rest when it does.
         scaled = (batch - self.mean) * torch.rsqrt(self.variance + 1e-4)
         return scaled.clamp(-NORMALISED_LIMIT, NORMALISED_LIMIT)
+
+
+class ValueScale(nn.Module):
+    """Lets the critic learn in units of the returns' own size, and still answer in the reward's."""
+
+    size: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("size", torch.ones(1))
+
+    @torch.no_grad()
+    def update(self, returns: Tensor, last_layer: nn.Module) -> None:
+        """The critic's last layer changes the other way, so that its answers stay as they are."""
+        share = VALUE_SCALE_SHARE if any(weights.any() for weights in last_layer.parameters()) else 1
+        size = ((1 - share) * self.size.square() + share * returns.square().mean()).sqrt().clamp(min=1e-4)
+        for weights in last_layer.parameters():
+            weights.mul_(self.size / size)
+        self.size.copy_(size)
+
+    def forward(self, values: Tensor) -> Tensor:
+        return values * self.size
 
 
 class SetAttention(nn.Module):
@@ -116,7 +139,8 @@ class Agent(nn.Module):
         widths = self.encoder.width, *network.layers
         activation = ACTIVATIONS[network.activation]
         self.actor_layers = _layers(widths, activation, len(spec.action_names), last_gain=0.01)
-        self.critic_layers = _layers(widths, activation, 1, last_gain=1.0)
+        self.critic_layers = _layers(widths, activation, 1, last_gain=0 if network.scaled_value else 1)
+        self.value_scale = ValueScale() if network.scaled_value else None
         if not spec.branches:
             self.log_std = nn.Parameter(torch.full(spec.action_shape, config.initial_std).log())
 
@@ -130,7 +154,11 @@ class Agent(nn.Module):
 
     def scores_and_value(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         features = self.encoder(observations)
-        return self._scores(features, observations), self.critic_layers(features)
+        return self._scores(features, observations), self.value(features)
+
+    def value(self, features: Tensor) -> Tensor:
+        value = self.critic_layers(features)
+        return self.value_scale(value) if self.value_scale else value
 
     def _scores(self, features: Tensor, observations: Tensor) -> Tensor:
         scores = self.actor_layers(features)

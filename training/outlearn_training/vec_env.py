@@ -23,6 +23,7 @@ class WorldVecEnv(VecEnv):
 
     def __init__(self, config: TrainingConfig) -> None:
         self.world = config.stage.world(config.arenas)
+        self.world.skip_pictures()
         spec = self.world.spec
         super().__init__(config.arenas, spec.observation_space, spec.action_space)
         self.curriculum = Curriculum(config)

@@ -11,7 +11,8 @@ from outlearn.campaign.score_keys import score_key as score_key
 from outlearn.campaign.scores import Record
 from outlearn.errors import UserError
 from outlearn.levels import SHIPPED_LEVELS, Stage, all_stages, find_level
-from outlearn.players import TIERS, opponents, strongest
+from outlearn.players import TIERS, opponents
+from outlearn.runs.models import strongest
 from outlearn.sim.seeds import PLAY_SEEDS
 
 MEDALS = ("bronze", "silver", "gold", "platinum")  # for finishing, then for beating each tier

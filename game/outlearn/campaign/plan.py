@@ -84,7 +84,7 @@ def _plan_match(
 
 def _leads_to(stage: Stage, recorded: RecordedRound) -> bool:
     """Whether asking for `stage` may mean the recorded one. One's own board goes by its level's name."""
-    if stage.fingerprint or stage.level != recorded.stage.level:
+    if stage.fingerprint or stage.is_simple or stage.level != recorded.stage.level:
         return False
     is_default = stage.name == find_level(stage.level).stage_names[0]
     return stage.id == recorded.summary.stage or (is_default and bool(recorded.stage.fingerprint))

@@ -18,13 +18,13 @@ from outlearn.errors import UserError, explaining_os_errors
 from outlearn.levels import Stage
 from outlearn.players import TIERS, Player, opponents
 from outlearn.players.baselines import RandomPlayer
-from outlearn.players.names import NEXT_TO_BEAT, STYLED, YOUR_PUPIL, is_reserved
+from outlearn.players.names import NEXT_TO_BEAT, RANDOM, STYLED, YOUR_PUPIL, is_reserved
 from outlearn.players.names import YOUR_BEST as YOUR_BEST
 from outlearn.players.pupil import Pupil, pupil_model
 from outlearn.recordings.format import load_recording, save_recording
 from outlearn.recordings.playback import Playback
 from outlearn.runs.folders import is_run
-from outlearn.runs.models import load_players
+from outlearn.runs.models import load_players, strongest
 from outlearn.sim import Array, Attempt, Episode, Outcome, State
 
 USUAL_GHOSTS = (NEXT_TO_BEAT, YOUR_BEST)
@@ -244,6 +244,8 @@ class Race:
     def _is_absent(self, model: str) -> bool:
         if model == YOUR_PUPIL:
             return not pupil_model(self.stage)
+        if model == NEXT_TO_BEAT:
+            return strongest(self.stage) == RANDOM
         return model == YOUR_BEST and not self._best_run
 
     @property

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from outlearn.campaign.medals import score_key
@@ -41,6 +42,8 @@ class RecordedRound:
             self.obstacle = "is a match, and a recording cannot hit back"
         elif recording.setup.interventions:
             self.obstacle = "was shoved or had its physics changed part-way"
+        elif self.stage.is_simple and not self.stage.code:
+            self.obstacle = "is of a level whose file you have not opened"
         elif self.summary.rules_version != self.stage.spec.rules_version:
             self.obstacle = "was played under other rules"
 
@@ -87,7 +90,10 @@ class RecordedRound:
     def _plainest_stage(self) -> Stage:
         """The campaign's stage if the seed builds the recorded layout there, so that the scores count."""
         recorded = self.playback.stage
-        if recorded.fingerprint:
+        if recorded.is_simple:
+            with suppress(UserError):  # the person has not opened its file
+                return find_stage(recorded.id)
+        if recorded.fingerprint or recorded.is_simple:
             return recorded
         usual = find_stage(recorded.id)
         same = usual.attempt(self.seed, self.parameters).world.layout() == self.playback.world.layout()

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from outlearn.cli import about, demos, playing, puzzles, scoring, tournament, training
+from outlearn.cli import about, demos, levels, playing, puzzles, scoring, sweeping, tournament, training
 from outlearn.cli.launch import Launch
 from outlearn.cli.output import note, say
 from outlearn.cli.repeats import refuse_repeated_options
@@ -21,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _commands in (playing, scoring, tournament, training, puzzles, demos, about):
+for _commands in (playing, scoring, tournament, training, sweeping, levels, puzzles, demos, about):
     app.add_typer(_commands.app)
 refuse_repeated_options(app)
 

@@ -1,5 +1,6 @@
 """`list` and `doctor`: what the game offers, and whether this computer can run it."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -7,6 +8,7 @@ import typer
 from outlearn.cli import options
 from outlearn.cli.options import chosen_stage
 from outlearn.cli.output import print_json, print_table, say
+from outlearn.scoring.findings import PROBLEM, Finding
 
 if TYPE_CHECKING:
     from outlearn.levels import Stage
@@ -39,22 +41,36 @@ def list_stages(
         rows = [(stage.id, stage.title, ", ".join(opponents(stage)) or "-") for stage in stages]
         print_table(("stage", "title", "trained opponents"), rows)
         say(f"Every stage also has {' and '.join(BASELINES)}. `outlearn list STAGE` says more about one.")
+        _list_level_files()
 
 
 @app.command()
 def doctor(as_json: options.Json = False) -> None:
     """Check this computer. Covers OpenGL, sound, pads, models, the data folder and the training extra."""
-    from dataclasses import asdict
+    from outlearn.cli.checks import run_checks
 
-    from outlearn.cli.checks import PROBLEM, run_checks
+    report_findings(run_checks(), as_json)
 
-    findings = run_checks()
+
+def report_findings(findings: list[Finding], as_json: bool) -> None:
     if as_json:
         print_json([asdict(finding) for finding in findings])
     else:
         print_table(("check", "status", "detail"), [(f.check, f.status, f.detail) for f in findings])
     if any(finding.status == PROBLEM for finding in findings):
         raise typer.Exit(1)
+
+
+def _list_level_files() -> None:
+    """None of them is run."""
+    from outlearn.levels.simple.source import example_files, level_files, levels_folder, stated_goal
+    from outlearn.levels.stage import FILE_LEVEL
+
+    files = {f"{FILE_LEVEL}/{name}": path for name, path in example_files().items()}
+    files |= {str(path): path for path in level_files(levels_folder())}
+    say()
+    print_table(("level in one file", "goal"), [(name, stated_goal(path)) for name, path in files.items()])
+    say("`outlearn new FILE` starts one of your own.")
 
 
 def _listing(stage: "Stage") -> dict[str, Any]:
@@ -75,12 +91,12 @@ def _listing(stage: "Stage") -> dict[str, Any]:
 
 def _describe(stage: "Stage") -> None:
     from outlearn.levels.env_ids import env_id
-    from outlearn.players import BASELINES, opponents
+    from outlearn.players import baseline_names, opponents
     from outlearn.sim import TICK_SECONDS
 
     spec = stage.spec
     say(f"{stage.id}: {stage.title}. {stage.goal}")
-    say(f"  opponents    {', '.join([*opponents(stage), *BASELINES])}")
+    say(f"  opponents    {', '.join([*opponents(stage), *baseline_names(stage)])}")
     for name, style in stage.styles.items():
         say(f"    {name:<11}{style}")
     say(f"  score        {spec.score.name}; {'higher' if spec.score.higher_is_better else 'lower'} is better")

@@ -4,7 +4,6 @@ import platform
 import shutil
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib.metadata import version
 
 from outlearn import paths
@@ -13,17 +12,10 @@ from outlearn.levels import all_stages
 from outlearn.players import TIERS, opponents
 from outlearn.runs import training_extra
 from outlearn.runs.models import load_player
+from outlearn.scoring.findings import ABSENT, OK, PROBLEM, Finding
 from outlearn.ui import devices
 
-OK, ABSENT, PROBLEM = "ok", "absent", "problem"
 LEAST_FREE_BYTES = 50_000_000
-
-
-@dataclass(frozen=True)
-class Finding:
-    check: str
-    status: str  # ABSENT is for things that the game plays without
-    detail: str
 
 
 def run_checks() -> list[Finding]:

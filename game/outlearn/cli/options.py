@@ -31,13 +31,14 @@ def seed_option(help: str) -> typer.models.OptionInfo:
 
 StageId = Annotated[
     str,
-    typer.Argument(metavar="STAGE", help="A level, or level/stage such as sorter/20. See `outlearn list`."),
+    typer.Argument(
+        metavar="STAGE", help="A stage from `outlearn list`, such as sorter/20, or a level's .py file."
+    ),
 ]
 Board = Annotated[
     Path | None, typer.Option("--board", metavar="FILE", help="A board file, for the labyrinth.")
 ]
 Seed = Annotated[int | None, seed_option("The seed, which fixes everything left to chance.")]
-Model = Annotated[str, typer.Option("--model", metavar="MODEL", help=MODEL_HELP)]
 Opponent = Annotated[
     str | None, typer.Option("--vs", metavar="MODEL", help="In a duel, the model in the other seat.")
 ]
@@ -48,15 +49,39 @@ Set = Annotated[
 Puzzle = Annotated[
     str | None, typer.Option("--puzzle", metavar="ID|FILE", help="A puzzle. See `outlearn puzzles`.")
 ]
+Config = Annotated[
+    str | None,
+    typer.Option("--config", metavar="FILE|RECIPE", help="ML-Agents YAML, or a shipped recipe's name."),
+]
+Method = Annotated[
+    str | None, typer.Option("--method", metavar="METHOD", help="ppo, sac, clone or self-imitate.")
+]
+Demos = Annotated[bool, typer.Option("--demos", help="Start PPO from your demonstrations.")]
+Init = Annotated[
+    str | None, typer.Option("--init", metavar="MODEL", help="Start from a run, opponent or .onnx file.")
+]
+MaxSteps = Annotated[
+    int | None,
+    typer.Option("--max-steps", metavar="N", min=1, help="Stop after the update that reaches N decisions."),
+]
+MaxSeconds = Annotated[
+    float | None,
+    typer.Option("--max-seconds", metavar="S", min=0.001, help="End after this long, by the clock."),
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set", metavar="NAME=NUMBER", help="An environment parameter, or a setting such as learning_rate."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one value a line.")]
 
 
 def chosen_stage(stage_id: str, board: Path | None = None) -> "Stage":
     """The stage that STAGE and `--board` name."""
-    from outlearn.levels import find_stage
-    from outlearn.levels.stage_files import stage_from_file
+    from outlearn.levels.stage_files import open_stage, stage_from_file
 
-    return find_stage(stage_id) if board is None else stage_from_file(stage_id, board)
+    return open_stage(stage_id) if board is None else stage_from_file(stage_id, board)
 
 
 def chosen_puzzle(name: str, stage_id: str | None, **closed_options: object) -> "coaching.Puzzle":
@@ -87,6 +112,22 @@ def chosen_numbers(assignments: list[str] | None) -> dict[str, float]:
         except ValueError:
             raise UserError(f"--set {assignment} gives no number. Write it like --set {name}=0.5.") from None
     return numbers
+
+
+def chosen_variations(variations: list[str] | None) -> dict[str, list[float]]:
+    """What `--vary` gives."""
+    values: dict[str, list[float]] = {}
+    for variation in variations or ():
+        name, _, numbers = variation.partition("=")
+        if (name := name.strip()) in values:
+            raise UserError(f"--vary gives {name} twice. Put all its values in one list.")
+        try:
+            values[name] = [float(number) for number in numbers.strip().rstrip(",").split(",")]
+        except ValueError:
+            raise UserError(
+                f"--vary {variation} gives no list of numbers. Write it like --vary {name}=1,2,4."
+            ) from None
+    return values
 
 
 def chosen_parameters(stage: "Stage", assignments: list[str] | None) -> dict[str, float]:

@@ -102,13 +102,14 @@ def render(
     """Save a picture or a clip of the AI at play. Needs no display."""
     from outlearn.campaign.plan import plan_watch
     from outlearn.files import check_not_an_input
+    from outlearn.runs.models import strongest
     from outlearn.ui.export import pictures as renderer
 
     stage = chosen_stage(stage_id, board)
     pixels = None if size is None else _pixels(size)
     check_not_an_input(out, [board, *map(Path, models or ())])
     chosen = chosen_parameters(stage, assignments)
-    plan = plan_watch(stage, models or ["champion"], seed, chosen)
+    plan = plan_watch(stage, models or [strongest(stage)], seed, chosen)
     _introduce(plan, chosen)
     _name_second_player(plan, models)
     renderer.render(

@@ -8,7 +8,7 @@ import typer
 from outlearn.cli import options
 from outlearn.cli.options import chosen_parameters, chosen_puzzle, chosen_stage, seed_option
 from outlearn.cli.output import note, print_json, print_table, say, with_progress
-from outlearn.cli.scoring import MAX_EPISODES, USUAL_EPISODES, chosen_seeds, score_text, success_text
+from outlearn.cli.scoring import MAX_EPISODES, USUAL_EPISODES, score_text, success_text
 from outlearn.errors import UserError
 
 if TYPE_CHECKING:
@@ -57,6 +57,7 @@ def tournament(
     """Rank a folder of models on the same seeds or in a round robin, or mark them against a puzzle."""
     from outlearn.coaching.class_marks import CAUTION, marked
     from outlearn.players import shipped_fingerprints
+    from outlearn.scoring.evaluation import play_seeds
     from outlearn.scoring.standings import ranked, with_copies_flagged, write_csv
     from outlearn.scoring.tournament import play_all
 
@@ -77,7 +78,7 @@ def tournament(
     else:
         stage = chosen_stage(first, board)
         parameters = chosen_parameters(stage, assignments)
-        seeds = chosen_seeds(seed or 0, episodes or USUAL_EPISODES)
+        seeds = play_seeds(seed or 0, episodes or USUAL_EPISODES)
     if not 0 < max_seconds <= MAX_SECONDS_EACH:
         raise UserError(f"--max-seconds must be above 0 and at most {MAX_SECONDS_EACH}, not {max_seconds:g}.")
     models = _entrants(folder, csv, [board, puzzle.path if puzzle else None])
@@ -134,6 +135,7 @@ def _round_robin(
 ) -> tuple[list["Entrant"], range]:
     """Each model first has a short trial in another process, so that one which hangs cannot stop the rest."""
     from outlearn.runs.models import load_file
+    from outlearn.scoring.evaluation import play_seeds
     from outlearn.scoring.round_robin import RoundRobin, usual_matches
     from outlearn.scoring.tournament import play_all
 
@@ -147,7 +149,7 @@ def _round_robin(
         raise UserError(
             f"A round robin on {stage.id} needs two models, and the folder has {len(fit)}.{cause}"
         )
-    seeds = chosen_seeds(first_seed, matches or usual_matches(len(fit)))
+    seeds = play_seeds(first_seed, matches or usual_matches(len(fit)))
     if len(seeds) * len(fit) * (len(fit) - 1) // 2 > MAX_EPISODES:
         raise UserError(f"That makes over {MAX_EPISODES:,} matches in all. Use a smaller --episodes.")
     players = [load_file(entry.name, stage, models[entry.name]) for entry in fit]

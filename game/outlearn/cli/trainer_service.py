@@ -4,7 +4,6 @@ Each line of its input is JSON: {"prepare": STAGE}, {"train": [ARGUMENT, ...]} o
 """
 
 import json
-import os
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -14,9 +13,10 @@ from typing import IO, Any
 
 from outlearn.cli.launch import Launch
 from outlearn.errors import UserError
-from outlearn.levels import find_stage
+from outlearn.levels.stage_files import open_stage
 from outlearn.runs.config import load_config
 from outlearn.scoring.judge import prepared_tester
+from outlearn.worker import own_input
 from outlearn_training.session import warm_up
 
 Request = tuple[dict[str, Any], Launch]
@@ -25,7 +25,7 @@ Request = tuple[dict[str, Any], Launch]
 def serve(train: Callable[[list[str], Launch], object]) -> None:
     """Until the input closes, which also stops a run. The system closes it however the window dies."""
     requests: SimpleQueue[Request | None] = SimpleQueue()
-    Thread(target=_read, args=(_own_input(), requests), daemon=True).start()
+    Thread(target=_read, args=(own_input(), requests), daemon=True).start()
     with ExitStack() as preparing:
         for request, launch in iter(requests.get, None):
             preparing.close()
@@ -33,16 +33,9 @@ def serve(train: Callable[[list[str], Launch], object]) -> None:
                 train(request["train"], launch)
             elif requests.empty():
                 with suppress(UserError):  # a run would say what is wrong
-                    config = load_config(find_stage(request["prepare"]))
+                    config = load_config(open_stage(request["prepare"]))
                     preparing.enter_context(prepared_tester(config))
                     warm_up(config)
-
-
-def _own_input() -> IO[bytes]:
-    """On Windows, a library that is loading would wait for a read of standard input to end."""
-    pipe = os.fdopen(os.dup(0), "rb", buffering=0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    return pipe
 
 
 def _read(pipe: IO[bytes], requests: SimpleQueue[Request | None]) -> None:

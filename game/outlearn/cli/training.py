@@ -25,86 +25,74 @@ def _option(name: str, metavar: str | None, help: str, **more: Any) -> typer.mod
 def train(
     context: typer.Context,
     stage: Annotated[
-        str | None, typer.Argument(metavar="STAGE", help="As in `outlearn list`. A puzzle names its own.")
+        str | None,
+        typer.Argument(
+            metavar="STAGE", help="As in `outlearn list`, or a level's .py file. A puzzle names its own."
+        ),
     ] = None,
     puzzle_name: options.Puzzle = None,
-    config: Annotated[
-        str | None, _option("--config", "FILE|RECIPE", "ML-Agents YAML, or a shipped recipe's name.")
-    ] = None,
-    method: Annotated[str | None, _option("--method", "METHOD", "ppo, sac, clone or self-imitate.")] = None,
-    demos: Annotated[bool, _option("--demos", None, "Start PPO from your demonstrations.")] = False,
-    init: Annotated[
-        str | None, _option("--init", "MODEL", "Start from a run, opponent or .onnx file.")
-    ] = None,
+    config: options.Config = None,
+    method: options.Method = None,
+    demos: options.Demos = False,
+    init: options.Init = None,
     opponent: Annotated[
         str | None, _option("--vs", "MODEL", "In a duel, practise against this one, and not against itself.")
     ] = None,
     run_id: Annotated[str | None, _option("--run-id", "ID", "A name for the run.")] = None,
     seed: Annotated[int | None, seed_option("The same seed gives the same model.")] = None,
-    max_steps: Annotated[
-        int | None, _option("--max-steps", "N", "Stop after the update that reaches N decisions.", min=1)
-    ] = None,
-    max_seconds: Annotated[
-        float | None, _option("--max-seconds", "S", "End after this long, by the clock.", min=0.001)
-    ] = None,
+    max_steps: options.MaxSteps = None,
+    max_seconds: options.MaxSeconds = None,
     resume: Annotated[
         bool, _option("--resume", None, "Go on with --run-id, or the stage's last run.")
     ] = False,
     force: Annotated[bool, _option("--force", None, "Move an earlier run of this id aside.")] = False,
     dry_run: Annotated[bool, _option("--dry-run", None, "Print the settings, and do not train.")] = False,
-    assignments: Annotated[
-        list[str] | None,
-        _option("--set", "NAME=NUMBER", "An environment parameter, or a setting such as learning_rate."),
-    ] = None,
+    assignments: options.Settings = None,
     board: options.Board = None,
     as_json: options.Json = False,
 ) -> None:
     """Train a model, and export it as ONNX. Ctrl+C stops, and keeps the best one so far."""
     with showing("Reading the settings"):
+        from outlearn.api.training import TrainingPlan, plan_training
         from outlearn.cli.training_progress import train_and_report
         from outlearn.runs.folders import Run
         from outlearn.runs.limits import check_model_size
-        from outlearn.runs.models import lasting_name
-        from outlearn.runs.resuming import check_claim, latest_run, resumed_config
-        from outlearn.runs.starting import new_config
+        from outlearn.runs.resuming import check_claim
 
         run, numbers = None if run_id is None else Run(run_id), chosen_numbers(assignments)
         puzzle = None
         if puzzle_name is not None:
             closed = {"config": config, "method": method, "demos": demos, "init": init, "resume": resume}
             puzzle = chosen_puzzle(puzzle_name, stage, board=board, vs=opponent, **closed)
-            chosen = puzzle.stage
+            settings = puzzle.config(numbers, seed, max_steps).with_outlearn(max_seconds=max_seconds)
+            check_model_size(settings)
+            plan = TrainingPlan(settings, run, force=force)
         elif stage is None:
             raise UserError("Say what to train: a STAGE from `outlearn list`, or a puzzle with --puzzle.")
         else:
-            chosen = chosen_stage(stage, board)
-        if resume and run is None:
-            run = latest_run(chosen)
-        if run and (resume or not dry_run):
-            check_claim(run, resume=resume, force=force)
-        overrides: dict[str, Any] = {
-            "method": method,
-            "demos": demos or None,
-            "seed": seed,
-            "max_steps": max_steps,
-            "max_seconds": max_seconds,
-            "init_path": init,
-            "opponent": opponent and lasting_name(opponent, chosen),
-            "parameters": numbers,
-        }
-        if puzzle:
-            settings = puzzle.config(numbers, seed, max_steps).with_outlearn(max_seconds=max_seconds)
-        elif run and resume:
-            settings = resumed_config(run, chosen, config, **overrides)
-        else:
-            settings = new_config(chosen, config, **overrides)
-        check_model_size(settings)
-    for text in settings.notes:
+            plan = plan_training(
+                chosen_stage(stage, board),
+                config=config,
+                settings=numbers,
+                seed=seed,
+                max_steps=max_steps,
+                run_id=run_id,
+                max_seconds=max_seconds,
+                method=method,
+                demos=demos,
+                init=init,
+                vs=opponent,
+                resume=resume,
+                force=force,
+            )
+        if plan.run and not dry_run:
+            check_claim(plan.run, resume=resume, force=force)
+    for text in plan.config.notes:
         note(text)
     if dry_run:
-        _print_settings(settings.with_every_parameter(), as_json)
+        _print_settings(plan.config.with_every_parameter(), as_json)
     else:
-        train_and_report(settings, run, resume, force, as_json, context.obj, puzzle)
+        train_and_report(plan, as_json, context.obj, puzzle)
 
 
 @app.command(hidden=True)

@@ -1,51 +1,34 @@
 """Runs the trainer for `outlearn train`: its progress bar or JSON lines, and the ways of stopping it."""
 
 import shlex
-import signal
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from threading import Event
-from types import FrameType
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Column
 
+from outlearn.api.training import TrainingPlan, carry_out
 from outlearn.cli.launch import Launch
 from outlearn.cli.output import console, note, plain, print_json, say
 from outlearn.cli.puzzles import report_attempt
-from outlearn.errors import UserError
 from outlearn.levels.stage_files import stage_arguments
-from outlearn.runs import training_extra
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import ENDING_WORDS, Point, Run
-from outlearn_training.session import Observer, Result, train
+from outlearn_training.session import Observer, Result
 
 if TYPE_CHECKING:
     from outlearn.coaching.puzzles import Puzzle
 
 LOG_SECONDS = 5.0  # between two lines, where no terminal can show a bar
-_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-def train_and_report(
-    config: TrainingConfig,
-    run: Run | None,
-    resume: bool,
-    force: bool,
-    as_json: bool,
-    launch: Launch,
-    puzzle: "Puzzle | None",
-) -> None:
-    if not training_extra.is_installed():
-        raise UserError(f"Training needs the training extra. {training_extra.install_advice()}")
-    with _stopped_by_signals(launch.stop), _bar(disable=as_json) as bar:
-        observer = _JsonLines() if as_json else _Bar(bar, config, launch.began, resume)
-        result = train(
-            config, run, resume=resume, force=force, observer=observer, stop=launch.stop, began=launch.began
-        )
+def train_and_report(plan: TrainingPlan, as_json: bool, launch: Launch, puzzle: "Puzzle | None") -> None:
+    config = plan.config
+    with _bar(disable=as_json) as bar:
+        observer = _JsonLines() if as_json else _Bar(bar, config, launch.began, plan.resume)
+        result = carry_out(plan, observer, launch.stop, began=launch.began)
     figures = {name: getattr(result, name) for name in ("steps", "train_seconds", "seconds", "ending")}
     summary = {"run_id": result.run.id, "model": result.model, **figures, "best": result.best.model_dump()}
     if puzzle:
@@ -151,26 +134,3 @@ def _print_result(result: Result, config: TrainingConfig) -> None:
     say(f"{verb} it: outlearn play {where} --vs {shlex.quote(result.run.as_model)}")
     if result.ending in ("stopped", "max_seconds"):
         say(f"Go on:   outlearn train {where} --run-id {run_id} --resume")
-
-
-@contextmanager
-def _stopped_by_signals(stop: Event) -> Iterator[None]:
-    """The first signal ends training after the present round. A second Ctrl+C ends it at once."""
-
-    def handle(number: int, frame: FrameType | None) -> None:
-        if stop.is_set() and number == signal.SIGINT:
-            raise KeyboardInterrupt
-        stop.set()
-
-    # A signal that is ignored, as under nohup, stays so.
-    wanted = [
-        number
-        for number in _STOP_SIGNALS
-        if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN
-    ]
-    before = {number: signal.signal(number, handle) for number in wanted}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

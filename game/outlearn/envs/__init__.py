@@ -16,8 +16,9 @@ from gymnasium.vector.utils import batch_space
 
 from outlearn.envs.arenas import RENDER_MODES, Arenas, Info
 from outlearn.errors import UserError
-from outlearn.levels import Level, for_every_level
+from outlearn.levels import Level, find_level, for_every_level
 from outlearn.levels.env_ids import registered_id
+from outlearn.levels.stage import FILE_LEVEL
 from outlearn.sim import Array
 from outlearn.sim.journal import longest_episode
 
@@ -199,3 +200,4 @@ with suppress(ImportError, DependencyNotInstalled):  # Without array-api-compat,
     _let_text_through_array_wrappers()
 
 for_every_level(_register)
+_register(find_level(FILE_LEVEL))

@@ -11,7 +11,9 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from outlearn.errors import UserError, unknown
-from outlearn.levels import find_stage
+from outlearn.levels.portable import PortableStage
+from outlearn.levels.stage import FILE_LEVEL
+from outlearn.levels.stage_files import open_stage
 from outlearn.sim import TICK_SECONDS, Array, World
 from outlearn.sim.actions import legal_actions
 from outlearn.sim.journal import Journal
@@ -39,17 +41,20 @@ class Arenas:
         parameters: Mapping[str, float] | None = None,
         render_mode: str | None = None,
         opponent: str | PathLike[str] | None = None,
+        path: str | PathLike[str] | type | None = None,
         **options: Any,
     ) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise unknown("render mode", render_mode, RENDER_MODES)
-        self.stage = find_stage(level if stage is None else f"{level}/{stage}", **options)
+        if (path is None) == (level == FILE_LEVEL) and stage is None:
+            raise UserError('outlearn/File-v0, and no other, takes a level\'s file, as in path="lander.py".')
+        self.stage = open_stage(path or (level if stage is None else f"{level}/{stage}"), **options)
+        self.render_mode = render_mode
         if opponent is not None and not self.stage.spec.is_duel:
             raise UserError(f"{self.stage.id} has one seat, so it takes no opponent. Leave it out.")
         self._opponent = None if opponent is None else str(opponent)
         self._seat_opponent()
-        self._journal = Journal(self._new_world(arenas))
-        self.render_mode = render_mode
+        self._journal = self._new_journal(arenas)
         self._step_seconds = self.stage.spec.decision_period * TICK_SECONDS
         # Gymnasium's tools take only a whole number.
         self.metadata = {**self.metadata, "render_fps": round(1 / self._step_seconds)}
@@ -64,7 +69,7 @@ class Arenas:
         """For `deepcopy` and `pickle`. A copy opens a window of its own."""
         return {
             **self.__dict__,
-            "stage": (self.stage.id, self.stage.options),
+            "stage": PortableStage.of(self.stage),
             "_journal": (self.world.arenas, self._journal.history()),
             "_window": None,
             "_next_frame_at": 0.0,
@@ -72,11 +77,10 @@ class Arenas:
 
     def __setstate__(self, attributes: Info) -> None:
         self.__dict__.update(attributes)
-        stage_id, options = attributes["stage"]
         arenas, history = attributes["_journal"]
-        self.stage = find_stage(stage_id, **options)
+        self.stage = attributes["stage"].open()
         self._seat_opponent()
-        self._journal = Journal(self._new_world(arenas))
+        self._journal = self._new_journal(arenas)
         self._journal.repeat(history)
 
     def _seat_opponent(self) -> None:
@@ -89,6 +93,12 @@ class Arenas:
 
             self._opponent = lasting_name(self._opponent or usual_opponent(self.stage), self.stage)
             self.stage = against(self.stage, self._opponent)
+
+    def _new_journal(self, arenas: int) -> Journal:
+        world = self._new_world(arenas)
+        if self.render_mode is None:
+            world.skip_pictures()
+        return Journal(world)
 
     def _new_world(self, arenas: int) -> World:
         return self.stage.world(arenas)
@@ -122,7 +132,7 @@ class Arenas:
         # Only a new world repeats a run to the last bit, but it costs more than reusing one.
         fresh = not self._started or (seeds is not None and len(rows) == len(self.world.state))
         if fresh and self._started:
-            self._journal = Journal(self._new_world(self.world.arenas))
+            self._journal = self._new_journal(self.world.arenas)
         self._journal.reset(chosen, None if fresh else rows, self._parameters)
         self._started = True
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from outlearn.levels import Level, Stage, find_level
+from outlearn.levels.stage_files import stage_arguments
 
 
 def env_id(stage: Stage) -> str:
@@ -11,6 +12,8 @@ def env_id(stage: Stage) -> str:
 
 
 def env_kwargs(stage: Stage) -> dict[str, Any]:
+    if stage.is_simple:
+        return {"path": stage_arguments(stage, "")[0]}
     return {"stage": stage.name, **stage.options}
 
 

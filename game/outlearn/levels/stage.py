@@ -10,11 +10,12 @@ from outlearn.sim.attempt import Decider
 from outlearn.sim.seats import Seating
 
 SENSING = "sensing"  # the option that chooses among `Level.sensings`
+FILE_LEVEL = "file"  # the level of every stage that is written in one file
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
-    """A playable stage. `find_stage(stage.id, **stage.options)` makes it again."""
+    """A playable stage. `find_stage(stage.id, **stage.options)` makes it again, but for any `code`."""
 
     level: str
     name: str
@@ -30,6 +31,19 @@ class Stage:
     fingerprint: str = ""
     tip: str = ""  # in place of its level's
     styles: Mapping[str, str] = field(default_factory=dict)  # of a duel's shipped opponents, weakest first
+    own_recipe: str = ""  # its default one, if that is not named after `policy`
+    # A simple level's rules and their file. Nothing stores either, so nothing that is stored can run code.
+    code: Any = None
+    path: Path | None = None
+    read_at: float = 0.0  # when that file had last been changed
+
+    @property
+    def recipe(self) -> str:
+        return self.own_recipe or self.policy
+
+    @property
+    def is_simple(self) -> bool:
+        return self.level == FILE_LEVEL
 
     @property
     def id(self) -> str:
@@ -77,15 +91,16 @@ class Level:
     stage_names: tuple[str, ...]  # in rising difficulty; the first is the default
     stage: Callable[..., Stage]  # takes a stage's name and, by keyword, any of `option_names`
     # The scripted baseline: the actions for a world's present state.
-    script: Callable[[Any], Array]
+    script: Callable[[Any], Array] | None = None
     # A stand-in for a person: the [arena, 2] arrow keys (-1, 0 or 1) to hold, given the world, the
     # stale state that it can see, and the [tick, arena, 2] keys that it has held since then.
-    keyboard_script: Callable[[Any, State, Array], Array]
+    keyboard_script: Callable[[Any, State, Array], Array] | None = None
     tip: str = ""  # advice that is shown once, in a first round
     stage_file: StageFile | None = None
     sensings: tuple[str, ...] = ()  # the ways in which a model may observe it, the usual one first
+    other_options: tuple[str, ...] = ()
 
     @property
     def option_names(self) -> list[str]:
-        names = [self.stage_file.option] if self.stage_file else []
+        names = [*([self.stage_file.option] if self.stage_file else []), *self.other_options]
         return [*names, SENSING] if self.sensings else names

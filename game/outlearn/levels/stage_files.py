@@ -1,11 +1,33 @@
 """Stages that people bring as files, whatever the level."""
 
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from outlearn.errors import UserError
 from outlearn.levels import Level, Stage, all_levels, find_level, find_stage
 
 FILE_OPTION = "board"  # the command line's word for any level's stage file
+
+CODE_SUFFIX = ".py"
+
+
+def is_level_file(name: "str | PathLike[str]") -> bool:
+    return Path(name).suffix.lower() == CODE_SUFFIX
+
+
+def open_stage(name: "str | PathLike[str] | type", **options: Any) -> Stage:
+    """The stage that a person has named: by its id, by its Python file, which is run, or by its class.
+
+    Whatever reads a stored file uses `find_stage`, which runs nobody's code.
+    """
+    if not (isinstance(name, type) or is_level_file(name)):
+        return find_stage(str(name), **options)
+    from outlearn.levels.simple import open_level
+
+    for option in options:
+        raise UserError(f"A level in one file takes no {option}. Leave it out.")
+    return open_level(name if isinstance(name, type) else Path(name).expanduser())
 
 
 def levels_by_suffix() -> dict[str, Level]:
@@ -18,8 +40,8 @@ def levels_by_suffix() -> dict[str, Level]:
 
 
 def stage_from_file(stage_id: str, path: Path) -> Stage:
-    kind = find_level(stage_id.partition("/")[0]).stage_file
-    return find_stage(stage_id, **{kind.option if kind else FILE_OPTION: str(path)})
+    kind = None if is_level_file(stage_id) else find_level(stage_id.partition("/")[0]).stage_file
+    return open_stage(stage_id, **{kind.option if kind else FILE_OPTION: str(path)})
 
 
 def stage_from_text(stage_id: str, text: str, path: Path) -> Stage:
@@ -50,4 +72,6 @@ def save_stage_file(stage: Stage, path: Path) -> None:
 
 def stage_arguments(stage: Stage, path: Path | str) -> list[str]:
     """How a command names the stage, once `save_stage_file` has written to `path`."""
+    if stage.is_simple:
+        return [str(stage.path or f"{stage.name}{CODE_SUFFIX}")]
     return [stage.level, f"--{FILE_OPTION}", str(path)] if holds_file(stage) else [stage.id]

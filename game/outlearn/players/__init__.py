@@ -8,7 +8,7 @@ from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.paths import MODELS
 from outlearn.players.base import Player
-from outlearn.players.baselines import RandomPlayer, ScriptedPlayer
+from outlearn.players.baselines import RandomPlayer, ScriptedPlayer, has_script
 from outlearn.players.names import RANDOM, SCRIPTED, TIERS
 from outlearn.sim import parameters_text
 
@@ -19,11 +19,11 @@ __all__ = [
     "BASELINES",
     "TIERS",
     "Player",
+    "baseline_names",
     "load_model",
     "opponents",
     "shared_parameters",
     "shipped_fingerprints",
-    "strongest",
 ]
 
 BASELINES: dict[str, Callable[[Stage], Player]] = {SCRIPTED: ScriptedPlayer, RANDOM: RandomPlayer}
@@ -36,9 +36,9 @@ def opponents(stage: Stage) -> dict[str, Path]:
     return {name: path for name, path in files.items() if path.is_file()}
 
 
-def strongest(stage: Stage) -> str:
-    shipped = opponents(stage)
-    return next((tier for tier in reversed(TIERS) if tier in shipped), SCRIPTED)
+def baseline_names(stage: Stage) -> list[str]:
+    """The better first."""
+    return list(BASELINES) if has_script(stage) else [RANDOM]
 
 
 def shared_parameters(players: Iterable[Player], chosen: dict[str, float]) -> dict[str, float]:

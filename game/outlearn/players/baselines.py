@@ -1,9 +1,11 @@
 """Players that learned nothing: random actions and hand-written scripts."""
 
 from collections import deque
+from collections.abc import Callable
 
 import numpy as np
 
+from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level
 from outlearn.players.base import Player
 from outlearn.sim import TICK_SECONDS, Array, State, World
@@ -12,6 +14,18 @@ from outlearn.sim.seeds import uniform
 # Far from the levels' own streams, so that a player's luck is unrelated to the layout.
 RANDOM_STREAM, LAPSE_STREAM = 1000, 1001
 LAPSE_TICKS = 5
+
+
+def has_script(stage: Stage) -> bool:
+    return find_level(stage.level).script is not None
+
+
+def _given(script: Callable[..., Array] | None, stage: Stage) -> Callable[..., Array]:
+    if script is None:
+        raise UserError(
+            f"{stage.title} has no scripted player. Name random, or a model that you have trained."
+        )
+    return script
 
 
 class RandomPlayer(Player):
@@ -32,7 +46,7 @@ class ScriptedPlayer(Player):
     def __init__(self, stage: Stage) -> None:
         super().__init__("scripted", stage, "a scripted controller, not a trained one")
         self.plain_description = "follows fixed rules, and learned nothing"
-        self._script = find_level(stage.level).script
+        self._script = _given(find_level(stage.level).script, stage)
 
     def act(self, world: World) -> Array:
         return self._script(world)
@@ -48,7 +62,7 @@ class KeyboardScript(Player):
         super().__init__("keyboard-script", stage, f"a keyboard script, {delay_seconds * 1000:.0f} ms late")
         self.plain_description = "follows fixed rules, with arrow keys and slow reactions"
         self.period = 1
-        self._script = find_level(stage.level).keyboard_script
+        self._script = _given(find_level(stage.level).keyboard_script, stage)
         self._lapse_rate = lapse_rate
         delay_ticks = int(np.ceil(delay_seconds / TICK_SECONDS))
         self._seen: deque[State] = deque(maxlen=delay_ticks + 1)

@@ -1,5 +1,6 @@
 """The metadata inside an Outlearn model: what it expects, where it came from and how well it plays."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -15,6 +16,7 @@ MAX_CARD_CHARACTERS = 400_000  # room for the largest board
 MAX_SETTINGS_CHARACTERS = 40_000
 MAX_LAYERS = 8
 MAX_UNITS = 2048
+MOST_NAMED = 4  # of the observations or actions that have changed
 
 Activation = Literal["silu", "relu", "tanh"]
 AttentionSigns = Literal["all", "paired"]
@@ -29,7 +31,7 @@ class Contract(BaseModel):
     observations: tuple[str, ...]
     actions: tuple[str, ...]
     branches: tuple[int, ...]  # empty for a continuous action
-    decision_period: int
+    decision_period: Annotated[int, Field(ge=1)]
 
     @classmethod
     def of(cls, stage: Stage) -> "Contract":
@@ -41,6 +43,31 @@ class Contract(BaseModel):
             branches=spec.branches,
             decision_period=spec.decision_period,
         )
+
+    def changes_in(self, stage: Stage) -> str:
+        """How an edited level's observations and actions differ from these. Empty if they do not."""
+        now = Contract.of(stage)
+        changes = _changes("observation", self.observations, now.observations)
+        changes += _changes("action", self.actions, now.actions)
+        if not changes and self.branches != now.branches:
+            changes.append("the actions are grouped in another way")
+        return "; ".join(changes)
+
+
+def changes_between(then: Stage, now: Stage) -> str:
+    return Contract.of(then).changes_in(now)
+
+
+def _changes(noun: str, then: Sequence[str], now: Sequence[str]) -> list[str]:
+    changes = []
+    for names, others, state in ((now, set(then), "new"), (then, set(now), "gone")):
+        if odd := [repr(name) for name in names if name not in others]:
+            more = f" and {len(odd) - MOST_NAMED} more" if len(odd) > MOST_NAMED else ""
+            listed = ", ".join(odd[:MOST_NAMED]) + more
+            changes.append(
+                f"the {noun}s {listed} are {state}" if odd[1:] else f"the {noun} {listed} is {state}"
+            )
+    return changes or ([f"the {noun}s are in another order"] if then != now else [])
 
 
 class Network(BaseModel):
@@ -56,6 +83,7 @@ class Network(BaseModel):
     normalize: bool
     attention_signs: AttentionSigns = "all"
     action_range: Annotated[float, Field(ge=0.01, le=100)] = 1.0
+    scaled_value: bool = False  # the critic learns in units of the rewards' own size
 
     def __str__(self) -> str:
         parts = [f"layers {self.layers}", self.activation, f"normalize {str(self.normalize).lower()}"]
@@ -63,6 +91,8 @@ class Network(BaseModel):
             parts.append(f"attention_signs {self.attention_signs}")
         if self.action_range != 1:
             parts.append(f"action_range {self.action_range:g}")
+        if self.scaled_value:
+            parts.append("scaled_value true")
         return ", ".join(parts)
 
 

@@ -29,12 +29,19 @@ class PolicyPlayer(Player):
         self.card = card
         if find_level(stage.level).sensings and card.contract.level == stage.level:
             stage = with_sensing(stage, card.options.get(SENSING))
-        if card.contract != Contract.of(stage):
+        if stage.is_simple and card.contract.level == stage.level:
+            if changes := card.contract.changes_in(stage):
+                raise UserError(
+                    f"The model {name} was trained on {card.stage}, and does not fit {stage.title} "
+                    f"as it is now: {changes}. Undo that, or train a new one."
+                )
+        elif card.contract != Contract.of(stage):
             raise UserError(
                 f"The model {name} was trained for {card.stage}, and does not fit what {stage.id} observes "
                 f"and does. Use it on {card.stage}, or train one for {stage.id}."
             )
         super().__init__(name, stage, _description(card, stage))
+        self.period = card.contract.decision_period
         self.physics = stage.spec.changed_physics(card.physics)
         self._session = session
         self._outputs = [output.name for output in session.get_outputs()]

@@ -10,8 +10,7 @@ from typing import Literal
 from outlearn.errors import UserError
 from outlearn.files import read_bytes
 
-MAX_FILE_BYTES = 4_000_000
-MAX_UNPACKED_BYTES = 64_000_000
+MAX_FILE_BYTES = MAX_UNPACKED_BYTES = 64_000_000
 MAX_MEMBERS = 256
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueError)
 

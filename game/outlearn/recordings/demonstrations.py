@@ -12,10 +12,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.levels.stage_files import file_noun, stage_arguments
+from outlearn.players import opponents
 from outlearn.players.base import Player
-from outlearn.recordings.format import load_recording, save_recording
+from outlearn.players.card import changes_between
+from outlearn.recordings.format import Recording, load_recording, save_recording
 from outlearn.recordings.library import SUFFIX, list_recordings
-from outlearn.recordings.playback import Playback
+from outlearn.recordings.playback import Playback, recorded_stage
 from outlearn.sim import Array, Outcome, Spec, parameters_text
 
 MOST_PHYSICS_NAMED = 4
@@ -75,7 +77,7 @@ def find_demonstrations(
             recording = load_recording(entry.path)
             if not recording.in_control.any():
                 continue
-            played = recording.setup.physics_played(stage.spec)
+            played = recording.setup.physics_played(_recorded_spec(recording, stage))
             if all(map(accepts, played)):
                 episodes.append(Playback(recording, dict(stage.options)))
                 most_ticks -= entry.summary.ticks
@@ -86,7 +88,7 @@ def find_demonstrations(
     if episodes:
         left_out = f"Left out for other physics: {_tally(refused)}." if refused else ""
         return Demonstrations(episodes[::-1], skipped, left_out)
-    if source and skipped and not source.is_dir():
+    if skipped and (stage.is_simple or (source and not source.is_dir())):
         raise UserError(skipped[0])
     place = f" in {source}" if source else ""
     named = f"the {file_noun(stage)} {stage.title!r}" if stage.fingerprint else stage.id
@@ -100,11 +102,22 @@ def find_demonstrations(
         raise UserError(
             f"The demonstrations of {named}{place} all have other physics: {_tally(refused)}. {remedy}"
         )
+    or_the_ai = ", or add `--player champion --episodes 30` to record the AI" if opponents(stage) else ""
     kind = f"successful demonstrations (only {failures} failed)" if failures else "demonstrations"
-    raise UserError(
-        f"There are no {kind} of {named}{place}. "
-        f"Play some with `{command}`, or add `--player champion --episodes 30` to record the AI."
-    )
+    raise UserError(f"There are no {kind} of {named}{place}. Play some with `{command}`{or_the_ai}.")
+
+
+def _recorded_spec(recording: Recording, stage: Stage) -> Spec:
+    """A simple level may have been edited since. What were its own physics then count as its own now."""
+    if not stage.is_simple:
+        return stage.spec
+    recorded = recorded_stage(recording, recording.setup.options)
+    if changes := changes_between(recorded, stage):
+        raise UserError(
+            f"{recording.path} does not fit {stage.title} as it is now: {changes}. "
+            "Undo that, or record again."
+        )
+    return recorded.spec
 
 
 def _tally(episodes: list[list[dict[str, float]]]) -> str:

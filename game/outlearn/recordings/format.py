@@ -17,7 +17,7 @@ from numpy.lib import format as npy
 from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from outlearn.errors import first_problem
+from outlearn.errors import UserError, first_problem
 from outlearn.files import write_atomically
 from outlearn.levels import Stage
 from outlearn.players.names import PERSON
@@ -25,6 +25,7 @@ from outlearn.recordings.archive import damaged, pack
 from outlearn.recordings.library import (
     FORMAT,
     MAX_LABEL_LENGTH,
+    MAX_SETUP_BYTES,
     MAX_TICKS,
     SETUP_MEMBER,
     SUFFIX,
@@ -144,6 +145,9 @@ def save_recording(
         SETUP_MEMBER: setup.model_dump_json().encode(),
         **{f"{name}.npy": _encode(array) for name, array in arrays.items()},
     }
+    if len(members[SETUP_MEMBER]) > MAX_SETUP_BYTES:
+        limit = f"{MAX_SETUP_BYTES / 1e6:g} MB"
+        raise UserError(f"This round's shapes take over {limit}, so it cannot be recorded. Use fewer.")
     path = path or _new_path(summary)
     write_atomically(path, pack(members))
     return path

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import metadata
 from pathlib import Path
 
@@ -31,12 +32,17 @@ def export_dataset(
         keywords["parameters"] = physics
     try:
         dataset_id = _checked_id(dataset_id) if dataset_id else _free_id(stage)
-        with warnings.catch_warnings(), gymnasium.make(env_id(stage), **keywords) as env:
+        # A dataset that named a simple level's file would run it for whoever recovers its environment.
+        made = nullcontext() if stage.is_simple else gymnasium.make(env_id(stage), **keywords)
+        with warnings.catch_warnings(), made as env:
             warnings.filterwarnings("ignore", "`.*` is set to None")  # an author, an e-mail address and so on
+            warnings.filterwarnings("ignore", ".*env_spec is None")
             minari.create_dataset_from_buffers(
                 dataset_id,
                 buffers,
                 env,
+                observation_space=stage.spec.observation_space,
+                action_space=stage.spec.action_space,
                 algorithm_name=", ".join(players),
                 description=f"Demonstrations of {stage.id} in Outlearn. {stage.goal}",
                 requirements=[f"outlearn>={metadata.version('outlearn')}"],

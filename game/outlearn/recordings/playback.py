@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,10 +11,12 @@ import numpy as np
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level, find_stage, level_names
+from outlearn.levels.stage import FILE_LEVEL
 from outlearn.recordings.archive import Obstacle, RecordingError, damaged, unplayable
 from outlearn.recordings.format import Recording, as_stored, load_recording
 from outlearn.sim import OUT_OF_TIME, Array, Attempt, Episode, Intervention, State, World
 from outlearn.sim.actions import legal_actions
+from outlearn.sim.outcome import words_in
 from outlearn.sim.seats import Rule
 
 # Relative to a number's size, or to 1 if it is smaller. Another computer may round the last bits otherwise.
@@ -47,7 +49,9 @@ class Playback(Episode):
         self.seed = summary.seed
         self.length = summary.ticks
         self.opponent_name = summary.opponent
-        self.stage = recorded_stage(recording, (setup.options if options is None else options) | setup.layout)
+        # A simple level's options say what its states hold, so they cannot be replaced.
+        keeps_own = options is None or summary.stage.startswith(f"{FILE_LEVEL}/")
+        self.stage = recorded_stage(recording, (setup.options if keeps_own else options or {}) | setup.layout)
         self.spec = self.stage.spec
         try:
             self.all_actions = legal_actions(self.spec, recording.actions, self.length)
@@ -56,7 +60,7 @@ class Playback(Episode):
                 self._replies = legal_actions(self.spec, replies, self.length)
         except UserError as error:
             raise self._misfit(error) from error
-        self.parameters = self._known(setup.parameters)
+        self.parameters = self.spec.fitted(setup.parameters)
         self.world = self.stage.world(1)
         self.world.reset([self.seed], parameters=self.parameters)
         self.all_states = self._fit_states()
@@ -67,7 +71,10 @@ class Playback(Episode):
     def seek(self, tick: int) -> None:
         self.ticks = min(max(tick, 0), self.length)
         self.world.state[0] = self.all_states[self.ticks]
-        self.outcome = self.recording.outcome if self.ticks == self.length else None
+        is_over = self.ticks == self.length
+        self.outcome = (
+            replace(self.recording.outcome, words=words_in(self.all_states[-1])) if is_over else None
+        )
 
     def advance(self) -> None:
         self.seek(self.ticks + 1)
@@ -115,20 +122,12 @@ class Playback(Episode):
             due[intervention.tick].append(intervention)
         for tick, action in enumerate(self.all_actions):
             for intervention in due[tick]:
-                attempt.intervene(intervention.shove, **self._known(intervention.parameters))
+                attempt.intervene(intervention.shove, **self.spec.fitted(intervention.parameters))
             attempt.tick(action)
         return attempt
 
     def _recorded_reply(self, world: World) -> Array:
         return self._replies[world.state["tick"]]
-
-    def _known(self, parameters: dict[str, float]) -> dict[str, float]:
-        """Those that the stage still has, within today's ranges."""
-        return {
-            name: min(max(parameters[name], known.low), known.high)
-            for name, known in self.spec.parameters.items()
-            if name in parameters
-        }
 
     def _stored_fields(self) -> list[str]:
         dtype = self.spec.state_dtype
@@ -163,6 +162,8 @@ def recorded_stage(recording: Recording, options: dict[str, Any]) -> Stage:
     kind = find_level(level).stage_file if level in level_names() else None
     if kind and isinstance(options.get(kind.option), str):
         raise damaged(recording.path, f"it names a file instead of holding its {kind.noun}")
+    if level == FILE_LEVEL and not options.get("description"):
+        raise damaged(recording.path, "it does not describe its level")
     try:
         return find_stage(recording.summary.stage, **options)
     except (UserError, TypeError) as error:  # such as a newer release's stage or option
@@ -189,6 +190,8 @@ def verify_recording(path: Path) -> Verification:
         playback = _checked(path)
     except RecordingError as error:
         return Verification(error.status, str(error))
+    if playback.stage.is_simple:
+        return Verification("ok", f"{path} is whole. It holds no code, so it was not simulated again.")
     drift = playback.drift()
     if drift is None:
         return Verification("ok", f"{path} repeats when it is simulated again.")

@@ -22,6 +22,7 @@ from outlearn.errors import UserError, explaining_os_errors, first_problem, refu
 from outlearn.files import read_bytes, write_atomically
 from outlearn.levels import Stage, find_stage
 from outlearn.levels.stage_files import save_stage_file
+from outlearn.players.card import changes_between
 from outlearn.players.names import STYLED, TIERS, is_reserved
 from outlearn.players.origin import Lineage, Origin
 
@@ -189,8 +190,14 @@ class Run:
         write_atomically(self.folder / "run.json", json.dumps(info.model_dump(), indent=1).encode())
 
     def stage(self) -> Stage:
+        """A simple level has its code only if the person has opened it, and the run's models still fit it."""
         info = self.info()
-        return find_stage(info.stage, **info.options)
+        stored = find_stage(info.stage, **info.options)
+        if stored.is_simple:
+            with suppress(UserError):
+                if not changes_between(stored, opened := find_stage(info.stage)):
+                    return opened
+        return stored
 
     def config(self) -> "TrainingConfig":
         from outlearn.runs.config import load_config  # playing a run's model needs none of this
@@ -310,7 +317,12 @@ def runs_for(stage: Stage) -> list[Run]:
         with suppress(UserError):
             info = run.info()
             is_candidate = run.best_model.is_file() and info.stage.startswith(f"{stage.level}/")
-            if is_candidate and (info.stage == stage.id or run.stage().policy == stage.policy):
+            if is_candidate and stage.is_simple:
+                if info.stage == stage.id and not changes_between(
+                    find_stage(info.stage, **info.options), stage
+                ):
+                    found.append(run)
+            elif is_candidate and (info.stage == stage.id or run.stage().policy == stage.policy):
                 found.append(run)
     return found
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from outlearn.errors import UserError, unknown
 from outlearn.levels import Stage, full_title
-from outlearn.players import BASELINES, Player, load_model, opponents, strongest
+from outlearn.players import BASELINES, TIERS, Player, baseline_names, load_model, opponents
 from outlearn.players.baselines import KeyboardScript
-from outlearn.players.names import KEYBOARD_SCRIPT, PERSON, SCRIPTED, STYLED, YOUR_PUPIL, is_reserved
+from outlearn.players.names import KEYBOARD_SCRIPT, PERSON, STYLED, YOUR_PUPIL, is_reserved
 from outlearn.players.pool import Pool
 from outlearn.players.pupil import load_pupil, pupil_model
 from outlearn.runs.folders import Run, is_run, runs_for
@@ -21,7 +21,7 @@ def load_player(model: str, stage: Stage) -> Player:
         return BASELINES[model](stage)
     if model == KEYBOARD_SCRIPT:
         return KeyboardScript(stage, delay_seconds=0.2, lapse_rate=0.1)
-    return load_trained(model, stage, other_choices=BASELINES)
+    return load_trained(model, stage, other_choices=baseline_names(stage))
 
 
 def against(stage: Stage, *models: str) -> Stage:
@@ -46,7 +46,16 @@ def load_cast(models: Sequence[str], stage: Stage) -> list[Player]:
 
 def usual_opponent(stage: Stage) -> str:
     """In a duel for which none is named."""
-    return USUAL_OPPONENT if USUAL_OPPONENT in opponents(stage) else SCRIPTED
+    return USUAL_OPPONENT if USUAL_OPPONENT in opponents(stage) else strongest(stage)
+
+
+def strongest(stage: Stage) -> str:
+    """Who plays where nobody is named. A person's own level has the agent that they trained last."""
+    shipped = opponents(stage)
+    if tier := next((tier for tier in reversed(TIERS) if tier in shipped), None):
+        return tier
+    own = runs_for(stage) if stage.is_simple else []
+    return own[0].as_model if own else baseline_names(stage)[0]
 
 
 def load_players(models: Sequence[str], stage: Stage) -> list[Player]:
@@ -95,7 +104,7 @@ def model_path(model: str, stage: Stage, other_choices: Iterable[str] = ()) -> P
 def lasting_name(model: str, stage: Stage) -> str:
     """What names the same model from any working folder."""
     is_named = is_reserved(model) or model in opponents(stage) or is_run(model)
-    return model if is_named else str(model_path(model, stage, BASELINES).absolute())
+    return model if is_named else str(model_path(model, stage, baseline_names(stage)).absolute())
 
 
 def _file_label(path: Path) -> str:

@@ -82,7 +82,7 @@ class TrainerProcess(Child):
 
     def prepare(self, stage: Stage) -> None:
         """Get ready for a run on this stage."""
-        self.send(prepare=stage.level if stage.fingerprint else stage.id)
+        self.send(prepare=stage_arguments(stage, "")[0])
 
     def send(self, **request: object) -> None:
         """A request must be short, since a full pipe would hold up the window."""

@@ -8,6 +8,7 @@ from typing import Any
 from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.levels.stage_files import file_noun
+from outlearn.players.card import changes_between
 from outlearn.runs.config import Goal, TrainingConfig, load_config
 from outlearn.runs.folders import Run, list_runs, reserved_id, unused_run
 
@@ -77,6 +78,10 @@ def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **over
     if asked_for.fingerprint not in ("", stage.fingerprint):
         other = f"another {file_noun(stage)}"
         raise UserError(f"The run {run.id!r} trains on {other}. Leave out --board to resume on its own.")
+    if stage.is_simple and not stage.code:
+        changes = changes_between(stage, asked_for)
+        cause = f"no longer fits {stage.title}: {changes}" if changes else f"needs the file of {stage.title}"
+        raise UserError(f"The run {run.id!r} {cause}. Open the level as it was, or start a new run.")
     stored = run.config()
     if overrides.get("seed") is None:
         overrides["seed"] = info.seed

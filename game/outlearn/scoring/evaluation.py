@@ -8,10 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from outlearn.errors import UserError
 from outlearn.players.base import Player
 from outlearn.sim import TICK_SECONDS, Outcome
+from outlearn.sim.seeds import PLAY_SEEDS
 
 BATCH_ARENAS = 500
+MAX_EPISODES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -54,14 +57,7 @@ class Evaluation:
 
     @property
     def score_interval(self) -> tuple[float, float] | None:
-        """Student's 95% interval for the mean score."""
-        from scipy.special import stdtrit  # slow to import, and the window never needs it
-
-        scores = [outcome.score for outcome in self.successes]
-        if len(scores) < 2:
-            return None
-        spread = float(stdtrit(len(scores) - 1, 0.975)) * stdev(scores) / len(scores) ** 0.5
-        return fmean(scores) - spread, fmean(scores) + spread
+        return student_interval([outcome.score for outcome in self.successes])
 
     @property
     def mean_seconds(self) -> float | None:
@@ -92,6 +88,25 @@ class Evaluation:
             "mean_reward": self.mean_reward,
             "failures": self.failures,
         }
+
+
+def play_seeds(first: int, episodes: int) -> range:
+    """Those of a test whose result is reported."""
+    if not 1 <= episodes <= MAX_EPISODES:
+        raise UserError(f"A test takes from 1 to {MAX_EPISODES:,} episodes, not {episodes}.")
+    if first not in PLAY_SEEDS or first + episodes - 1 not in PLAY_SEEDS:
+        raise UserError(f"The rounds' seeds must lie from 0 to {PLAY_SEEDS[-1]}. Use a smaller --seed.")
+    return range(first, first + episodes)
+
+
+def student_interval(values: Sequence[float]) -> tuple[float, float] | None:
+    """The 95% interval for their mean. One value gives none."""
+    from scipy.special import stdtrit  # slow to import, and the window never needs it
+
+    if len(values) < 2:
+        return None
+    spread = float(stdtrit(len(values) - 1, 0.975)) * stdev(values) / len(values) ** 0.5
+    return fmean(values) - spread, fmean(values) + spread
 
 
 def wilson_interval(rate: float, episodes: int, confidence: float = 0.95) -> tuple[float, float]:
@@ -125,6 +140,7 @@ def _play_together(
     player: Player, seeds: Sequence[int], parameters: Mapping[str, Any], round_seconds: float | None
 ) -> Evaluation:
     world = player.stage.world(len(seeds))
+    world.skip_pictures()
     world.reset(seeds, parameters=parameters)
     rewards, all_terms = np.zeros(len(seeds)), np.zeros(world.weights.shape)
     ticks_left = round(round_seconds / TICK_SECONDS) if round_seconds else world.spec.max_ticks

@@ -21,9 +21,9 @@ FURTHER_EPISODES, MOST_FURTHER_TESTS = 100, 2
 MOST_SEEDS_PREPARED = 500
 
 
-def prepared_tester(config: TrainingConfig) -> Tester:
+def prepared_tester(config: TrainingConfig, *, in_process: bool = False) -> Tester:
     """One that is already loading the level, and laying out the rounds that a test may play."""
-    tester, goal = Tester(config.stage), config.outlearn.goal
+    tester, goal = Tester(config.stage, in_process=in_process), config.outlearn.goal
     further = 0 if goal.success_rate is None else MOST_FURTHER_TESTS * FURTHER_EPISODES
     tester.prepare(SELECTION_SEEDS[: min(full_episodes(goal) + further, MOST_SEEDS_PREPARED)])
     return tester

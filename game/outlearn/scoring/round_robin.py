@@ -13,8 +13,7 @@ from outlearn.levels import Stage
 from outlearn.players import Player
 from outlearn.scoring.evaluation import BATCH_ARENAS, Evaluation
 from outlearn.scoring.standings import Entrant
-from outlearn.sim import Array, Outcome, Parameters
-from outlearn.sim.duel import Duel
+from outlearn.sim import Array, Outcome, Parameters, World
 from outlearn.sim.seats import SeatView
 
 MATCHES_EACH = 200  # by default, shared among a model's opponents
@@ -53,6 +52,7 @@ class RoundRobin:
 
     def play(self, games: Sequence[Game]) -> None:
         duel = self._stage.seating.duel(len(games))
+        duel.skip_pictures()
         duel.reset(np.repeat([game.seed for game in games], 2), parameters=self._parameters)
         seated = np.array([game[:2] for game in games]).ravel()
         self._play_out(duel, seated)
@@ -60,7 +60,7 @@ class RoundRobin:
             self.outcomes[index].append(outcome := duel.outcome(row))
             self.points[index, seated[row ^ 1]] += (1 + np.sign(outcome.score)) / 2
 
-    def _play_out(self, duel: Duel, seated: Array) -> None:
+    def _play_out(self, duel: World, seated: Array) -> None:
         views = {index: SeatView(duel, np.flatnonzero(seated == index)) for index in set(seated.tolist())}
         still = duel.steer(np.zeros((len(seated), 2)))
         actions, ticks = still.copy(), math.gcd(*(player.period for player in self._players))

@@ -1,8 +1,5 @@
 """A tournament's table: its entries, their places by duels won, and the CSV file."""
 
-import csv
-import io
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,12 +8,11 @@ from typing import Any
 import numpy as np
 from scipy.special import bdtr
 
-from outlearn.files import write_atomically
 from outlearn.players.card import ModelCard
 from outlearn.scoring.evaluation import Evaluation
+from outlearn.scoring.tables import write_table
 from outlearn.sim import Array, Score
 
-FORMULA_START = re.compile(r"[\t\r\n]|\s*[=+\-@]")
 SIGNIFICANCE = 0.05
 RATING_COLUMNS = ("rating", "rating_low", "rating_high")
 
@@ -132,15 +128,4 @@ def _is_decided(wins: Array, ranks: Array) -> Array:
 
 
 def write_csv(entries: Sequence[Entrant], path: Path) -> None:
-    """A spreadsheet reads no name as a formula, and by the byte-order mark gets accents right."""
-
-    def cell(value: object) -> object:
-        if isinstance(value, str) and FORMULA_START.match(value):
-            return f"'{value}"
-        return round(value, 4) if isinstance(value, float) else value
-
-    text = io.StringIO()
-    writer = csv.DictWriter(text, entries[0].row(), None, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writeheader()
-    writer.writerows({name: cell(value) for name, value in entry.row().items()} for entry in entries)
-    write_atomically(path, text.getvalue().encode("utf-8-sig", "backslashreplace"))
+    write_table([entry.row() for entry in entries], path)

@@ -5,7 +5,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
-from outlearn.levels import SHIPPED_LEVELS, Stage, find_stage
+from outlearn.levels import Stage, is_known_everywhere
+from outlearn.levels.portable import PortableStage
 from outlearn.players import BASELINES, Player, load_model
 from outlearn.runs.models import against, model_path
 from outlearn.scoring.evaluation import Evaluation, evaluate
@@ -26,7 +27,7 @@ class StopsWhenStuck(Player):
     def __init__(self, player: Player) -> None:
         super().__init__(player.name, player.stage, player.description)
         self.has_quit = False
-        self._player = player
+        self._player, self.period = player, player.period
         self._patience = max(PATIENCE_SHARE * player.stage.spec.max_ticks, PATIENCE_SECONDS / TICK_SECONDS)
 
     def act(self, world: World) -> Array:
@@ -46,10 +47,10 @@ class StopsWhenStuck(Player):
 class Tester:
     """Does its jobs in order, while the caller goes on. Leaving its `with` block drops those not begun."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
-        # Another process would not know a level that this one has registered.
-        self._worker = worker_that("tests") if stage.level in SHIPPED_LEVELS else None
+    def __init__(self, stage: Stage, *, in_process: bool = False) -> None:
+        """`in_process` is for when every core has work already."""
+        self._stage, self._portable = stage, PortableStage.of(stage)
+        self._worker = worker_that("tests") if is_known_everywhere(stage) and not in_process else None
         self._thread = ThreadPoolExecutor(1)
 
     def __enter__(self) -> Self:
@@ -92,15 +93,13 @@ class Tester:
                 self.submit(prepare_some)
 
     def _call(self, function: Callable[..., Answer], *arguments: Any) -> Answer:
-        stage = self._stage.id, dict(self._stage.options)
         if self._worker:
-            return self._worker.call(function, *stage, *arguments)
-        return function(*stage, *arguments)
+            return self._worker.call(function, self._portable, *arguments)
+        return function(self._portable, *arguments)
 
 
 def _play(
-    stage_id: str,
-    options: Mapping[str, Any],
+    stage: PortableStage,
     model: bytes,
     seeds: range,
     parameters: Mapping[str, Array],
@@ -108,16 +107,18 @@ def _play(
     round_seconds: float | None,
     opponents: Sequence[str],
 ) -> tuple[Evaluation, bool]:
-    player = load_model("trained", against(find_stage(stage_id, **options), *opponents), model)
-    impatient = impatient and not opponents  # a match goes on even where one seat gets nowhere
+    player = load_model("trained", against(stage.open(), *opponents), model)
+    # A match goes on even where one seat gets nowhere.
+    impatient = impatient and player.stage.spec.tracks_progress and not opponents
     watched = StopsWhenStuck(player)
     return evaluate(watched if impatient else player, seeds, parameters, round_seconds), watched.has_quit
 
 
-def _lay_out(stage_id: str, options: Mapping[str, Any], seeds: range) -> bool:
+def _lay_out(stage: PortableStage, seeds: range) -> bool:
     """Returns whether the stage builds anything from a seed."""
     import outlearn.players.policy  # noqa: F401  # onnxruntime, before the first test needs it
 
-    world = find_stage(stage_id, **options).world(len(seeds))
+    world = stage.open().world(len(seeds))
+    world.skip_pictures()
     world.reset(seeds)
     return bool(world.layout())

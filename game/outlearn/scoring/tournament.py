@@ -10,10 +10,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
 
 from outlearn.errors import UserError
-from outlearn.levels import Stage, find_stage
+from outlearn.levels import Stage
+from outlearn.levels.portable import PortableStage
 from outlearn.players.onnx_file import PICKLE_SUFFIXES
 from outlearn.players.policy import PolicyPlayer
 from outlearn.runs.models import against, load_file
@@ -59,7 +59,7 @@ def play_all(
     context = multiprocessing.get_context("spawn")
     while waiting:
         ours, theirs = context.Pipe()
-        arguments = theirs, stage.id, dict(stage.options), opponents, seeds, parameters, round_seconds
+        arguments = theirs, PortableStage.of(stage), opponents, seeds, parameters, round_seconds
         child = context.Process(target=_serve, args=arguments)
         child.start()
         theirs.close()
@@ -85,8 +85,7 @@ def play_all(
 
 def _serve(
     parent: Connection,
-    stage_id: str,
-    options: Mapping[str, Any],
+    portable: PortableStage,
     opponents: Sequence[str],
     seeds: Sequence[int],
     parameters: Parameters,
@@ -94,7 +93,7 @@ def _serve(
 ) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the parent too, which ends this process.
     threading.Thread(target=_die_with_parent, daemon=True).start()
-    stage = against(find_stage(stage_id, **options), *opponents)
+    stage = against(portable.open(), *opponents)
     _limit_memory()
     with suppress(EOFError, ConnectionError):
         parent.send("ready")

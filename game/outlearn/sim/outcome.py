@@ -1,10 +1,22 @@
 """How an episode ended, and which of two endings is better."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from outlearn.sim.spec import OUT_OF_TIME, TICK_SECONDS, Score, Spec
+from outlearn.sim.spec import OUT_OF_TIME, TICK_SECONDS, Array, Score, Spec
+
+WORDS_BYTES = 120
+WORDS_FIELD = "words", "u1", (WORDS_BYTES,)  # a state field, for a level that makes up its sentences
+
+
+def encoded_words(text: str) -> Array:
+    return np.frombuffer(text.encode(errors="replace")[:WORDS_BYTES].ljust(WORDS_BYTES, b"\0"), np.uint8)
+
+
+def words_in(record: np.void) -> str:
+    has_words = WORDS_FIELD[0] in (record.dtype.names or ())
+    return record["words"].tobytes().rstrip(b"\0").decode(errors="ignore") if has_words else ""
 
 
 @dataclass(frozen=True)
@@ -14,6 +26,7 @@ class Outcome:
     seconds: float
     progress: float
     cause: str  # the name of one of Spec.endings
+    words: str = field(default="", compare=False)  # in place of that ending's sentence
 
     @classmethod
     def of(cls, spec: Spec, final: np.void) -> "Outcome":
@@ -24,6 +37,7 @@ class Outcome:
             seconds=round(int(final["tick"]) * TICK_SECONDS, 2),
             progress=float(final["progress"]),
             cause=spec.endings[int(final["ending"]) - 1].name,
+            words=words_in(final),
         )
 
     def rank(self, score: Score) -> tuple[bool, float]:
@@ -33,6 +47,8 @@ class Outcome:
         return True, round(self.score if score.higher_is_better else -self.score, 4)
 
     def sentence(self, spec: Spec) -> str:
+        if self.words and not spec.is_duel:
+            return self.words
         if spec.is_duel and self.cause == OUT_OF_TIME.name:
             return "Time ran out, and the match is drawn."
         if self.success and self.cause == OUT_OF_TIME.name:

@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 
 from outlearn.sim.attempt import Decider
-from outlearn.sim.duel import Duel
 from outlearn.sim.spec import Array, State
 from outlearn.sim.world import Parameters, World
 
@@ -23,9 +22,9 @@ class Rule:
 
 @dataclass(frozen=True)
 class Seating:
-    """A duel stage's `world`."""
+    """A duel stage's `world`. `duel` makes one with a row for each seat, such as a `Duel`."""
 
-    duel: Callable[[int], Duel]
+    duel: Callable[[int], World]
     opponent: Any  # a Decider
 
     def __call__(self, arenas: int) -> "Seat":
@@ -35,7 +34,7 @@ class Seating:
 class SeatView(World):
     """Some rows of a duel, as a player takes them. Something else moves the duel on."""
 
-    def __init__(self, duel: Duel, rows: Array) -> None:
+    def __init__(self, duel: World, rows: Array) -> None:
         super().__init__(duel.spec, len(rows))
         self.duel, self.rows = duel, rows
 
@@ -49,7 +48,8 @@ class SeatView(World):
         return self.duel.steer(direction, analog)
 
     def shove(self, direction: Array) -> None:
-        self.duel.shove(direction * np.where(self.rows % 2, -1, 1)[:, None])
+        is_turned = self.rows % 2 & self.spec.controls.second_seat_turned
+        self.duel.shove(direction * np.where(is_turned, -1, 1)[:, None])
         self.look()
 
     def _build(self, seeds: Array) -> None:
@@ -65,7 +65,7 @@ class SeatView(World):
 class Seat(SeatView):
     """An even seed gives it the first seat, and an odd one the second. `opponent` plays the other."""
 
-    def __init__(self, duel: Duel, opponent: Decider) -> None:
+    def __init__(self, duel: World, opponent: Decider) -> None:
         super().__init__(duel, 2 * np.arange(duel.arenas))
         self.opponent, self.opponent_name = opponent, opponent.name
         self.other = SeatView(duel, self.rows + 1)
@@ -77,7 +77,8 @@ class Seat(SeatView):
         return self.__dict__ | {"opponent": None}
 
     def share_with(self, original: Self) -> None:
-        self.spec = self.other.spec = self.duel.spec = original.spec
+        self.duel.share_with(original.duel)
+        self.spec = self.other.spec = original.spec
         self.opponent = original.opponent
 
     def reset(
@@ -109,6 +110,12 @@ class Seat(SeatView):
             self._ticks_held, left = (self._ticks_held + together) % period, left - together
         self.look()
         return total.take(self.rows, axis=1)
+
+    def layout(self) -> dict[str, Any]:
+        return self.duel.layout()
+
+    def skip_pictures(self) -> None:
+        self.duel.skip_pictures()
 
     def stop(self) -> None:
         self.duel.stop()

@@ -119,6 +119,7 @@ class Controls:
     # For the setting `tank_driving`: the name of the discrete action that each key holds. A branch with no
     # key held takes its first choice. Otherwise the same keys are a second set of arrows.
     tank: Mapping[TankKey, str] = field(default_factory=dict)
+    second_seat_turned: bool = True  # in a duel, whether its actions are in a view that is turned half a turn
 
 
 OUT_OF_TIME = Ending("out_of_time", "Time ran out.")
@@ -146,6 +147,7 @@ class Spec:
     heading_first: bool = False
     rules_version: int = 1
     seats: Literal[1, 2] = 1  # with two, the world is a `Duel`
+    tracks_progress: bool = True  # if not, a round that gains no `progress` may still be going well
 
     @property
     def is_duel(self) -> bool:
@@ -197,6 +199,14 @@ class Spec:
         if name not in self.parameters:
             raise unknown("environment parameter", name, self.parameters)
         return self.parameters[name]
+
+    def fitted(self, parameters: Mapping[str, float]) -> dict[str, float]:
+        """Those of an earlier version's `parameters` that it still has, within today's ranges."""
+        return {
+            name: min(max(parameters[name], known.low), known.high)
+            for name, known in self.parameters.items()
+            if name in parameters
+        }
 
     def changed_settings(self, parameters: Mapping[str, float]) -> dict[str, float]:
         """Those of `parameters` that make it another round: changed physics, and practice settings too."""

@@ -91,6 +91,9 @@ class World(ABC):
         """Stage options, fit for JSON, that pin down whatever arena 0 built from its seed."""
         return {}
 
+    def skip_pictures(self) -> None:  # noqa: B027
+        """Nothing will draw or record this world, so it may leave out what only a scene reads."""
+
     # What a level's rules call.
 
     def _emit(self, event: str, amount: PerArena) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from outlearn import paths
 from outlearn.levels import Level, Stage, find_level, full_title, level_names
+from outlearn.levels.stage import FILE_LEVEL
 from outlearn.players import Player
 from outlearn.players.names import KEYBOARD_SCRIPT, PERSON, RANDOM, SCRIPTED
 from outlearn.sim import Parameter, Spec
@@ -47,6 +48,8 @@ def name_words(name: str) -> str:
 def stage_words(stage_id: str) -> str:
     """The title of a stage that is known only by its id, as in a list of runs or recordings."""
     stage = _stage_like(stage_id)
+    if stage_id.startswith(f"{FILE_LEVEL}/"):
+        return capitalized(stage_id.partition("/")[2].replace("-", " "))
     if stage is None:
         return stage_id
     level = find_level(stage.level)

@@ -22,6 +22,7 @@ from outlearn_training.progress import Progress
 
 # Where ML-Agents' linear schedules end.
 LAST_BETA, LAST_EPSILON = 1e-5, 0.1
+VALUE_LOSS_WEIGHT = 0.5  # Stable-Baselines3's own
 
 
 class AgentPolicy(BasePolicy):
@@ -42,7 +43,7 @@ class AgentPolicy(BasePolicy):
         return values, *distributions.judge(self.agent, scores, actions)
 
     def predict_values(self, observations: Tensor) -> Tensor:
-        return self.agent.critic_layers(self.agent.encoder(observations))
+        return self.agent.value(self.agent.encoder(observations))
 
     def _predict(self, observation: Any, deterministic: bool = False) -> Tensor:
         return self.agent(observation)["action"] if deterministic else self(observation)[0]
@@ -66,6 +67,14 @@ class ShuffledBuffer(RolloutBuffer):
 class _Learner(stable_baselines3.PPO):
     def _update_info_buffer(self, infos: list[dict[str, Any]], dones: Any = None) -> None:
         """The vector environment keeps the results, without a Python loop over the arenas."""
+
+    def train(self) -> None:
+        agent = self.policy.agent
+        assert isinstance(agent, Agent)
+        if scale := agent.value_scale:
+            scale.update(torch.from_numpy(self.rollout_buffer.returns), agent.critic_layers[-1])
+            self.vf_coef = VALUE_LOSS_WEIGHT / float(scale.size) ** 2
+        super().train()
 
 
 class PPO(Reinforcement):

@@ -3,13 +3,13 @@ behaviors:
   Hockey:
     init_path: hockey-groundwork
     hyperparameters:
-      batch_size: 4096
+      batch_size: 8192
       learning_rate: 1.0e-3
       beta: 0.006
-    max_steps: 50000000
+    max_steps: 130000000
 environment_parameters:
-  other_table: 0.55
+  other_table: 0.75
 outlearn:
   base: hockey-groundwork
   opponents: [scripted]
-  opponent_share: 0.25
+  opponent_share: 0.4

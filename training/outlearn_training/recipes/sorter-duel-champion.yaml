@@ -3,9 +3,9 @@ behaviors:
   SorterDuel:
     init_path: sorter-duel-groundwork
     hyperparameters:
-      batch_size: 4096
+      batch_size: 8192
       learning_rate: 1.0e-3
-    max_steps: 14000000
+    max_steps: 60000000
 outlearn:
   base: sorter-duel-groundwork
   opponents: [scripted, scripted, rival]

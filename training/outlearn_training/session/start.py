@@ -1,7 +1,13 @@
 """Begins a run. Torch is loaded only once nothing else can refuse it, while the tester gets ready."""
 
+import random
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from threading import Event
+
+import numpy as np
 
 from outlearn.errors import UserError, explaining_os_errors
 from outlearn.runs.config import TrainingConfig
@@ -28,6 +34,7 @@ def train(
     observer: Observer | None = None,
     stop: Event | None = None,
     began: float | None = None,
+    tests_in_process: bool = False,
 ) -> Result:
     """Train until the goal, a limit, or `stop` is set. With no `run`, a new one is named after the stage.
 
@@ -41,7 +48,10 @@ def train(
     against(config.stage, *config.fixed_opponents, *config.outlearn.test_opponents)
     check_model_size(config)
     check_memory(config)
-    with claimed(config.stage, run, resume=resume, force=force) as run, prepared_tester(config) as tester:
+    with (
+        claimed(config.stage, run, resume=resume, force=force) as run,
+        prepared_tester(config, in_process=tests_in_process) as tester,
+    ):
         observer.loading()
         with loading_torch():
             from outlearn_training.session.loop import TrainingSession
@@ -55,6 +65,21 @@ def train(
             raise UserError(
                 "Training ran out of memory. Lower buffer_size, or close other programs."
             ) from error
+
+
+@contextmanager
+def own_globals() -> Iterator[None]:
+    """Training seeds Python's and NumPy's generators, and holds torch to one thread. This undoes that."""
+    torch = sys.modules.get("torch")
+    states, threads = (random.getstate(), np.random.get_state()), torch and torch.get_num_threads()
+    try:
+        with torch.random.fork_rng([]) if torch else nullcontext():
+            yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+        if torch:
+            torch.set_num_threads(threads)
 
 
 def warm_up(config: TrainingConfig) -> None:

@@ -54,7 +54,8 @@ SPEC = Spec(
         Event("touch", 0, "Each m/s by which its mallet changes the puck's velocity.", "hitting the puck"),
         Event("crossing", 0, "Each m/s at which it sends the puck over the centre line.", "hard shots"),
         Event("approach", 0, "Each metre that it moves towards a puck in its half.", "going for the puck"),
-        Event("bank_goal", 0, "A goal from a shot of its own that came off a rail.", "bank shots"),
+        Event("bank_shot", 0, "Each m/s of a shot that is on target by way of a rail.", "bank shots"),
+        Event("bank_goal", 0, "A goal from a shot of its own that came off a rail.", "goals off a rail"),
         Event(
             "forward", 0, "Each second, by how far it is from its own end, from 0 to 1.", "pressing forward"
         ),

@@ -21,7 +21,14 @@ from outlearn.levels.hockey.rules import (
     SHOVE_SPEED,
     SPEC,
 )
-from outlearn.levels.hockey.table import HALF_LENGTH, HALF_WIDTH, MALLET_RADIUS, PUCK_LIMIT, PUCK_RADIUS
+from outlearn.levels.hockey.table import (
+    GOAL_HALF_WIDTH,
+    HALF_LENGTH,
+    HALF_WIDTH,
+    MALLET_RADIUS,
+    PUCK_LIMIT,
+    PUCK_RADIUS,
+)
 from outlearn.sim import TICK_SECONDS, Array, State
 from outlearn.sim.duel import OTHER, OWN, PLACE, REACTION_SECONDS, SPEED, Duel, sensed_late
 from outlearn.sim.per_arena import anywhere, side_by_side
@@ -123,8 +130,9 @@ class Hockey(Duel):
             room = (MALLET_LOW[axis] - place[:, axis], MALLET_HIGH[axis] - place[:, axis])
             speed[:, axis] = speed[:, axis].clip(room[0] / TICK_SECONDS, room[1] / TICK_SECONDS)
         bodies = self._move(speed, puck_speed[::2, None], SUBSTEPS)
+        was_banked = state["shot"] == 2  # asked first, since the knock of a goal may pass for a save
         self._note_play(before, bodies, live)
-        self._judge(before[:, PUCK], bodies[:, PUCK], live)
+        self._judge(before[:, PUCK], bodies[:, PUCK], live, was_banked)
         if is_paused and anywhere(due := clock[::2] == 0):
             firsts = 2 * np.flatnonzero(due)
             self._serve(firsts, state["last_point"][firsts] < 0)
@@ -150,14 +158,19 @@ class Hockey(Duel):
                 touched, 1, np.where(banked, 2, state["shot"] * ~self._of_other(touched))
             )
         is_here = (puck_x < 0) & live
-        self._emit("crossing", puck_vx * ((state["held"] > 0) & ~is_here & (state["shot"] > 0)))
+        if anywhere(crosses := (state["held"] > 0) & ~is_here & (state["shot"] > 0)):
+            self._emit("crossing", puck_vx * crosses)
+            seconds = (PUCK_LIMIT[0] - puck_x) / np.maximum(puck_vx, 0.1)
+            arrival_y, way = table.between_rails(puck_y + puck_vy * seconds)
+            by_one_rail = (state["shot"] == 2) != (way < 0)
+            self._emit("bank_shot", puck_vx * (crosses & by_one_rail & (np.abs(arrival_y) < GOAL_HALF_WIDTH)))
         self._emit("approach", (vx * to_x + vy * to_y) / (distance + 1e-9) * is_here * TICK_SECONDS)
         self._emit("forward", (1 + x / HALF_LENGTH) * TICK_SECONDS)
         self._emit("possession", is_here * TICK_SECONDS)
         held = (np.maximum(state["held"], 0) + 1) * is_here
         state["held"] = held - self._of_other(held)
 
-    def _judge(self, puck_before: Array, puck: Array, live: Array) -> None:
+    def _judge(self, puck_before: Array, puck: Array, live: Array, was_banked: Array) -> None:
         state = self.state
         # It may have met the end and come away again between two ticks.
         furthest = np.maximum(puck[:, 0], puck_before[:, 0] + puck_before[:, 2] * (TICK_SECONDS / SUBSTEPS))
@@ -166,7 +179,7 @@ class Hockey(Duel):
             goal &= np.abs(puck[:, 1]) < table.goal_half_width(state["clock"])
         scored = goal | (for_holding & ~self._of_other(goal))
         if anywhere(scored):
-            self._emit("bank_goal", goal & (state["shot"] == 2))
+            self._emit("bank_goal", goal & was_banked)
             self._award(scored)
             kind = scored * np.where(goal, 1, 2)
             point = kind - self._of_other(kind)

@@ -134,11 +134,11 @@ def recipe_names() -> list[str]:
 
 def stage_recipes(stage: Stage) -> dict[str, str]:
     """The default recipe, then the described ones whose `stages` include this one."""
-    found = {stage.policy: ""}
+    found = {stage.recipe: ""}
     for name in recipe_names():
         block = read_document(paths.RECIPES / f"{name}.yaml").get("outlearn") or {}
         fits = any(fnmatchcase(stage.id, pattern) for pattern in block.get("stages", ()))
-        if name == stage.policy or (fits and "description" in block):
+        if name == stage.recipe or (fits and "description" in block):
             found[name] = block.get("description", "")
     return found
 
@@ -146,8 +146,8 @@ def stage_recipes(stage: Stage) -> dict[str, str]:
 def _default_recipes(stage: Stage, variant: str | None) -> list[str]:
     """The stage's own, and over it whatever is shipped for a method or for `demos`."""
     shipped = recipe_names()
-    variants = [variant, f"{stage.policy}-{variant}"] if variant else []
-    return [stage.policy, *(name for name in variants if name in shipped)]
+    variants = [variant, f"{stage.recipe}-{variant}"] if variant else []
+    return [stage.recipe, *(name for name in variants if name in shipped)]
 
 
 def _locate(source: str | Path, folder: Path = Path()) -> Path:

@@ -11,9 +11,8 @@ import yaml
 
 from outlearn.errors import UserError, unknown_names
 from outlearn.levels import Stage, with_sensing
-from outlearn.players import TIERS, opponents
+from outlearn.players import TIERS, baseline_names, opponents
 from outlearn.players.card import MAX_SETTINGS_CHARACTERS, Network
-from outlearn.players.names import SCRIPTED
 from outlearn.players.origin import Lineage, Origin
 from outlearn.runs.config.document import Document, merged, without_nulls
 from outlearn.runs.config.fields import Mistakes, validated
@@ -78,7 +77,7 @@ class TrainingConfig:
         settings = self.outlearn
         if settings.test_opponents or settings.opponents or not self.stage.spec.is_duel:
             return settings.test_opponents or settings.opponents
-        return [tier for tier in TIERS if tier in opponents(self.stage)] or [SCRIPTED]
+        return [tier for tier in TIERS if tier in opponents(self.stage)] or baseline_names(self.stage)[:1]
 
     @property
     def layers(self) -> list[int]:
@@ -97,6 +96,7 @@ class TrainingConfig:
             normalize=self.behavior.network_settings.normalize,
             attention_signs=self.outlearn.attention_signs if spec.item_set else "all",
             action_range=self.outlearn.action_range if is_scaled else 1,
+            scaled_value=self.outlearn.scaled_value and trainer_type == "ppo",
         )
 
     @property
@@ -210,7 +210,9 @@ class TrainingConfig:
 
     def with_network(self, network: Network) -> "TrainingConfig":
         settings = self.behavior.network_settings.model_copy(update={"normalize": network.normalize})
-        own = network.model_dump(include={"layers", "activation", "attention_signs", "action_range"})
+        own = network.model_dump(
+            include={"layers", "activation", "attention_signs", "action_range", "scaled_value"}
+        )
         return self.with_behavior(network_settings=settings).with_outlearn(**own)
 
     def with_note(self, note: str) -> "TrainingConfig":

@@ -186,6 +186,7 @@ class OutlearnSettings(Section):
     sensing: Label | None = None
     arenas: Annotated[Count, Field(le=MAX_ARENAS)] | None = None
     clip_value_loss: bool = True
+    scaled_value: bool = False  # for PPO with rewards of any size
     # For continuous actions, with ML-Agents' defaults. The actor's output is divided by `action_range`.
     action_range: Annotated[float, Field(ge=0.01, le=100)] = 3.0
     initial_std: Positive | None = None  # None: 1 before that division

@@ -3,12 +3,14 @@
 OpenGL does not survive a fork, and cannot share a thread with another library's, such as pygame's.
 """
 
-import json
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from outlearn.levels import Stage, find_stage
+from outlearn.levels import Stage
+from outlearn.levels.portable import PortableStage
+from outlearn.levels.simple.drawing import find_drawing
 from outlearn.sim import Array, State
 from outlearn.ui.export.pictures import Camera, Trail
 from outlearn.worker import worker_that
@@ -18,18 +20,22 @@ class RemoteCamera:
     """Like a hidden `Camera`. It holds only plain data, so it can be copied."""
 
     def __init__(self, stage: Stage) -> None:
-        self._stage = stage.id, json.dumps(stage.options)
+        self._stage = PortableStage.of(replace(stage, code=None))
         self._trail = Trail()
+        self._is_simple = stage.is_simple
 
     def frame(self, record: np.void) -> Array:
         """[height, width, 3] bytes."""
-        return worker_that("draws").call(_picture, *self._stage, self._trail.up_to(record))
+        states = self._trail.up_to(record)
+        drawings = list(map(find_drawing, set(states["drawing"].tolist()))) if self._is_simple else []
+        return worker_that("draws").call(_picture, self._stage, states, drawings)
 
 
-def _picture(stage_id: str, options: str, states: State) -> Array:
-    return _camera(stage_id, options).picture(states)
+def _picture(stage: PortableStage, states: State, drawings: object) -> Array:
+    """`drawings` can be found by their keys while this holds them."""
+    return _camera(stage).picture(states)
 
 
 @lru_cache(maxsize=8)
-def _camera(stage_id: str, options: str) -> Camera:
-    return Camera(find_stage(stage_id, **json.loads(options)))
+def _camera(stage: PortableStage) -> Camera:
+    return Camera(stage.open())

@@ -5,7 +5,7 @@ import struct
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.theme import Color
@@ -16,6 +16,7 @@ SHAPE = np.dtype(
 )
 _pack = struct.Struct("13f4s4s").pack
 LEAST_FILL_PIXELS = 50_000  # a smaller one saves less than the draw call that it costs
+THINNEST_PIXELS = 0.5  # of a triangle that is drawn
 ARROW_HEAD = 3.2  # in widths of its line
 
 
@@ -30,6 +31,15 @@ def picture_shape(
     u, v, width, height = place
     box = left + width / 2, top + height / 2, width / 2, height / 2
     return _pack(*box, 0, radius, 0, 0, 0, 1, 0, u, v, color, color)
+
+
+def _tinted(count: int, color: ArrayLike, opacity: ArrayLike) -> NDArray[np.void]:
+    shapes, tints = np.zeros(count, SHAPE), np.asarray(color)
+    shapes["warp"][:, 1] = 1
+    shapes["top"][:, :3] = tints[..., :3]
+    shapes["top"][:, 3] = np.multiply(opacity, tints[..., 3] if tints.shape[-1] == 4 else 255)
+    shapes["bottom"] = shapes["top"]
+    return shapes
 
 
 class Fill(NamedTuple):
@@ -146,19 +156,15 @@ class Shapes:
         opacity: ArrayLike = 1,
     ) -> None:
         origin_x, origin_y, scale, y_scale = self.camera
-        points, tints = np.asarray(centres, float).reshape(-1, 2), np.asarray(color)
-        shapes = np.zeros(len(points), SHAPE)
-        box, form, top = shapes["box"], shapes["form"], shapes["top"]
+        points = np.asarray(centres, float).reshape(-1, 2)
+        shapes = _tinted(len(points), color, opacity)
+        box, form = shapes["box"], shapes["form"]
         box[:, :2] = points * (scale, y_scale) + (origin_x, origin_y)
         box[:, 2] = np.multiply(width, scale / 2)
         box[:, 3] = np.multiply(height, scale / 2)
         form[:, 0] = np.multiply(angle, y_scale / scale)
         form[:, 1] = np.multiply(radius, scale)
         form[:, 3] = blur * scale
-        shapes["warp"][:, 1] = 1
-        top[:, :3] = tints[..., :3]
-        top[:, 3] = np.multiply(opacity, tints[..., 3] if tints.shape[-1] == 4 else 255)
-        shapes["bottom"] = top
         self.gathered.append(shapes.tobytes())
 
     def discs(
@@ -190,6 +196,23 @@ class Shapes:
         angle = np.arctan2(step[:, 1], step[:, 0])
         centres = first + step / 2
         self.boxes(centres, length, width, color, radius=width, angle=angle, blur=blur, opacity=opacity)
+
+    def triangles(self, corners: ArrayLike, color: ArrayLike, *, opacity: ArrayLike = 1) -> None:
+        """From [n, 3, 2] points. Each is a tapered box, turned along its median and slanted to its base."""
+        origin_x, origin_y, scale, y_scale = self.camera
+        pixels = np.reshape(corners, (-1, 3, 2)) * (scale, y_scale) + (origin_x, origin_y)
+        points = pixels[..., 0] + 1j * pixels[..., 1]
+        # The shortest side makes the base that needs the least slant, and so has the cleanest edges.
+        shortest = np.abs(points[:, [1, 2, 0]] - points[:, [2, 0, 1]]).argmin(axis=1)
+        tip, left, right = np.take_along_axis(points, (shortest[:, None] + np.arange(3)) % 3, axis=1).T
+        median = tip - (left + right) / 2
+        base = (right - left) * np.exp(-1j * np.angle(median))
+        shapes, centre = _tinted(len(pixels), color, opacity), tip - median / 2
+        shapes["box"] = np.column_stack((centre.real, centre.imag, np.abs(median) / 2, np.abs(base.imag) / 2))
+        shapes["form"][:, 0] = np.angle(median)
+        has_area = np.abs(base.imag) > THINNEST_PIXELS
+        shapes["warp"][:, 0], shapes["warp"][:, 2] = 1, -base.real / np.where(has_area, base.imag, 1)
+        self.gathered.append(shapes[has_area].tobytes())
 
     def path(
         self, points: ArrayLike, color: ArrayLike, width: ArrayLike = 2, *, opacity: ArrayLike = 1

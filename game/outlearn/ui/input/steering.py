@@ -41,8 +41,9 @@ class Steering:
         """
         self._window, self._pointing, self._person = window, pointing, person
         self._keys = STEERING_KEYS if person is None else OWN_KEYS[person]
-        self._turn = -1 if person == 1 else 1  # the screen shows the first seat's view
         self._controls = world.spec.controls
+        # The screen shows the first seat's view.
+        self._turn = -1 if person == 1 and self._controls.second_seat_turned else 1
         self.tapped: set[int] = set()
         self.button_down = False
         self._pointer_moved = False

@@ -49,7 +49,9 @@ class ActionSection(InspectorSection):
 
     @staticmethod
     def height(spec: Spec, line_height: float) -> float:
-        return HEADING_HEIGHT + ((line_height + 9) * len(spec.branches) or VECTOR_HEIGHT)
+        return HEADING_HEIGHT + (
+            (line_height + 9) * len(spec.branches) or max(VECTOR_HEIGHT, line_height * len(spec.action_names))
+        )
 
     def paint(self, painter: Painter) -> None:
         if not self.spec.branches:
@@ -84,7 +86,8 @@ class ActionSection(InspectorSection):
         x, y = pad.center
         painter.box(pad, theme.INK, 6)
         painter.boxes([(x, y), (x, y)], [58, 1], [1, 58], theme.LINE)
-        painter.arrow(x, y, x + 29 * action[0], y - 29 * action[1], self.color, 3)
+        right, up = np.append(action, 0)[:2]
+        painter.arrow(x, y, x + 29 * right, y - 29 * up, self.color, 3)
         rows = rest.inset(0, 3).rows(len(action), 0)
         for row, name, amount in zip(rows, self.spec.action_names, action.tolist(), strict=True):
             middle, y = row.x + 166, row.center[1]

@@ -2,6 +2,7 @@
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage
+from outlearn.levels.stage import FILE_LEVEL
 from outlearn.ui.scenes.base import Scene, SceneOptions, Senses
 from outlearn.ui.scenes.figure import Figure
 
@@ -44,6 +45,12 @@ def _hockey() -> type[Scene]:
     return HockeyScene
 
 
+def _simple() -> type[Scene]:
+    from outlearn.ui.scenes.simple.scene import SimpleScene
+
+    return SimpleScene
+
+
 # By level, or by the id of a stage that has one of its own. Each loads on first use.
 _loaders = {
     "cartpole": _cartpole,
@@ -52,6 +59,7 @@ _loaders = {
     "sorter/duel": _sorter_duel,
     "fetch": _fetch,
     "hockey": _hockey,
+    FILE_LEVEL: _simple,
 }
 
 

@@ -7,13 +7,15 @@ from outlearn.campaign.sharing import CHALLENGE_SUFFIX
 from outlearn.coaching.puzzles import YAML_SUFFIXES
 from outlearn.errors import UserError
 from outlearn.levels import Stage, all_stages, full_title
-from outlearn.levels.stage_files import levels_by_suffix, stage_from_file
+from outlearn.levels.simple import stages_at_hand
+from outlearn.levels.stage_files import is_level_file, levels_by_suffix, open_stage, stage_from_file
 from outlearn.players import Player
 from outlearn.recordings.library import SUFFIX
 from outlearn.runs.models import load_player
 from outlearn.ui import theme
 from outlearn.ui.screens.base import Screen
 from outlearn.ui.screens.coach.puzzle import open_puzzle
+from outlearn.ui.screens.menu.stages import open_briefing
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.recordings.replay import ReplayScreen
 from outlearn.ui.screens.starting import race, watch
@@ -31,6 +33,12 @@ def open_file(window: GameWindow, path: Path) -> None:
         assert isinstance(window.top, Screen)
         window.top.on_interrupt()
         open_puzzle(window.top, str(path.absolute()))
+    elif is_level_file(path):
+        window.top.on_interrupt()
+        warning = f"{path.name} is a program, which can do anything that you can. Run it only if you trust its author."
+        window.top.confirm(
+            "Run this level?", warning, "Run it", lambda: open_briefing(window, open_stage(path))
+        )
     elif level := levels_by_suffix().get(suffix):
         window.push(PlayScreen(window, stage_from_file(level.name, path)))
     else:
@@ -62,7 +70,8 @@ def _offer_recording(window: GameWindow, path: Path) -> None:
 
 def _fitting_stages(path: Path, likely: Stage | None) -> dict[Stage, Player]:
     """The stages that the model can play, the likeliest first."""
-    stages = [stage for stage in all_stages() if likely is None or stage.id != likely.id]
+    known = *all_stages(), *stages_at_hand()
+    stages = [stage for stage in known if likely is None or stage.id != likely.id]
     fits, refusals = {}, []
     for stage in [likely, *stages] if likely else stages:
         try:

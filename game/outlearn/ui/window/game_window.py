@@ -10,7 +10,7 @@ from pyglet.window.key import user_key
 
 from outlearn.campaign.medals import score_key
 from outlearn.campaign.scores import Record, Scores
-from outlearn.errors import UserError
+from outlearn.errors import LevelError, UserError
 from outlearn.levels import all_stages
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER
@@ -26,6 +26,7 @@ from outlearn.ui.widgets import Layer
 from outlearn.ui.widgets.toasts import Toasts
 from outlearn.ui.window.frame_tasks import FrameTasks
 from outlearn.ui.window.memory import release_memory
+from outlearn.ui.window.mistakes import show_mistake
 from outlearn.ui.window.page import Page
 
 LONGEST_FRAME_SECONDS = 0.1  # time beyond this is dropped, not caught up
@@ -54,6 +55,7 @@ class GameWindow(arcade.Window):
         self._opening_key: int | None = None  # the last key pressed, if it moved the focus
         self._release_in = RELEASE_EVERY_SECONDS
         self._stall_excused = True
+        self._mistake: tuple[Layer | None, str] = None, ""
         self._stand_ins: dict[Fixed, int] = {}
         self._stand_ins_for: dict[str, str] = {}  # the bindings that those were chosen for
         self.tasks = FrameTasks()
@@ -126,8 +128,18 @@ class GameWindow(arcade.Window):
         """Show a UserError as a message, and carry on."""
         try:
             yield
+        except LevelError as error:
+            self._show_mistake(error)
         except UserError as error:
             self.toast(str(error), theme.BAD)
+
+    def _show_mistake(self, error: LevelError) -> None:
+        """It stays until it is read. A later one takes its place only if it is another."""
+        if not self.screens or (self.top.dialog and self._mistake == (self.top.dialog, str(error))):
+            return
+        self.top.on_interrupt()
+        show_mistake(self.top, error)
+        self._mistake = self.top.dialog, str(error)
 
     # The stack of screens. The game ends when it is empty.
 

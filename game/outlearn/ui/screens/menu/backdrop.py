@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from outlearn.campaign.medals import fresh_seed
 from outlearn.levels import Stage
-from outlearn.players import Player, strongest
-from outlearn.runs.models import load_cast
+from outlearn.players import Player
+from outlearn.runs.models import load_cast, strongest
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import Rect

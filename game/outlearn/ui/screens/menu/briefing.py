@@ -18,12 +18,12 @@ from outlearn.campaign.race import DEFAULT_GHOSTS, USUAL_GHOSTS, Race
 from outlearn.campaign.score_keys import score_key
 from outlearn.coaching.pupil_exam import next_pupil_task
 from outlearn.errors import UserError
-from outlearn.levels import SHIPPED_LEVELS, Stage, find_level
-from outlearn.players import BASELINES, TIERS, opponents, strongest
-from outlearn.players.names import MAX_GHOSTS, NEXT_TO_BEAT, YOUR_BEST, YOUR_PUPIL
+from outlearn.levels import SHIPPED_LEVELS, Stage, find_level, is_known_everywhere
+from outlearn.players import TIERS, baseline_names, opponents
+from outlearn.players.names import MAX_GHOSTS, NEXT_TO_BEAT, RANDOM, YOUR_BEST, YOUR_PUPIL
 from outlearn.players.pupil import pupil_model
 from outlearn.runs.folders import runs_for
-from outlearn.runs.models import load_player
+from outlearn.runs.models import load_player, strongest
 from outlearn.sim.seeds import PLAY_SEEDS
 from outlearn.ui import theme
 from outlearn.ui.graphics.layout import CONTENT
@@ -93,7 +93,7 @@ class BriefingScreen(Screen):
         self.teach = PupilButton(
             coaching, f"Give {self.pupil.name} a lesson", partial(open_lesson, self, stage), self.pupil
         )
-        self.teach.enabled = stage.level in SHIPPED_LEVELS  # the trainer's process knows no others
+        self.teach.enabled = stage.level in SHIPPED_LEVELS  # only those have lessons
         self.summary = Label(summary.inset(4, 0), "", color=theme.MUTED, wrap=True)
         self._plain: list[Widget] = [
             self.teach,
@@ -104,7 +104,7 @@ class BriefingScreen(Screen):
             self.add(widget)
 
         actions = {VERBS[other]: partial(self._start, other) for other in VERBS if other != mode}
-        if self.teach.enabled:
+        if is_known_everywhere(stage):
             actions["Train"] = partial(open_training, self, stage, mode)
         self.ui.add_buttons(others.columns(len(actions), 2), actions)
         self._show_more(mode != "play")
@@ -137,7 +137,13 @@ class BriefingScreen(Screen):
         self._run_ids = {run.as_model: run.id for run in runs_for(self.stage)}
         self._physics = {}
         for choice in self.ghosts:
-            choice.options = [NOBODY, *special, *opponents(self.stage), *self._run_ids, *BASELINES]
+            choice.options = [
+                NOBODY,
+                *special,
+                *opponents(self.stage),
+                *self._run_ids,
+                *baseline_names(self.stage),
+            ]
             if choice.value not in choice.options:
                 choice.value = NOBODY
         self._show_note()
@@ -163,7 +169,8 @@ class BriefingScreen(Screen):
         ladder.record, ladder.best = self.window.record(key), self.window.record(key, seed).best
         ladder.pupil_medals = medals_of_pupil(self.window, self.stage)
         self.teach.detail = f"{next_pupil_task(self.stage, ladder.pupil_medals)}."
-        present = {NEXT_TO_BEAT: f"the {next_tier(self.stage, ladder.record)}"}
+        tier = next_tier(self.stage, ladder.record)
+        present = {NEXT_TO_BEAT: "" if tier == RANDOM else tier if tier in self._run_ids else f"the {tier}"}
         present |= {
             YOUR_BEST: YOUR_BEST if ladder.best else "",
             YOUR_PUPIL: self.pupil.name if self._has_pupil else "",

@@ -51,6 +51,12 @@ def editor(window: GameWindow) -> Screen:
     return EditorScreen(window)
 
 
+def own_levels(window: GameWindow) -> Screen:
+    from outlearn.ui.screens.menu.own_levels import OwnLevelsScreen
+
+    return OwnLevelsScreen(window)
+
+
 DESTINATIONS: dict[str, Callable[[GameWindow], Screen]] = {
     "Play": partial(StagesScreen, mode="play"),
     "Puzzles": puzzles,
@@ -62,5 +68,6 @@ DESTINATIONS: dict[str, Callable[[GameWindow], Screen]] = {
     "Recordings": recordings,
     "Learning lab": lab,
     "Board editor": editor,
+    "Your levels": own_levels,
     "Settings": SettingsScreen,
 }

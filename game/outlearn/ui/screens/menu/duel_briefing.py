@@ -9,11 +9,12 @@ from outlearn.campaign.match import chosen_opponent
 from outlearn.campaign.medals import next_medal_task
 from outlearn.campaign.score_keys import score_key
 from outlearn.coaching.pupil_exam import next_pupil_task
-from outlearn.levels import SHIPPED_LEVELS, Stage, find_level
-from outlearn.players import BASELINES, opponents, strongest
+from outlearn.levels import SHIPPED_LEVELS, Stage, find_level, is_known_everywhere
+from outlearn.players import baseline_names, opponents
 from outlearn.players.names import PERSON, YOUR_PUPIL
 from outlearn.players.pupil import pupil_model
 from outlearn.runs.folders import runs_for
+from outlearn.runs.models import strongest
 from outlearn.sim.duel import REACTION_SECONDS
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
@@ -66,10 +67,10 @@ class DuelBriefingScreen(Screen):
         self.note = self.add(Label(note.inset(4, 0), "", theme.SMALL, theme.MUTED, wrap=True))
         lesson = partial(open_lesson, self, stage)
         self.teach = self.add(PupilButton(coaching, f"Give {self.pupil.name} a lesson", lesson, self.pupil))
-        self.teach.enabled = stage.level in SHIPPED_LEVELS  # the trainer's process knows no others
+        self.teach.enabled = stage.level in SHIPPED_LEVELS  # only those have lessons
         actions = {"Record": partial(self._play, record=True)}
         hints: list[Shortcut] = []
-        if self.teach.enabled:
+        if is_known_everywhere(stage):
             actions["Train"] = partial(open_training, self, stage, mode)
             hints.append((shortcuts.LEARN, "Lesson", lesson))
         self.ui.add_buttons(others.columns(len(actions), 2), actions)
@@ -82,8 +83,8 @@ class DuelBriefingScreen(Screen):
             pupil = [YOUR_PUPIL] if pupil_model(stage) else []
         self._record = self.window.record(score_key(stage))
         self._run_ids = {run.as_model: run.id for run in runs_for(stage)}
-        self.first.options = [ME, *pupil, *self._run_ids, *opponents(stage), *BASELINES]
-        self.second.options = [PERSON, *opponents(stage), *pupil, *self._run_ids, *BASELINES]
+        self.first.options = [ME, *pupil, *self._run_ids, *opponents(stage), *baseline_names(self.stage)]
+        self.second.options = [PERSON, *opponents(stage), *pupil, *self._run_ids, *baseline_names(self.stage)]
         if self.first.value not in self.first.options:
             self.first.value = ME
         rung = chosen_opponent(stage, [], self._record)

@@ -181,5 +181,8 @@ class StagesScreen(Screen):
 
     def _choose(self, stage: Stage) -> None:
         self.stage = stage
-        briefing = DuelBriefingScreen if stage.spec.is_duel else BriefingScreen
-        self.window.push(briefing(self.window, stage, self.mode))
+        open_briefing(self.window, stage, self.mode)
+
+
+def open_briefing(window: GameWindow, stage: Stage, mode: Mode = "play") -> None:
+    window.push((DuelBriefingScreen if stage.spec.is_duel else BriefingScreen)(window, stage, mode))

@@ -121,6 +121,16 @@ class PlayScreen(ArenaScreen):
             self.seats.choose(YOUR_PUPIL)
         self._new_race(self.race.seed)
 
+    def reopened(self, stage: Stage) -> "PlayScreen":
+        models = [
+            model for model in self.models if model in DEFAULT_GHOSTS or self.still_fitting([model], stage)
+        ]
+        parameters = stage.spec.fitted(self.race.parameters)
+        screen = PlayScreen(self.window, stage, models, self.race.seed, self.record, parameters)
+        screen.saved += self.saved
+        screen.restart()  # with no countdown
+        return screen
+
     def drop_last(self) -> None:
         if not self.saved:
             raise UserError("Nothing has been saved here yet. Older recordings are in the library.")
@@ -187,6 +197,8 @@ class PlayScreen(ArenaScreen):
         super().press(symbol, modifiers)
 
     def update(self, seconds: float) -> None:
+        if self.look_for_edits(seconds):
+            return
         self._lookahead.work()
         if self.dialog:
             return

@@ -7,8 +7,7 @@ from typing import Any
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
-from outlearn.players import opponents
-from outlearn.players.names import SCRIPTED
+from outlearn.players import baseline_names, opponents
 from outlearn.recordings.demonstrations import find_demonstrations
 from outlearn.runs.config import Goal, TrainingConfig, constant_lessons, load_config, stage_recipes
 from outlearn.runs.config.resolved import methods_for
@@ -65,7 +64,7 @@ class Form:
 
     def _list_recipes(self) -> None:
         self.recipes: dict[str | Path | None, str] = {
-            None if name == self.stage.policy else name: words
+            None if name == self.stage.recipe else name: words
             for name, words in stage_recipes(self.stage).items()
         }
         self.look_again()
@@ -99,7 +98,12 @@ class Form:
 
     @property
     def opponents(self) -> list[str | None]:
-        return [None, *opponents(self.stage), *(run.as_model for run in self.parents), SCRIPTED]
+        return [
+            None,
+            *opponents(self.stage),
+            *(run.as_model for run in self.parents),
+            baseline_names(self.stage)[0],
+        ]
 
     @property
     def needs_demonstrations(self) -> bool:

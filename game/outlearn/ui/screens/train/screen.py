@@ -12,10 +12,9 @@ from outlearn.coaching.puzzles import YAML_SUFFIXES, is_puzzle_file
 from outlearn.errors import UserError
 from outlearn.files import unused_path, write_atomically
 from outlearn.levels import Stage, find_stage, level_names
-from outlearn.players import strongest
 from outlearn.runs import training_extra
 from outlearn.runs.config import TrainingConfig, load_config
-from outlearn.runs.models import load_player
+from outlearn.runs.models import load_player, strongest
 from outlearn.runs.process import WarmTrainer
 from outlearn.sim.spec import REWARD_PREFIX, Parameter
 from outlearn.ui import theme

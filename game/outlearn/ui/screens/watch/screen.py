@@ -10,8 +10,7 @@ from arcade import key
 from outlearn.campaign.medals import fresh_seed
 from outlearn.errors import UserError
 from outlearn.levels import Stage
-from outlearn.players import strongest
-from outlearn.runs.models import load_cast
+from outlearn.runs.models import load_cast, strongest
 from outlearn.sim import Array, Attempt, Parameter
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
@@ -50,6 +49,7 @@ class WatchScreen(ArenaScreen):
         models = models if stage.spec.is_duel else list(dict.fromkeys(models))
         if len(models) > MAX_MODELS:
             raise UserError(f"There is room to watch {MAX_MODELS} models, not {len(models)}. Leave some out.")
+        self._named = models
         self.seed = fresh_seed() if seed is None else seed
         self.parameters = dict(parameters or {})
         players = load_cast(models, stage)
@@ -74,6 +74,12 @@ class WatchScreen(ArenaScreen):
 
     def new_round(self) -> None:
         self._after_corrections(partial(self._begin, fresh_seed()))
+
+    def reopened(self, stage: Stage) -> "WatchScreen":
+        models = self.still_fitting(self._named, stage)
+        screen = WatchScreen(self.window, stage, models, self.seed, stage.spec.fitted(self.parameters))
+        screen.runner.speed, screen.inspecting = self.runner.speed, self.inspecting
+        return screen
 
     def change_speed(self, way: int) -> None:
         self.runner.change_speed(SPEEDS, way)
@@ -202,7 +208,9 @@ class WatchScreen(ArenaScreen):
             self.runner.paused = True
 
     def update(self, seconds: float) -> None:
-        if self.dialog:
+        # A correction that has not been offered for keeping must not be lost to a save.
+        is_corrected = self.stage.is_simple and any(any(each.in_control) for each in self.models)
+        if (not is_corrected and self.look_for_edits(seconds)) or self.dialog:
             return
         self.tips.update(seconds)
         if self.runner.paused or self.panel_open:

@@ -1,0 +1,1 @@
+"""The scene of every level that is written in one file."""
