@@ -27,6 +27,11 @@ def home(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def no_level_opened(monkeypatch):
+    monkeypatch.setattr("outlearn.levels.simple._opened", {})
+
+
 @pytest.fixture
 def released_home(home):
     """The data folder, holding what release 0.1.0 stored. tests/released/README.md lists it."""

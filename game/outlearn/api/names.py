@@ -4,8 +4,8 @@ from os import PathLike
 from typing import TypeAlias
 
 from outlearn.levels import Stage
+from outlearn.levels.opening import open_stage
 from outlearn.levels.simple.level import SimpleLevel
-from outlearn.levels.stage_files import open_stage
 
 # An id such as "sorter/20", the path of a level's file, or a level's class.
 StageName: TypeAlias = str | PathLike[str] | type[SimpleLevel] | Stage

@@ -79,9 +79,12 @@ Json = Annotated[bool, typer.Option("--json", help="Print only JSON, one value a
 
 def chosen_stage(stage_id: str, board: Path | None = None) -> "Stage":
     """The stage that STAGE and `--board` name."""
-    from outlearn.levels.stage_files import open_stage, stage_from_file
+    from outlearn.levels.opening import open_stage
+    from outlearn.levels.stage_files import is_level_file, stage_from_file
 
-    return open_stage(stage_id) if board is None else stage_from_file(stage_id, board)
+    if board is None:
+        return open_stage(stage_id)
+    return open_stage(stage_id, board=board) if is_level_file(stage_id) else stage_from_file(stage_id, board)
 
 
 def chosen_puzzle(name: str, stage_id: str | None, **closed_options: object) -> "coaching.Puzzle":

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from outlearn.cli.launch import Launch
 from outlearn.errors import UserError
-from outlearn.levels.stage_files import open_stage
+from outlearn.levels.opening import open_stage
 from outlearn.runs.config import load_config
 from outlearn.scoring.judge import prepared_tester
 from outlearn.worker import own_input

@@ -48,7 +48,7 @@ def lesson_config(stage: Stage, seed: int) -> TrainingConfig:
 
 
 def _recipe(stage: Stage) -> str:
-    return f"{stage.policy if stage.spec.is_duel else stage.level}-lesson"
+    return f"{stage.policy if stage.spec.is_duel and not stage.is_simple else stage.level}-lesson"
 
 
 def _for_beginner(config: TrainingConfig) -> TrainingConfig:

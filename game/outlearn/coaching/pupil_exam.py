@@ -7,8 +7,7 @@ from outlearn.campaign.medals import MEDAL_FOR, MEDALS, medals_offered
 from outlearn.errors import UserError
 from outlearn.files import read_bytes
 from outlearn.levels import Stage, with_sensing
-from outlearn.players import TIERS, opponents, shipped_fingerprints
-from outlearn.players.names import SCRIPTED
+from outlearn.players import TIERS, baseline_names, opponents, shipped_fingerprints
 from outlearn.players.onnx_file import MAX_MODEL_BYTES
 from outlearn.players.pupil import PupilRecord, keep_if_better, pupil_record
 from outlearn.runs.models import model_path
@@ -20,7 +19,7 @@ from outlearn.sim.seeds import EXAM_SEEDS
 ROUNDS = 40
 NEEDED = ROUNDS // 2 + 1  # finishes for bronze, and wins over a tier for its medal
 
-_TIER_ROUNDS: dict[tuple[str, str, str], Evaluation] = {}
+_TIER_ROUNDS: dict[tuple[str, str, int, str], Evaluation] = {}
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ def _race_tiers(stage: Stage, model: bytes, tester: Tester) -> tuple[Evaluation,
 def _climb_ladder(stage: Stage, model: bytes, tester: Tester) -> tuple[Evaluation, int, dict[str, int]]:
     """The matches are those against the last tier that it met, by which agents with equal medals compare."""
     medals, wins = 0, {}
-    for tier in _tiers(stage) or [SCRIPTED]:
+    for tier in _tiers(stage) or baseline_names(stage)[:1]:
         played = _play(tester, model, tier)
         wins[tier] = len(played.successes)
         medals = max(medals, int(sum(outcome.progress > 0 for outcome in played.outcomes) >= NEEDED))
@@ -87,7 +86,7 @@ def _tiers(stage: Stage) -> list[str]:
 
 def next_opponent(stage: Stage) -> str:
     """The tier of a duel whose medal the pupil needs next."""
-    tiers = _tiers(stage) or [SCRIPTED]
+    tiers = _tiers(stage) or baseline_names(stage)[:1]
     return tiers[min(max(pupil_medals(stage) - 1, 0), len(tiers) - 1)]
 
 
@@ -143,7 +142,7 @@ def _play(tester: Tester, model: bytes, *opponent: str) -> Evaluation:
 
 def _tier_rounds(stage: Stage, tier: str, tester: Tester) -> Evaluation:
     """They never change, so a second exam need not wait for them."""
-    key = stage.id, stage.fingerprint, tier
+    key = stage.id, stage.fingerprint, stage.spec.rules_version, tier
     if key not in _TIER_ROUNDS:
         _TIER_ROUNDS[key] = _play(tester, opponents(stage)[tier].read_bytes())
     return _TIER_ROUNDS[key]

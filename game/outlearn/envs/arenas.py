@@ -11,9 +11,9 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from outlearn.errors import UserError, unknown
+from outlearn.levels.opening import open_stage
 from outlearn.levels.portable import PortableStage
 from outlearn.levels.stage import FILE_LEVEL
-from outlearn.levels.stage_files import open_stage
 from outlearn.sim import TICK_SECONDS, Array, World
 from outlearn.sim.actions import legal_actions
 from outlearn.sim.journal import Journal

@@ -2,7 +2,6 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from outlearn.errors import UserError
 from outlearn.levels import Level, Stage, all_levels, find_level, find_stage
@@ -16,20 +15,6 @@ def is_level_file(name: "str | PathLike[str]") -> bool:
     return Path(name).suffix.lower() == CODE_SUFFIX
 
 
-def open_stage(name: "str | PathLike[str] | type", **options: Any) -> Stage:
-    """The stage that a person has named: by its id, by its Python file, which is run, or by its class.
-
-    Whatever reads a stored file uses `find_stage`, which runs nobody's code.
-    """
-    if not (isinstance(name, type) or is_level_file(name)):
-        return find_stage(str(name), **options)
-    from outlearn.levels.simple import open_level
-
-    for option in options:
-        raise UserError(f"A level in one file takes no {option}. Leave it out.")
-    return open_level(name if isinstance(name, type) else Path(name).expanduser())
-
-
 def levels_by_suffix() -> dict[str, Level]:
     """The first level that takes each kind of file."""
     levels: dict[str, Level] = {}
@@ -40,8 +25,8 @@ def levels_by_suffix() -> dict[str, Level]:
 
 
 def stage_from_file(stage_id: str, path: Path) -> Stage:
-    kind = None if is_level_file(stage_id) else find_level(stage_id.partition("/")[0]).stage_file
-    return open_stage(stage_id, **{kind.option if kind else FILE_OPTION: str(path)})
+    kind = find_level(stage_id.partition("/")[0]).stage_file
+    return find_stage(stage_id, **{kind.option if kind else FILE_OPTION: str(path)})
 
 
 def stage_from_text(stage_id: str, text: str, path: Path) -> Stage:

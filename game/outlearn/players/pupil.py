@@ -1,6 +1,7 @@
 """The player's pupil: its name and looks, and its best agent for each stage."""
 
 import hashlib
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -138,7 +139,10 @@ def _pupil_file() -> JsonFile[Pupil]:
 
 
 def _record_file(stage: Stage) -> JsonFile[PupilRecord]:
-    name = "-".join(filter(None, (stage.level, stage.name, stage.fingerprint)))
+    version = stage.fingerprint
+    if stage.is_simple:  # an edit of what it observes or does needs another agent, and may yet be undone
+        version = f"{zlib.crc32(repr((stage.spec.observations, stage.spec.action_names)).encode()):08x}"
+    name = "-".join(filter(None, (stage.level, stage.name, version)))
     return JsonFile(pupil_folder() / f"{name}.json", PupilRecord, FORMAT_VERSION, "The pupil's medals")
 
 

@@ -21,7 +21,7 @@ behaviors:
 outlearn:
   description: Learns until it wins nearly every round.
   arenas: 64
-  activation: tanh
+  activation: relu
   action_range: 1
   initial_std: 0.7
   clip_value_loss: false

@@ -7,9 +7,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import pymunk
 
-if TYPE_CHECKING:
-    from outlearn.levels.simple.round import Round
-
 Touchable = pymunk.Shape | pymunk.Body | Iterable[pymunk.Shape | pymunk.Body]
 
 
@@ -73,7 +70,7 @@ class SimpleLevel:
     player: Any = None
     """The body that wears the player's colour, or a list with one for each seat. By default, the first."""
 
-    _round: "Round"
+    _round: Any  # the `Round` that plays it
 
     def start(self, random: Random) -> None:
         """Lay out a round in the empty `self.space`. Take all that is left to chance from `random`."""

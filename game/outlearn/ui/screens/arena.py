@@ -1,20 +1,15 @@
 """What playing and watching share: a scene that fills the window, its runner, the HUD and steering."""
 
-from abc import abstractmethod
-from collections.abc import Sequence
 from functools import partial
 
-from outlearn.campaign.plan import plan_race
 from outlearn.levels import Stage, full_title
 from outlearn.sim import Array, World
-from outlearn.ui import theme
 from outlearn.ui.graphics.layout import FULL
 from outlearn.ui.input.steering import Steering
 from outlearn.ui.scenes.base import color_of
 from outlearn.ui.scenes.replays import Replays
 from outlearn.ui.scenes.runner import SceneRunner
 from outlearn.ui.screens.base import Screen
-from outlearn.ui.screens.level_file import LevelFile
 from outlearn.ui.widgets.hud import Banner, Clock, Notes, Plate, Standing, Standings
 from outlearn.ui.window import GameWindow
 
@@ -32,30 +27,6 @@ class ArenaScreen(Screen):
         self.hint_bar.backed = True
         self.hint_bar.rect = self.hint_bar.rect.inset(-14, 0)
         self.notes = Notes(self.hint_bar)
-        self._file = LevelFile(stage.path, stage.read_at, self._reload) if stage.path else None
-
-    @abstractmethod
-    def reopened(self, stage: Stage) -> Screen:
-        """This screen again, for its level as it has just been saved."""
-
-    def look_for_edits(self, seconds: float) -> bool:
-        """Returns whether another screen has taken this one's place."""
-        if self._file:
-            self._file.update(seconds)
-        return self.window.top is not self
-
-    def _reload(self, stage: Stage) -> None:
-        self.window.replace(self.reopened(stage))
-        self.window.toast(f"Reloaded {stage.title}.", theme.GOOD)
-
-    def still_fitting(self, models: Sequence[str], stage: Stage) -> list[str]:
-        """Without those that an edit has left behind, each with a message."""
-        fitting = []
-        for model in models:
-            with self.window.reporting():
-                plan_race(stage, [model])
-                fitting.append(model)
-        return fitting
 
     def add_hud(self) -> None:
         """Laid out for `view`."""

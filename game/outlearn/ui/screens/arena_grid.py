@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from outlearn.errors import UserError
+from outlearn.errors import LevelError, UserError
 from outlearn.levels import Stage
 from outlearn.players import Player, load_model
 from outlearn.players.pupil import Pupil
@@ -43,7 +43,7 @@ def paint_corners(painter: Painter, cell: Rect) -> None:
 
 
 def verdict(outcome: Outcome, score: Score | None) -> tuple[str, theme.Color]:
-    if outcome.cause in (WON.name, LOST.name):
+    if outcome.cause in (WON.name, LOST.name) and (score is None or score.to_win):
         words = f"{outcome.cause} {outcome_figure(score, outcome)}" if score else outcome.cause
         return words, theme.GOOD if outcome.success else theme.BAD
     if outcome.success:
@@ -86,7 +86,7 @@ class ArenaGrid(Widget):
         self.world = world = stage.world(len(self._cells))
         world.reset(range(world.arenas), parameters=draw_parameters(world.arenas))
         # Where a seed builds a board, a new one would cost a visible stall.
-        self._keeps_seeds = bool(world.layout())
+        self._keeps_seeds = bool(world.layout()) and not stage.is_simple
         self._recent = np.stack([world.state] * 2, axis=1)  # each arena's last two ticks
         self._lingered = np.zeros(world.arenas)
         self._actions: Array | None = None
@@ -97,7 +97,11 @@ class ArenaGrid(Widget):
             scene.update(seconds)
         if self.player:
             self._lingered += seconds * self.world.ended
-            self._ticker.run_ticks(seconds * self.speed, partial(self._tick, self.player))
+            try:
+                self._ticker.run_ticks(seconds * self.speed, partial(self._tick, self.player))
+            except LevelError:
+                self._ticker.hold()  # or it would come again in every frame
+                raise
 
     def follow(self, name: str, stage: Stage, model: Path) -> None:
         """Play this model, if its file has changed. Until it is written, the last one plays on."""
@@ -140,7 +144,7 @@ class ArenaGrid(Widget):
         world = self.world
         if self._actions is None or self._ticks % player.period == 0:
             is_long = world.state["tick"] * TICK_SECONDS > LONGEST_ROUND_SECONDS
-            is_stuck = is_long & (world.state["progress"] < 0.5)
+            is_stuck = is_long & (world.state["progress"] < 0.5) & world.spec.tracks_progress
             due = is_stuck | (self._lingered > LINGER_SECONDS)
             if due.any():
                 self.restart(np.flatnonzero(due))

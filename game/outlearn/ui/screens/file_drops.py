@@ -7,8 +7,9 @@ from outlearn.campaign.sharing import CHALLENGE_SUFFIX
 from outlearn.coaching.puzzles import YAML_SUFFIXES
 from outlearn.errors import UserError
 from outlearn.levels import Stage, all_stages, full_title
+from outlearn.levels.opening import open_stage
 from outlearn.levels.simple import stages_at_hand
-from outlearn.levels.stage_files import is_level_file, levels_by_suffix, open_stage, stage_from_file
+from outlearn.levels.stage_files import is_level_file, levels_by_suffix, stage_from_file
 from outlearn.players import Player
 from outlearn.recordings.library import SUFFIX
 from outlearn.runs.models import load_player
@@ -35,7 +36,9 @@ def open_file(window: GameWindow, path: Path) -> None:
         open_puzzle(window.top, str(path.absolute()))
     elif is_level_file(path):
         window.top.on_interrupt()
-        warning = f"{path.name} is a program, which can do anything that you can. Run it only if you trust its author."
+        warning = (
+            f"{path.name} is a program, and can do all that you can. Run it only if you trust its author."
+        )
         window.top.confirm(
             "Run this level?", warning, "Run it", lambda: open_briefing(window, open_stage(path))
         )

@@ -48,6 +48,8 @@ def outcome_text(score: Score, outcome: Outcome | None) -> str:
         return "running…"
     if outcome.success or score.to_win:
         return outcome_figure(score, outcome)
+    if not outcome.progress:  # which some levels never tell
+        return f"out after {outcome.seconds:.1f} s"
     return f"out at {min(outcome.progress, 0.99):.0%}"
 
 

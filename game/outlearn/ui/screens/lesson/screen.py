@@ -10,7 +10,7 @@ from outlearn.campaign.race import YOU, Race
 from outlearn.coaching.milestones import Milestones
 from outlearn.coaching.pupil_exam import ExamResult
 from outlearn.errors import UserError
-from outlearn.levels import SHIPPED_LEVELS, full_title
+from outlearn.levels import full_title, is_known_everywhere
 from outlearn.sim import TICK_SECONDS, Attempt, Episode, Outcome
 from outlearn.sim.duel import MATCH_LENGTH
 from outlearn.ui import theme
@@ -38,8 +38,8 @@ YOUR_TICKS_SHOWN = 200  # the end of the person's round, while the trainer start
 
 
 def can_teach(race: Race) -> bool:
-    """Its medals need the stage's own physics, and the trainer's process knows only the shipped levels."""
-    return race.counts and race.stage.level in SHIPPED_LEVELS
+    """Its medals need the stage's own physics, and a level that the trainer's process can make."""
+    return race.counts and is_known_everywhere(race.stage)
 
 
 def start_lesson(screen: Screen, race: Race, yours: Episode | None, rematch: Callable[[], object]) -> None:
@@ -120,7 +120,10 @@ class LessonScreen(ArenaScreen):
         attempt = self.attempt
         if attempt and not attempt.outcome:
             progress, recent = attempt.states["progress"], round(STUCK_SECONDS / TICK_SECONDS)
-            may_be_stuck = attempt.ticks > recent and progress[-1] < 1 and not self.stage.spec.is_duel
+            spec = self.stage.spec
+            may_be_stuck = (
+                attempt.ticks > recent and progress[-1] < 1 and spec.tracks_progress and not spec.is_duel
+            )
             if may_be_stuck and progress[-recent:].max() < progress[:-recent].max() + LEAST_GAIN:
                 attempt.world.stop()
         elif attempt and attempt.outcome:

@@ -18,7 +18,7 @@ from outlearn.campaign.race import DEFAULT_GHOSTS, USUAL_GHOSTS, Race
 from outlearn.campaign.score_keys import score_key
 from outlearn.coaching.pupil_exam import next_pupil_task
 from outlearn.errors import UserError
-from outlearn.levels import SHIPPED_LEVELS, Stage, find_level, is_known_everywhere
+from outlearn.levels import Stage, find_level, is_known_everywhere
 from outlearn.players import TIERS, baseline_names, opponents
 from outlearn.players.names import MAX_GHOSTS, NEXT_TO_BEAT, RANDOM, YOUR_BEST, YOUR_PUPIL
 from outlearn.players.pupil import pupil_model
@@ -29,6 +29,7 @@ from outlearn.ui import theme
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.input import shortcuts
 from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.level_file import LevelFile
 from outlearn.ui.screens.menu.backdrop import Backdrop
 from outlearn.ui.screens.menu.ladder import Ladder
 from outlearn.ui.screens.pupil_looks import PupilButton, current_pupil, medals_of_pupil
@@ -54,6 +55,7 @@ class BriefingScreen(Screen):
     def __init__(self, window: GameWindow, stage: Stage, mode: Mode = "play") -> None:
         super().__init__(window, stage.title, find_level(stage.level).title)
         self.stage, self.mode = stage, mode
+        self._file = LevelFile(window, self, stage, lambda edited: type(self)(window, edited, mode))
         self._run_ids: dict[str, str] = {}  # by the model's name
         self._physics: dict[str, str] = {}
         self.pupil = current_pupil(window)
@@ -93,7 +95,7 @@ class BriefingScreen(Screen):
         self.teach = PupilButton(
             coaching, f"Give {self.pupil.name} a lesson", partial(open_lesson, self, stage), self.pupil
         )
-        self.teach.enabled = stage.level in SHIPPED_LEVELS  # only those have lessons
+        self.teach.enabled = is_known_everywhere(stage)  # the trainer is another process
         self.summary = Label(summary.inset(4, 0), "", color=theme.MUTED, wrap=True)
         self._plain: list[Widget] = [
             self.teach,
@@ -104,7 +106,7 @@ class BriefingScreen(Screen):
             self.add(widget)
 
         actions = {VERBS[other]: partial(self._start, other) for other in VERBS if other != mode}
-        if is_known_everywhere(stage):
+        if self.teach.enabled:
             actions["Train"] = partial(open_training, self, stage, mode)
         self.ui.add_buttons(others.columns(len(actions), 2), actions)
         self._show_more(mode != "play")
@@ -150,6 +152,8 @@ class BriefingScreen(Screen):
         self._read_record()
 
     def update(self, seconds: float) -> None:
+        if self._file.reload_if_saved(seconds):
+            return
         if self._awaits_results and not self.window.tasks:
             self._read_record()
         self.backdrop.update(seconds)

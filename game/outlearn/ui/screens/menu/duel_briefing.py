@@ -9,7 +9,7 @@ from outlearn.campaign.match import chosen_opponent
 from outlearn.campaign.medals import next_medal_task
 from outlearn.campaign.score_keys import score_key
 from outlearn.coaching.pupil_exam import next_pupil_task
-from outlearn.levels import SHIPPED_LEVELS, Stage, find_level, is_known_everywhere
+from outlearn.levels import Stage, find_level, is_known_everywhere
 from outlearn.players import baseline_names, opponents
 from outlearn.players.names import PERSON, YOUR_PUPIL
 from outlearn.players.pupil import pupil_model
@@ -23,6 +23,7 @@ from outlearn.ui.input import shortcuts
 from outlearn.ui.input.keys import key_name
 from outlearn.ui.input.steering import OWN_KEYS
 from outlearn.ui.screens.base import Screen
+from outlearn.ui.screens.level_file import LevelFile
 from outlearn.ui.screens.menu.backdrop import Backdrop
 from outlearn.ui.screens.menu.briefing import Mode, open_lesson, open_training
 from outlearn.ui.screens.pupil_looks import PupilButton, current_pupil, medals_of_pupil
@@ -44,6 +45,7 @@ class DuelBriefingScreen(Screen):
 
     def __init__(self, window: GameWindow, stage: Stage, mode: Mode = "play") -> None:
         super().__init__(window, stage.title, find_level(stage.level).title)
+        self._file = LevelFile(window, self, stage, lambda edited: type(self)(window, edited, mode))
         self.stage, self.mode, self.pupil = stage, mode, current_pupil(window)
         self._run_ids: dict[str, str] = {}  # by the model's name
         self._rung = ""  # the next to beat, when the screen was last on top
@@ -67,10 +69,10 @@ class DuelBriefingScreen(Screen):
         self.note = self.add(Label(note.inset(4, 0), "", theme.SMALL, theme.MUTED, wrap=True))
         lesson = partial(open_lesson, self, stage)
         self.teach = self.add(PupilButton(coaching, f"Give {self.pupil.name} a lesson", lesson, self.pupil))
-        self.teach.enabled = stage.level in SHIPPED_LEVELS  # only those have lessons
+        self.teach.enabled = is_known_everywhere(stage)  # the trainer is another process
         actions = {"Record": partial(self._play, record=True)}
         hints: list[Shortcut] = []
-        if is_known_everywhere(stage):
+        if self.teach.enabled:
             actions["Train"] = partial(open_training, self, stage, mode)
             hints.append((shortcuts.LEARN, "Lesson", lesson))
         self.ui.add_buttons(others.columns(len(actions), 2), actions)
@@ -94,6 +96,8 @@ class DuelBriefingScreen(Screen):
         self._show_seats()
 
     def update(self, seconds: float) -> None:
+        if self._file.reload_if_saved(seconds):
+            return
         self.backdrop.update(seconds)
 
     def _describe(self, model: str) -> str:

@@ -9,10 +9,11 @@ from arcade import key
 
 from outlearn.files import unused_path
 from outlearn.levels import Stage
+from outlearn.levels.opening import open_stage
 from outlearn.levels.simple import example_stage
 from outlearn.levels.simple.new_files import write_new_level
 from outlearn.levels.simple.source import example_files, level_files, levels_folder, stated_goal
-from outlearn.levels.stage_files import CODE_SUFFIX, open_stage
+from outlearn.levels.stage_files import CODE_SUFFIX
 from outlearn.ui import theme
 from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens.base import Screen
@@ -26,7 +27,7 @@ LEFT, RIGHT = CONTENT.split_left(440)
 LIST, BUTTONS = LEFT.split_top(-theme.ROW_HEIGHT, 12)
 PREVIEW, WORDS = RIGHT.split_top(-126, 12)
 LOOK_SECONDS = 1.0  # between two looks at the folder
-NOT_RUN = "This file is a program, and runs only when you open it.\n\nWhile you play it, each save starts it afresh."
+NOT_RUN = "It is a program, and runs only when you open it. While you play, each save starts it afresh."
 
 
 @dataclass(frozen=True)

@@ -66,9 +66,10 @@ class MenuScreen(Screen):
         self.backdrop = self.add(Backdrop(window, STAGE_VIEW, map(_showpiece, cycle(SHIPPED_LEVELS))))
         self.add(Drawing(FULL, _paint_title))
         upper, lower = COLUMN.split_top(4 * 54 - 8, 12)
-        places = upper.rows(4) + [cell for row in lower.rows(5, 5, 34) for cell in row.columns(2, 2)]
+        *pairs, last = lower.rows(5, 5, 34)
+        places = [*upper.rows(4), *(cell for row in pairs for cell in row.columns(2, 2)), last]
         actions = {text: partial(self._open, make) for text, make in DESTINATIONS.items()}
-        self.ui.add_buttons(places[: len(actions) + 1], {**actions, "Quit": window.pop})
+        self.ui.add_buttons(places, {**actions, "Quit": window.pop})
         self.progress = self.add(Label(Rect(theme.MARGIN, 620, 390, 24), "", theme.SMALL, theme.MUTED))
         self.pupil = Pupil()
         self.face = self.add(Drawing(places[list(DESTINATIONS).index("Your pupil")], self._paint_face))

@@ -25,6 +25,7 @@ from outlearn.ui.input.keys import key_name
 from outlearn.ui.input.steering import Steering
 from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.arena import ArenaScreen
+from outlearn.ui.screens.level_file import LevelFile
 from outlearn.ui.screens.pupil_looks import ghost_colors
 from outlearn.ui.screens.race.match_result import MatchResultScreen
 from outlearn.ui.screens.race.result import ResultScreen, WaysOn
@@ -75,6 +76,7 @@ class PlayScreen(ArenaScreen):
             seed = fresh_seed() if record else CAMPAIGN_SEED
         self._usual = [] if record else window.settings.ghosts.get(stage.id, DEFAULT_GHOSTS)
         self.models = list(self._usual if ghosts is None else ghosts)
+        self._named = list(self.models)
         self.seats = (
             Seats(window, stage, self.models, is_usual=ghosts is None) if stage.spec.is_duel else None
         )
@@ -98,6 +100,7 @@ class PlayScreen(ArenaScreen):
         self.tips = Tips(window, self.notes)
         self.tips.offer(stage.policy if stage.tip else stage.level, stage.tip or level.tip or level.blurb)
         self._lookahead = FrameTasks()
+        self._file = LevelFile(window, self, stage, self.reopened)
         self._begin(Phase.COUNTDOWN)
         self._name_other_physics()
 
@@ -122,12 +125,11 @@ class PlayScreen(ArenaScreen):
         self._new_race(self.race.seed)
 
     def reopened(self, stage: Stage) -> "PlayScreen":
-        models = [
-            model for model in self.models if model in DEFAULT_GHOSTS or self.still_fitting([model], stage)
-        ]
+        models = self._file.still_fitting(self._named, stage)
         parameters = stage.spec.fitted(self.race.parameters)
         screen = PlayScreen(self.window, stage, models, self.race.seed, self.record, parameters)
         screen.saved += self.saved
+        screen._named = self._named  # a later edit may fit them again
         screen.restart()  # with no countdown
         return screen
 
@@ -197,7 +199,7 @@ class PlayScreen(ArenaScreen):
         super().press(symbol, modifiers)
 
     def update(self, seconds: float) -> None:
-        if self.look_for_edits(seconds):
+        if self._file.reload_if_saved(seconds):
             return
         self._lookahead.work()
         if self.dialog:
@@ -324,6 +326,7 @@ class PlayScreen(ArenaScreen):
         phase = self.phase
         if phase is not Phase.ENDED:
             self._enter(Phase.RUNNING)
+            self.runner.paused = False  # as a mistake in the level leaves it
             if self.race.shown:
                 self.tips.offer("ghost", "The ghost plays your very round. It cannot touch you.")
         elif self._until_finish and self.verdict and self.verdict.outcome.success:
@@ -331,7 +334,9 @@ class PlayScreen(ArenaScreen):
         elif self.record:
             self.new_round()
         elif self.verdict:
-            ways_on = WaysOn(self.restart, self.new_round, self._next_challenge, self.rematch)
+            ways_on = WaysOn(
+                self.restart, self.new_round, self._next_challenge, self.rematch, self._file.reload_if_saved
+            )
             screen = MatchResultScreen if self.seats else ResultScreen
             self.window.push(screen(self.window, self.race, self.scene, self.verdict, ways_on))
         if phase is Phase.COUNTDOWN:

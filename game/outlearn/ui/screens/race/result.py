@@ -50,6 +50,7 @@ class WaysOn(NamedTuple):
     new_round: Callable[[], object]
     next_challenge: Callable[[], object]
     rematch: Callable[[], object]
+    reload_if_saved: Callable[[float], bool]
 
 
 class ResultScreen(Screen):
@@ -122,6 +123,8 @@ class ResultScreen(Screen):
         return "Next challenge"
 
     def update(self, seconds: float) -> None:
+        if self._ways_on.reload_if_saved(seconds):
+            return
         self.window.tasks.work(EXTRA_TASK_SECONDS)
         if self.verdict.settled and not self._was_settled:
             self._refresh()

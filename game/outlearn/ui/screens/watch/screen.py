@@ -20,6 +20,7 @@ from outlearn.ui.input.keys import key_name
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.scenes.runner import Participant, opponent_look
 from outlearn.ui.screens.arena import ArenaScreen
+from outlearn.ui.screens.level_file import LevelFile
 from outlearn.ui.screens.pupil_looks import ghost_colors
 from outlearn.ui.screens.tips import Tips
 from outlearn.ui.screens.watch.corrections import WatchedModel, offer_to_keep
@@ -62,6 +63,7 @@ class WatchScreen(ArenaScreen):
         self.panel_open = self.inspecting = False
         self.inspector = Inspector(self.scene, self.followed.player)
         self._shoves = 0
+        self._file = LevelFile(window, self, stage, self.reopened)
         self.tips = Tips(window, self.notes)
         shove = key_name(window.binding("shove"))
         self.tips.offer("watch", f"Press {shove} to shove it, or steer to take over.")
@@ -76,9 +78,10 @@ class WatchScreen(ArenaScreen):
         self._after_corrections(partial(self._begin, fresh_seed()))
 
     def reopened(self, stage: Stage) -> "WatchScreen":
-        models = self.still_fitting(self._named, stage)
+        models = self._file.still_fitting(self._named, stage)
         screen = WatchScreen(self.window, stage, models, self.seed, stage.spec.fitted(self.parameters))
         screen.runner.speed, screen.inspecting = self.runner.speed, self.inspecting
+        screen._named = self._named  # a later edit may fit them again
         return screen
 
     def change_speed(self, way: int) -> None:
@@ -210,7 +213,7 @@ class WatchScreen(ArenaScreen):
     def update(self, seconds: float) -> None:
         # A correction that has not been offered for keeping must not be lost to a save.
         is_corrected = self.stage.is_simple and any(any(each.in_control) for each in self.models)
-        if (not is_corrected and self.look_for_edits(seconds)) or self.dialog:
+        if (not is_corrected and self._file.reload_if_saved(seconds)) or self.dialog:
             return
         self.tips.update(seconds)
         if self.runner.paused or self.panel_open:
