@@ -4,18 +4,18 @@ behaviors:
     trainer_type: ppo
     hyperparameters:
       batch_size: 512
-      learning_rate: 3.0e-3
-      beta: 0.01
+      learning_rate: 3.5e-3
+      beta: 0.02
       epsilon: 0.2
-      lambd: 0.9
-      num_epoch: 4
+      lambd: 0.93
+      num_epoch: 6
     network_settings:
       hidden_units: 64
       num_layers: 2
       normalize: true
     reward_signals:
       extrinsic:
-        gamma: 0.98
+        gamma: 0.99
     max_steps: 1000000
     time_horizon: 32
 outlearn:
