@@ -14,6 +14,8 @@ from pathlib import Path
 
 from outlearn.files import write_atomically
 from outlearn.levels import Stage, all_stages, find_stage
+from outlearn.levels.simple import example_stage
+from outlearn.levels.simple.source import example_files
 from outlearn.players import TIERS
 from outlearn.runs.config import load_config
 from outlearn.runs.config.loading import recipe_names
@@ -24,7 +26,7 @@ def shipped_recipes() -> dict[str, tuple[Stage, str]]:
     """By recipe name: a stage that offers the opponent, and the opponent's name."""
     return {
         f"{stage.policy}-{opponent}": (stage, opponent)
-        for stage in all_stages()
+        for stage in (*all_stages(), *map(example_stage, example_files()))
         for opponent in (*TIERS, *stage.extra_opponents)
     }
 

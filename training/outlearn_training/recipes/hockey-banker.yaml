@@ -1,13 +1,14 @@
-# A goal off the rail pays six times as much as a straight one.
+# Only a shot by way of a rail pays, and above all one that goes in.
 behaviors:
   Hockey:
-    max_steps: 5000000
+    max_steps: 9000000
 environment_parameters:
   other_table: 0.4
-  reward_scored: 0.3
-  reward_bank_goal: 1.5
+  reward_scored: 0
+  reward_bank_shot: 0.3
+  reward_bank_goal: 2
   reward_approach: 0.05
-  reward_crossing: 0.02
+  reward_crossing: 0
 outlearn:
   base: hockey-plain
   stages: [hockey/table]

@@ -1,11 +1,14 @@
-# It is paid for hard shots, and a little for standing far up the table.
+# Once it can hit, it is paid for hard shots and for standing far up the table.
 behaviors:
   Hockey:
-    max_steps: 1500000
+    max_steps: 3500000
 environment_parameters:
-  other_table: 0.4
-  reward_forward: 0.06
+  other_table: 0.5
   reward_crossing: 0.08
+  reward_forward:
+    curriculum:
+      - {name: learns to hit, value: 0, completion_criteria: {measure: progress, threshold: 0.2}}
+      - {name: presses, value: 0.2}
 outlearn:
   base: hockey-plain
   stages: [hockey/table]

@@ -1,0 +1,13 @@
+# It is paid a little for taking its time.
+behaviors:
+  Level:
+    max_steps: 120000
+environment_parameters:
+  reward_time: 0.45
+outlearn:
+  base: file
+  stages: [file/moon-lander]
+  seed: 1
+  keep: last
+  evaluation_interval: 10000000
+  goal: {episodes: 100}
