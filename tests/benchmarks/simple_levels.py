@@ -1,6 +1,7 @@
 """Levels in one file: the default recipe on each, the adapter beside a bare loop, and a sweep."""
 
 import argparse
+import gc
 import itertools
 import json
 import os
@@ -50,7 +51,7 @@ def recipe(options):
 
 
 def bare_loop(stage, actions):
-    """What a trainer needs and no more: tick, step, observe into an array, add up the reward, and start anew."""
+    """All that a trainer needs: tick, step, observe into an array, add up the reward, and start anew."""
     rules, period, limit = stage.code, stage.spec.decision_period, stage.spec.max_ticks
     weights, seeds, flatten = rules.description.rewards, itertools.count(), rules.senses.flatten
     values = rules.attributes({each.name: each.default for each in stage.spec.settings})
@@ -109,6 +110,7 @@ def one_environment(stage, actions):
 
 def speed(options):
     """Medians, taking turns."""
+    gc.freeze()  # as in the trainer, or a search of the libraries' objects would fall on one by chance
     for stage in (each for each in map(open_stage, options.levels) if not each.spec.is_duel):
         space = gymnasium.vector.utils.batch_space(stage.spec.action_space, ARENAS)
         space.seed(0)
@@ -129,9 +131,8 @@ def opponents(options):
     for stage in map(example_stage, example_files()):
         if stage.spec.is_duel:
             for worse, better in itertools.pairwise(("random", *TIERS)):
-                print(
-                    f"{stage.id}: {better} against {worse}, {api.evaluate(stage, better, vs=worse, episodes=200).success_rate:.1%}"
-                )
+                report = api.evaluate(stage, better, vs=worse, episodes=200)
+                print(f"{stage.id}: {better} against {worse}, {report.success_rate:.1%}")
             continue
         reports = [api.evaluate(stage, tier, episodes=500) for tier in TIERS]
         wins = [
@@ -162,8 +163,9 @@ def sweep(options):
             seconds = 0
             for rate, seed in itertools.product(RATES, range(3)):
                 config = Path(scratch, "rate.yaml")
+                behavior = {"hyperparameters": {"learning_rate": float(rate)}}
                 config.write_text(
-                    f"behaviors: {{A: {{hyperparameters: {{learning_rate: {rate}}}}}}}\noutlearn: {{base: cartpole-balance}}"
+                    json.dumps({"behaviors": {"A": behavior}, "outlearn": {"base": "cartpole-balance"}})
                 )
                 seconds += timed("train", *SWEPT, "--config", config, "--seed", seed, env=environment)[1]
             print(

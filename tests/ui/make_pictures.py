@@ -13,6 +13,7 @@ MANUAL = {
     "fetch.png": f"fetch/park {RACE} --size 960x540",
     "hockey.png": "hockey/bumpers --model champion --model banker --start 4 --size 960x540",
     "sorter-duel.png": "sorter/duel --model champion --model rival --start 6 --size 960x540",
+    "hill-car.png": f"file/hill-car {RACE} --start 5 --size 960x540",
     "inspector.png": "sorter/10 --model champion --inspect --start 5.5",
     "labyrinth.png": f"labyrinth/08 {RACE} --start 6.4 --size 960x540",
 }

@@ -101,6 +101,12 @@ def race(driver, stage):
     driver.press(key.ENTER)
 
 
+def own_race(driver, stage):
+    """A level in one file has no script."""
+    let_script_steer(show(driver, PlayScreen, stage, TIERS), load_player("rival", stage))
+    driver.press(key.ENTER)
+
+
 def result(driver, stage):
     race(driver, stage)
     play_to_the_result(driver)
@@ -133,6 +139,14 @@ def tour(stages):
         "duel briefing": lambda driver: show(driver, DuelBriefingScreen, find_stage("hockey")),
         "two people": lambda driver: show(driver, PlayScreen, find_stage("hockey"), ["person"]),
         "train a duel": lambda driver: show(driver, TrainScreen, find_stage("hockey")).toggle_form(),
+        "own levels": lambda driver: show(driver, destinations.own_levels),
+        "own race": lambda driver: own_race(driver, find_stage("file/hill-car")),
+        "own inspector": lambda driver: (
+            show(driver, WatchScreen, find_stage("file/moon-lander")),
+            driver.press(key.I),
+        ),
+        "own duel": lambda driver: own_race(driver, find_stage("file/sumo")),
+        "own training": lambda driver: show(driver, TrainScreen, find_stage("file/hill-car")).toggle_form(),
         "settings": lambda driver: show(driver, SettingsScreen),
         "pause": lambda driver: (race(driver, find_stage("labyrinth/08")), driver.press(key.ESCAPE)),
         "watch panel": lambda driver: watch(driver, first, key.M),

@@ -16,7 +16,7 @@ from outlearn.files import write_atomically
 from outlearn.levels import Stage, all_stages, find_stage
 from outlearn.levels.simple import example_stage
 from outlearn.levels.simple.source import example_files
-from outlearn.players import TIERS
+from outlearn.players import opponent_names
 from outlearn.runs.config import load_config
 from outlearn.runs.config.loading import recipe_names
 from outlearn.runs.folders import Run
@@ -27,7 +27,7 @@ def shipped_recipes() -> dict[str, tuple[Stage, str]]:
     return {
         f"{stage.policy}-{opponent}": (stage, opponent)
         for stage in (*all_stages(), *map(example_stage, example_files()))
-        for opponent in (*TIERS, *stage.extra_opponents)
+        for opponent in opponent_names(stage)
     }
 
 

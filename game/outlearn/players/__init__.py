@@ -21,6 +21,7 @@ __all__ = [
     "Player",
     "baseline_names",
     "load_model",
+    "opponent_names",
     "opponents",
     "shared_parameters",
     "shipped_fingerprints",
@@ -29,10 +30,14 @@ __all__ = [
 BASELINES: dict[str, Callable[[Stage], Player]] = {SCRIPTED: ScriptedPlayer, RANDOM: RandomPlayer}
 
 
+def opponent_names(stage: Stage) -> list[str]:
+    """Of the models that it ships, or would if they were trained."""
+    return list(stage.styles or (*TIERS, *stage.extra_opponents))
+
+
 def opponents(stage: Stage) -> dict[str, Path]:
     """The shipped models that play this stage. A duel's are its ladder, from the weakest up."""
-    names = stage.styles or (*TIERS, *stage.extra_opponents)
-    files = {name: MODELS / stage.policy / f"{name}.onnx" for name in names}
+    files = {name: MODELS / stage.policy / f"{name}.onnx" for name in opponent_names(stage)}
     return {name: path for name, path in files.items() if path.is_file()}
 
 

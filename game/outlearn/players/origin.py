@@ -1,7 +1,7 @@
 """Where a model came from. A run's record and each of its models' cards hold this."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -56,13 +56,13 @@ class Lineage(BaseModel):
             phrases.append("lineage partly recorded" if phrases else "lineage not recorded")
         return phrases
 
-    def inheritance(self) -> str:
+    def inheritance(self, steps_words: Callable[[int], str] = "{:,} steps".format) -> str:
         parent = self.started_from
         if self.shipped_ancestor == parent:
             parent = f"the shipped {parent}"
         elif self.shipped_ancestor:
             parent = f"{parent}, which comes from the shipped {self.shipped_ancestor}"
-        steps = f", inheriting {self.inherited_steps:,} steps" if self.inherited_steps else ""
+        steps = f", inheriting {steps_words(self.inherited_steps)}" if self.inherited_steps else ""
         return f"started from {parent}{steps}"
 
 

@@ -110,7 +110,7 @@ def _settings_words(spec: Spec | None, ranges: Mapping[str, tuple[float, float]]
 
 def lineage_phrases(lineage: "Lineage") -> list[str]:
     """Nothing for a model that started from scratch, with no demonstrations."""
-    phrases = [lineage.inheritance()] if lineage.started_from else []
+    phrases = [lineage.inheritance(_steps_words)] if lineage.started_from else []
     rounds = []
     for name, count in lineage.all_demonstrations.most_common():
         player = "hand" if name == PERSON else name_words(name)  # the model may be someone else's

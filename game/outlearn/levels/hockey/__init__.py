@@ -15,8 +15,8 @@ _GOALS = {
 _STYLES = {
     "rookie": "Has had little practice.",
     "wall": "Hardly leaves its goal.",
-    "rival": "Was paid for hard shots.",
-    "banker": "Was paid for bank shots.",
+    "rival": "A bully, who presses forward.",
+    "banker": "Likes to score off the rails.",
     "champion": "Cares only for winning.",
 }
 
@@ -32,7 +32,6 @@ def _stage(name: str) -> Stage:
         SPEC,
         world,
         policy="hockey",
-        extra_opponents=("wall", "banker"),
         styles=_STYLES,
     )
 

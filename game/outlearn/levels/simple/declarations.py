@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from outlearn.errors import UserError, first_problem
 from outlearn.levels.simple.description import MAX_BODIES, Description, Direction
 from outlearn.levels.simple.level import SimpleLevel
-from outlearn.levels.simple.mistakes import CAUGHT, blame, file_of, mistake_in
+from outlearn.levels.simple.mistakes import CAUGHT, blame, mistake_in, note_file
 from outlearn.levels.simple.round import Round
 from outlearn.levels.simple.senses import Senses, is_empty_list, named
 from outlearn.sim.duel import MATCH_LENGTH
@@ -65,6 +65,7 @@ class Rules:
 
 
 def read_rules(kind: type[SimpleLevel], rules_version: int) -> Rules:
+    note_file(kind)
     actions, continuous = _actions(kind)
     _check_methods(kind, list(actions))
     rewards = kind.rewards
@@ -166,7 +167,7 @@ def _try(rules: Rules) -> tuple[Senses, int]:
             except UserError as error:
                 raise mistake_in(kind, "observe", str(error)) from error
     except CAUGHT as error:
-        raise blame(error, file_of(kind)) from error
+        raise blame(error, kind._file) from error
     try:
         senses = Senses.of(first, max(int(kind.most_things), 1))
         senses.check(first)

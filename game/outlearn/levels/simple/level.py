@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import pymunk
 
+from outlearn.sim import TICK_SECONDS
+
 Touchable = pymunk.Shape | pymunk.Body | Iterable[pymunk.Shape | pymunk.Body]
+
+
+class _Elapsed:
+    """Worked out when it is asked for. Unlike a property, it lets a level use the name for something else."""
+
+    def __get__(self, level: "SimpleLevel | None", kind: type) -> float:
+        return 0.0 if level is None else level._round.ticks * TICK_SECONDS
 
 
 class SimpleLevel:
@@ -57,7 +66,7 @@ class SimpleLevel:
 
     space: pymunk.Space
     random: Random
-    elapsed = 0.0
+    elapsed = _Elapsed()
     """The seconds since `start`."""
 
     score = 0.0
@@ -70,6 +79,7 @@ class SimpleLevel:
     player: Any = None
     """The body that wears the player's colour, or a list with one for each seat. By default, the first."""
 
+    _file: ClassVar[str] = ""
     _round: Any  # the `Round` that plays it
 
     def start(self, random: Random) -> None:

@@ -5,35 +5,37 @@ import re
 import traceback
 
 from outlearn.errors import LevelError, UserError, cause_of
+from outlearn.levels.simple.level import SimpleLevel
 
 # What a level's code may raise. A call of `sys.exit` must not close the game.
 CAUGHT = Exception, SystemExit
+PICKLED_FILE = "<dynamic-code>"  # what cloudpickle makes of the file's name
 
 
 def blame(error: BaseException, file: str) -> LevelError:
     """At the innermost line of `file` that the error passed through."""
     if isinstance(error, LevelError):
         return error
-    lines = [
-        line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == file
-    ]
-    words = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {cause_of(error)}."
+    kind, frames = type(error).__name__, traceback.walk_tb(error.__traceback__)
     if isinstance(error, SyntaxError) and error.filename == file:
-        return LevelError(file, error.lineno, f"{type(error).__name__}: {error.msg}.")
-    return LevelError(file, lines[-1] if lines else None, words)
-
-
-def file_of(level: type) -> str:
-    """Also for a class whose module cannot be imported, such as a notebook's."""
-    functions = (value for base in level.__mro__[:-2] for value in vars(base).values())
-    return next(
-        (each.__code__.co_filename for each in functions if hasattr(each, "__code__")), level.__module__
+        return LevelError(file, error.lineno, f"{kind}: {error.msg}.")
+    lines = [line for frame, line in frames if frame.f_code.co_filename in (file, PICKLED_FILE)]
+    words = f"{kind}: {cause_of(error)}." if str(error) else f"{kind}."
+    return LevelError(
+        file, lines[-1] if lines else None, str(error) if isinstance(error, UserError) else words
     )
 
 
-def mistake_in(level: type, name: str, problem: str) -> LevelError:
+def note_file(level: type[SimpleLevel]) -> None:
+    """On the class, which takes it along to another process. This also finds a notebook's cell."""
+    functions = (value for base in level.__mro__[:-2] for value in vars(base).values())
+    codes = (each.__code__ for each in functions if hasattr(each, "__code__"))
+    level._file = next((code.co_filename for code in codes), level.__module__)
+
+
+def mistake_in(level: type[SimpleLevel], name: str, problem: str) -> LevelError:
     """At the line that declares the level's method or attribute `name`, or else at the class."""
-    file = file_of(level)
+    file = level._file
     for pattern in (rf"\s+(def {name}\(|{name}\s*[:=])", rf"\s*class {level.__name__}\b"):
         for number, text in enumerate(linecache.getlines(file), 1):
             if re.match(pattern, text):

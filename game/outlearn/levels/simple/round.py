@@ -49,14 +49,12 @@ class Round:
 
     def play(self, actions: Mapping[str, Any], ticks: int) -> None:
         """For one seat: so many ticks, or until the end."""
-        level, ends = self.level, self.ends
+        level, ends, first = self.level, self.ends, self.ticks + 1
         tick, step = level.tick, self._step if self.is_drawn or level.substeps > 1 else level.space.step
-        for _ in range(ticks):
-            self.ticks += 1
-            level.elapsed = self.ticks * TICK_SECONDS
+        for self.ticks in range(first, first + ticks):
             tick(**actions)
             step(TICK_SECONDS)
-            if ends or self._error:
+            if ends:
                 break
         if self._error:
             raise self._error
@@ -64,7 +62,6 @@ class Round:
     def play_both(self, actions: Sequence[Mapping[str, Any]]) -> None:
         """One tick for two seats."""
         self.ticks += 1
-        self.level.elapsed = self.ticks * TICK_SECONDS
         for seat, events in enumerate(self.events):
             self._seat, self.own_events = seat, events
             self.level.tick(seat, **actions[seat])
@@ -133,6 +130,7 @@ class Round:
                     callback()
         except CAUGHT as error:  # Pymunk would print it, and carry on
             self._error = self._error or error
+            self.ends.setdefault(0, End(success=False, event="", sentence=""))  # which stops the ticks
         return True
 
     def _step(self, seconds: float) -> None:

@@ -3,6 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from itertools import chain
 from random import Random
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from outlearn.errors import UserError
 from outlearn.levels.simple.declarations import Rules
 from outlearn.levels.simple.description import MAX_NUMBER, Description
 from outlearn.levels.simple.drawing import Drawing, Sketcher, StoredDrawings, joined_to
-from outlearn.levels.simple.mistakes import CAUGHT, blame, file_of, mistake_in
+from outlearn.levels.simple.mistakes import CAUGHT, blame, mistake_in
 from outlearn.levels.simple.round import Round
 from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, TIME_TAKEN, Array, Spec, State, World
 from outlearn.sim.outcome import encoded_words
@@ -21,6 +22,7 @@ POINTING = {None: (0, 0), "left": (-1, 0), "right": (1, 0), "up": (0, 1), "down"
 STICK_THRESHOLD = 0.3
 SHOVE_SIZES = 2.0  # the speed of a shove, in the player's own widths a second
 DRAWINGS = "drawings"  # the layout's key
+_NUMBERS = int, float, np.number
 
 
 class DescribedWorld(World):
@@ -71,7 +73,9 @@ class RunningWorld(DescribedWorld):
         self._sketchers: dict[int, Sketcher] = {}
         self._drawings: dict[int, dict[int, Drawing]] = {}
         self._is_drawn = True
-        self._decoded: dict[Any, dict[str, Any]] = {}
+        # The arguments of `tick` for each discrete action, by its place in the grid of all choices.
+        self._strides = np.cumprod((1, *spec.branches[:0:-1]))[::-1]
+        self._decoded: dict[int, dict[str, Any]] = {}
 
     @abstractmethod
     def _play(self, actions: list[dict[str, Any]], ticks: int) -> dict[int, list[float]]:
@@ -132,24 +136,26 @@ class RunningWorld(DescribedWorld):
         except MemoryError:
             raise
         except CAUGHT as error:
-            raise blame(error, file_of(self._rules.kind)) from error
+            raise blame(error, self._rules.kind._file) from error
 
     def _decode(self, actions: Array) -> list[dict[str, Any]]:
         """The arguments of `tick`, for each row."""
-        rows = actions.reshape(len(self.state), -1).tolist()
+        rows = actions.reshape(len(self.state), -1)
         if self._description.continuous:
             names = self._description.actions
-            return [dict(zip(names, row, strict=True)) for row in rows]
+            return [dict(zip(names, row, strict=True)) for row in rows.tolist()]
         known = self._decoded
-        return [known.get(row) or self._decode_choices(row) for row in map(tuple, rows)]
+        return [
+            known.get(place) or self._decode_choices(int(place)) for place in rows.dot(self._strides).tolist()
+        ]
 
-    def _decode_choices(self, row: tuple[int, ...]) -> dict[str, Any]:
-        pairs = zip(self._rules.choices, row, strict=True)
-        return self._decoded.setdefault(row, {name: values[int(choice)] for (name, values), choice in pairs})
+    def _decode_choices(self, place: int) -> dict[str, Any]:
+        pairs = zip(self._rules.choices, np.unravel_index(place, self.spec.branches), strict=True)
+        return self._decoded.setdefault(place, {name: values[choice] for (name, values), choice in pairs})
 
     def _checked(self, amounts: dict[int, list[float]]) -> Array:
-        events = np.array(list(amounts.values()), float)
-        if not np.abs(events).max(initial=0) <= MAX_NUMBER:
+        events = _table(list(amounts.values()))
+        if not _is_within_limit(events):
             row, column = np.argwhere(~(np.abs(events) <= MAX_NUMBER))[0]
             for playing in self._rounds.values():
                 playing.check_masses()
@@ -165,8 +171,8 @@ class RunningWorld(DescribedWorld):
         else:
             observed = [rounds[row].level.observe() for row in rows]
         try:
-            numbers = np.array(list(map(senses.flatten, observed)), float)
-            is_sound = numbers.shape[1:] == (len(senses.columns),) and np.abs(numbers).max() <= MAX_NUMBER
+            numbers = _table(list(map(senses.flatten, observed)))
+            is_sound = numbers.size == len(rows) * len(senses.columns) and _is_within_limit(numbers)
         except (KeyError, TypeError, ValueError, UserError):
             is_sound = False
         if not is_sound:
@@ -206,47 +212,62 @@ class RunningWorld(DescribedWorld):
 class SimpleWorld(RunningWorld):
     """For one seat."""
 
+    def __init__(self, rules: Rules, spec: Spec, arenas: int) -> None:
+        super().__init__(rules, spec, arenas)
+        self._ending_codes = {ending.name: spec.ending_code(ending) for ending in spec.endings}
+
     def stop(self) -> None:
         for row in np.flatnonzero(~self.ended).tolist():
             self._note_standing(row)
         super().stop()
 
     def _play(self, actions: list[dict[str, Any]], ticks: int) -> dict[int, list[float]]:
-        amounts, most, state = {}, self.spec.max_ticks, self.state
-        clock, rounds = state["tick"], self._rounds
-        for row, ending in enumerate(state["ending"].tolist()):
+        amounts, most, rounds, is_drawn = {}, self.spec.max_ticks, self._rounds, self._is_drawn
+        clock = self.state["tick"].tolist()
+        for row, ending in enumerate(self.state["ending"].tolist()):
             if not ending:
-                playing = rounds[row]
-                playing.play(actions[row], min(ticks, most - playing.ticks))
+                playing, left = rounds[row], most - clock[row]
+                playing.play(actions[row], ticks if ticks < left else left)
                 clock[row] = playing.ticks
-                if playing.ends or playing.ticks >= most:
+                if playing.ends or left <= ticks:
                     self._finish(row, playing)
-                elif self._is_drawn:
+                elif is_drawn:
                     self._note_standing(row)
                 amounts[row] = playing.take_events(0)
+        self.state["tick"] = clock
         return amounts
 
     def _finish(self, row: int, playing: Round) -> None:
         """A round that is won by lasting still ends by the time limit, so a learner looks beyond it."""
-        record, ran_out = self.state[row], not playing.ends
+        state, ran_out = self.state, not playing.ends
         if ran_out:
             playing.level.time_up()
         success, event, sentence = playing.ends.get(0, (False, "", ""))
         self._note_standing(row)
-        names = [ending.name for ending in self.spec.endings]
-        record["ending"] = 1 + names.index(OUT_OF_TIME.name if ran_out else event)
-        record["success"], record["words"] = success, encoded_words(sentence)
+        state["ending"][row] = self._ending_codes[OUT_OF_TIME.name if ran_out else event]
+        if sentence:
+            state["words"][row] = encoded_words(sentence)
         if success:
-            record["progress"] = 1
+            state["success"][row] = state["progress"][row] = 1
 
     def _note_standing(self, row: int) -> None:
-        record, playing = self.state[row], self._rounds[row]
+        playing = self._rounds[row]
         progress, score = playing.level.progress, playing.level.score
-        if isinstance(progress, int | float | np.number) and math.isfinite(progress):
-            record["progress"] = min(max(progress, 0), 1)
+        if isinstance(progress, _NUMBERS) and math.isfinite(progress):
+            self.state["progress"][row] = min(max(progress, 0), 1)
         if self.spec.score is TIME_TAKEN:
             score = playing.ticks * TICK_SECONDS
-        elif not (isinstance(score, int | float | np.number) and abs(score) <= MAX_NUMBER):
+        elif not (isinstance(score, _NUMBERS) and abs(score) <= MAX_NUMBER):
             problem = f"self.score is {score!r}. Make it a number up to {MAX_NUMBER:,.0f}."
             raise mistake_in(self._rules.kind, "tick", problem)
-        record["score"] = score
+        self.state["score"][row] = score
+
+
+def _table(rows: Sequence[Sequence[float]]) -> Array:
+    """About twice as fast as `np.array`, which looks at every number for its shape first."""
+    return np.fromiter(chain.from_iterable(rows), float).reshape(len(rows), -1)
+
+
+def _is_within_limit(numbers: Array) -> bool:
+    """Not if any is NaN."""
+    return bool(np.maximum.reduce(np.abs(numbers), axis=None, initial=0) <= MAX_NUMBER)

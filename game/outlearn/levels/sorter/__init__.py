@@ -22,7 +22,7 @@ _DUEL = Stage(
     styles={
         "rookie": "Ambles from tile to tile.",
         "rival": "Races for every tile.",
-        "champion": "Barges, and skips ahead.",
+        "champion": "Has practised by far the most.",
     },
 )
 

@@ -28,14 +28,17 @@ class Framing:
         layers = parts.solid, parts.moving, parts.sensors
         joints = parts.joint_ends(start)
         # What hangs from a joint may swing all the way round it.
-        swings = np.abs(joints[:, 0] - joints[:, 1])[:, None] * np.array([1 + 1j, -1 - 1j]) + joints[:, :1]
-        points = np.concatenate([*(layer.bounds(start) for layer in layers), xy(swings.ravel())])
+        hung = joints[[joint.kind != "groove" for joint in parts.joints]]
+        swings = np.abs(hung[:, :1] - hung[:, 1:]) * np.array([1 + 1j, -1 - 1j]) + hung[:, :1]
+        points = np.concatenate([*(layer.bounds(start) for layer in layers), xy(np.append(joints, swings))])
         own = parts.moving.bounds(start, parts.moving.seats == 0)
         self.player_size = float(np.ptp(own, axis=0).max()) if len(own) else 0.0
         points = points if len(points) else np.array([(-1, -1), (1, 1)])
         self.low, self.high = points.min(axis=0), points.max(axis=0)
         self.size = max(float((self.high - self.low).max()), 1e-3)
         self.unit = self.player_size or self.size / 20  # for whatever has no size of its own
+        # How far above its own place a player reaches.
+        self.headroom = float(own[:, 1].max() - start.places[0].imag) if len(own) else self.unit
         self._view_width = view_width
 
     def whole(self, field: Rect, visited: Array) -> View:

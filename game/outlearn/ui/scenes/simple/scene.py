@@ -137,7 +137,7 @@ class SimpleScene(Scene):
 
     def _tag(self, painter: Painter, figure: Figure, seat: int, framing: Framing) -> None:
         if (place := _player_place(_parts(figure.record), _poses(figure), seat)) is not None:
-            self.tag(painter, place.real, place.imag + 0.75 * framing.unit, figure)
+            self.tag(painter, place.real, place.imag + framing.headroom + 0.15 * framing.unit, figure)
 
 
 def _parts(record: np.void) -> Parts:

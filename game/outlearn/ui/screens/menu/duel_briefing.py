@@ -111,6 +111,8 @@ class DuelBriefingScreen(Screen):
     def _show_seats(self, _: str = "") -> None:
         self.start_button.text = "Record" if self.mode == "record" else "Play"
         words = f"The AI has your speed and strength, and sees {1000 * REACTION_SECONDS:.0f} ms late."
+        if self.stage.is_simple:
+            words = "The AI has your speed and strength."
         if self.first.value != ME:
             self.start_button.text, words = "Watch", "Steer at any moment to take over."
             if self.second.value == PERSON:

@@ -7,6 +7,7 @@ from typing import Any
 
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage
+from outlearn.levels.stage import FILE_LEVEL
 from outlearn.players import baseline_names, opponents
 from outlearn.recordings.demonstrations import find_demonstrations
 from outlearn.runs.config import Goal, TrainingConfig, constant_lessons, load_config, stage_recipes
@@ -56,7 +57,8 @@ class Form:
         self._list_recipes()
 
     def choose_stage(self, stage_id: str) -> None:
-        self.stage = self.first_stage if stage_id == self.first_stage.id else find_stage(stage_id)
+        is_first = stage_id in (self.first_stage.id, FILE_LEVEL)
+        self.stage = self.first_stage if is_first else find_stage(stage_id)
         self.recipe, self.opponent, self.values = None, None, {}
         if self.method not in self.methods:
             self.method = "ppo"

@@ -49,9 +49,10 @@ class PlanPanel:
         stage, first_stage = self._form.stage, self._form.first_stage
         level = find_level(stage.level)
         ids = dict.fromkeys(f"{level.name}/{name}" for name in level.stage_names)
+        levels = [*SHIPPED_LEVELS, *([first_stage.level] if first_stage.is_simple else [])]
         if first_stage.level == level.name:
             ids[first_stage.id] = None
-        self._choice("Level", SHIPPED_LEVELS, level.name, choose, lambda _: level.title, level.blurb)
+        self._choice("Level", levels, level.name, choose, lambda _: level.title, level.blurb)
         self._choice("Stage", ids, stage.id, choose, lambda _: stage.title, stage.goal)
 
     def _add_method(self, obstacle: str) -> None:
