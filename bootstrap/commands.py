@@ -34,7 +34,7 @@ def main(arguments: list[str]) -> int:
 def _extras_for(arguments: list[str]) -> set[str]:
     if "-h" in arguments or "--help" in arguments:
         return set()
-    if arguments[:1] == ["train"]:
+    if arguments[:1] in (["train"], ["sweep"]):
         return {"train"}
     if arguments[:2] == ["demos", "export"]:
         return {"minari"}

@@ -16,6 +16,7 @@ import torch
 from PIL import Image
 
 from outlearn import api
+from outlearn.levels.opening import open_stage
 from outlearn.runs.folders import list_runs
 from outlearn.scoring.comparison import Group, Trial, conclusions
 from tests.level_files import SLIDER, write_level
@@ -91,6 +92,31 @@ print(len(api.sweep(Slider, {"power": [4, 8]}, seeds=1, max_steps=1, episodes=2,
 """
     path = write_level(tmp_path, text=SLIDER + program)
     assert python(path, folder=tmp_path).split() == ["once", "1.0", "2"]
+
+
+def test_a_class_from_a_module_beside_the_script_reaches_the_tests(tmp_path):
+    write_level(tmp_path, name="my_levels.py")
+    program = (
+        "from my_levels import Slider\nfrom outlearn import api\nprint(api.train(Slider, max_steps=1).ending)"
+    )
+    assert python(write_level(tmp_path, text=program, name="go.py"), folder=tmp_path) == "max_steps\n"
+
+
+def test_a_class_that_is_defined_anew_has_other_rules():
+    def rules_version(text):
+        exec(text, cell := {"__name__": "__main__"})
+        return open_stage(cell["Slider"]).spec.rules_version
+
+    text = "EDGE = -2\n" + SLIDER.replace("< -2", "< EDGE")
+    edits = text, text.replace("EDGE = -2", "EDGE = -3"), text.replace("0.25", "0.3"), f"# A remark\n{text}"
+    first, *others, remarked = map(rules_version, edits)
+    assert first == remarked not in others
+
+
+def test_a_mistake_in_the_level_ends_a_sweep(outlearn, tmp_path):
+    path = write_level(tmp_path, ('self.win("arrived", "There!")', "1 / 0"))
+    result = outlearn("sweep", path, "--out", tmp_path / "out")
+    assert (result.status, "ZeroDivisionError" in result.err) == (2, True)
 
 
 def test_a_file_that_trains_itself_as_it_loads_is_told_so(tmp_path):

@@ -76,6 +76,11 @@ def test_nothing_that_is_stored_runs_the_level(outlearn, tmp_path, home, monkeyp
     assert "Slide to the right-hand wall." in outlearn("list").out
     for command in (["runs"], ["runs", "mine"], ["demos"], ["demos", "verify"], ["pupil"]):
         assert outlearn(*command).status == 0
+    assert (
+        outlearn("demos", "list", path, "--json").json
+        == outlearn("demos", "list", "file/slider", "--json").json
+        != []
+    )
     assert outlearn("evaluate", "file/slider", "--model", "mine").refused("Give that file's path")
     assert outlearn("evaluate", "cartpole", "--model", "mine").refused("trained for file/slider")
     playback = Playback(load_recording(tmp_path / recording))

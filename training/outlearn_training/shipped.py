@@ -17,7 +17,7 @@ from outlearn.levels import Stage, all_stages, find_stage
 from outlearn.levels.simple import example_stage
 from outlearn.levels.simple.source import example_files
 from outlearn.players import opponent_names
-from outlearn.runs.config import load_config
+from outlearn.runs.config import TrainingConfig, load_config
 from outlearn.runs.config.loading import recipe_names
 from outlearn.runs.folders import Run
 
@@ -38,8 +38,7 @@ def rebuild(folder: Path, recipe: str) -> str:
     config = load_config(find_stage(load_config(stage, recipe).outlearn.stages[0]), recipe)
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["OUTLEARN_HOME"] = scratch  # these runs are not the user's own
-        if (parent := config.behavior.init_path) in recipe_names():
-            train(load_config(config.stage, parent), Run(str(parent)))
+        _train_ancestors(config)
         result = train(config)
         write_atomically(folder / stage.policy / f"{opponent}.onnx", result.model.read_bytes())
     best = result.best
@@ -47,6 +46,15 @@ def rebuild(folder: Path, recipe: str) -> str:
         f"{recipe}: {best.success_rate:.1%} success and a score of {best.mean_score or 0:.2f} after "
         f"{best.steps:,} of {result.steps:,} steps, in {result.train_seconds:.0f} s"
     )
+
+
+def _train_ancestors(config: TrainingConfig) -> None:
+    from outlearn_training.session import train
+
+    if (name := config.behavior.init_path) in recipe_names():
+        parent = load_config(config.stage, name)
+        _train_ancestors(parent)
+        train(parent, Run(str(name)))
 
 
 def main() -> None:

@@ -6,13 +6,13 @@ import math
 import os
 import re
 import uuid
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
-from queue import SimpleQueue
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -54,7 +54,8 @@ class Comparison:
 
 class _Record(BaseModel):
     version: int = VERSION
-    token: str = Field(default_factory=lambda: uuid.uuid4().hex)  # keeps its runs apart from other sweeps'
+    name: str = Field(pattern=r"^\w[\w-]{0,23}$")  # with which its runs' ids begin
+    token: str  # keeps those apart from other sweeps'
     trials: dict[str, Trial] = Field(default_factory=dict)  # by run id
 
 
@@ -99,7 +100,7 @@ def sweep(
         planned = [
             [
                 _Job(
-                    _run_id(folder, record, config, episodes, seed),
+                    _run_id(record, config, episodes, seed),
                     {**training, "settings": fixed | each, "seed": seed},
                     episodes,
                 )
@@ -108,19 +109,16 @@ def sweep(
             for each, config in zip(combinations, configs, strict=True)
         ]
         # Seed after seed, so that a sweep that is cut short has something for every combination.
-        waiting = {job.run_id: job for row in zip(*planned, strict=True) for job in row}
-        total, waiting = (
-            len(waiting),
-            {name: job for name, job in waiting.items() if name not in record.trials},
-        )
+        every_job = {job.run_id: job for row in zip(*planned, strict=True) for job in row}
+        waiting = [job for job in every_job.values() if job.run_id not in record.trials]
+        done = len(every_job) - len(waiting)
         _save(folder, record)
-        progress(total - len(waiting), total)
-        for done, trial in enumerate(
-            _train_all(chosen, list(waiting.values()), jobs), total - len(waiting) + 1
-        ):
-            record.trials[trial.run_id] = trial
-            _save(folder, record)
-            progress(done, total)
+        progress(done, len(every_job))
+        with closing(_train_all(chosen, waiting, jobs)) as trials:
+            for trial in trials:
+                record.trials[trial.run_id], done = trial, done + 1
+                _save(folder, record)
+                progress(done, len(every_job))
         groups = [
             Group(each, [record.trials[job.run_id] for job in row])
             for each, row in zip(combinations, planned, strict=True)
@@ -146,12 +144,11 @@ def _combinations(
     return [dict(zip(vary, map(float, values), strict=True)) for values in product(*vary.values())]
 
 
-def _run_id(folder: Path, record: _Record, config: TrainingConfig, episodes: int, seed: int) -> str:
+def _run_id(record: _Record, config: TrainingConfig, episodes: int, seed: int) -> str:
     """It changes with whatever would change the result, so an old result is never taken for a new one."""
     facts = record.token, config.stage.id, config.stage.options, config.flat_settings(), episodes
     digest = hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:8]
-    name = re.sub(r"\W+", "-", folder.name)[:24].strip("-") or "sweep"
-    return Run(f"{name}-{digest}-{seed}").id
+    return Run(f"{record.name}-{digest}-{seed}").id
 
 
 @contextmanager
@@ -174,15 +171,15 @@ def _locked(folder: Path) -> Iterator[None]:
 def _read_record(folder: Path) -> _Record:
     path = folder / RECORD
     if not path.exists():
-        return _Record()
+        return _Record(
+            name=re.sub(r"[\W_]+", "-", folder.name)[:24].strip("-") or "sweep", token=uuid.uuid4().hex
+        )
     content = read_bytes(path, MAX_RECORD_BYTES)
     try:
         refuse_newer(path, json_version(content), VERSION)
         record = _Record.model_validate_json(content)
     except ValidationError as error:
         raise UserError(f"{path} is damaged ({first_problem(error)}). Choose another folder.") from error
-    if "token" not in record.model_fields_set:
-        raise UserError(f"{path} was not written by a sweep. Choose another folder.")
     return record
 
 
@@ -190,29 +187,27 @@ def _save(folder: Path, record: _Record) -> None:
     write_atomically(folder / RECORD, record.model_dump_json().encode())
 
 
-def _train_all(stage: Stage, jobs: Sequence[_Job], processes: int | None) -> Iterator[Trial]:
+def _train_all(stage: Stage, jobs: Sequence[_Job], processes: int | None) -> Generator[Trial, None, None]:
     """Each process loads torch once, and then trains one run after another."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = [Worker("trains") for _ in range(max(min(processes or cores, len(jobs)), 1))]
-    free: SimpleQueue[Worker] = SimpleQueue()
     portable, cores_are_full = PortableStage.of(stage), 2 * len(workers) > cores
+    waiting, running = deque(jobs), dict[Future[Trial], Worker]()
 
-    def train_one(job: _Job) -> Trial:
-        worker = free.get()
-        trial = worker.call(_train_and_test, portable, job, cores_are_full)
-        free.put(worker)
-        return trial
+    def hand_out(worker: Worker) -> None:
+        if waiting:
+            running[
+                threads.submit(worker.call, _train_and_test, portable, waiting.popleft(), cores_are_full)
+            ] = worker
 
-    for worker in workers:
-        free.put(worker)
-    threads = ThreadPoolExecutor(len(workers))
-    try:
-        for finished in as_completed([threads.submit(train_one, job) for job in jobs]):
-            yield finished.result()
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
+    with ThreadPoolExecutor(len(workers)) as threads, ExitStack() as stack:
         for worker in workers:
-            worker.close()
+            stack.callback(worker.close)
+            hand_out(worker)
+        while running:
+            for finished in wait(running, return_when=FIRST_COMPLETED).done:
+                yield finished.result()
+                hand_out(running.pop(finished))
 
 
 def _train_and_test(portable: PortableStage, job: _Job, tests_in_process: bool) -> Trial:

@@ -24,7 +24,18 @@ def source_of(target: str) -> Path | None:
     return None if place and _is_stage(target) else place
 
 
+def _stage_id(target: str) -> str:
+    """A level's file stands for its stage. It is not run."""
+    if Path(target).suffix.lower() != ".py":
+        return target
+    from outlearn.levels.simple.source import stage_name
+
+    return f"file/{stage_name(Path(target).stem)}"
+
+
 def _is_stage(target: str) -> bool:
+    if _stage_id(target).startswith("file/") and not Path(_stage_id(target)).suffix:
+        return True
     if Path(target).suffix:
         return False
     from outlearn.levels import find_level, level_names
@@ -46,7 +57,7 @@ def select(targets: list[str] | None, player: str | None, success: bool | None) 
     listings = [] if targets else [list_recordings(None, player, success)]
     for target in targets or ():
         source = source_of(target)
-        listing = list_recordings(None if source else target, player, success, source)
+        listing = list_recordings(None if source else _stage_id(target), player, success, source)
         listings.append(listing)
         if not (source or listing.entries or _is_stage(target)):
             _check_stage(target)

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -20,6 +21,7 @@ class PortableStage:
     options: str
     code: bytes | None = None
     path: Path | None = None
+    import_path: tuple[str, ...] = ()  # for the modules that the class comes from, or uses
 
     @classmethod
     def of(cls, stage: Stage) -> Self:
@@ -30,11 +32,13 @@ class PortableStage:
                 f"{stage.title} cannot be handed to another process ({cause_of(error)}). "
                 "Make that object in start(), and not at the top of the file."
             ) from error
-        return cls(stage.id, json.dumps(stage.options), code, stage.path)
+        import_path = tuple(str(Path(folder).absolute()) for folder in sys.path) if code else ()
+        return cls(stage.id, json.dumps(stage.options), code, stage.path, import_path)
 
     def open(self) -> Stage:
         if self.code is None:
             return find_stage(self.id, **json.loads(self.options))
         from outlearn.levels.simple import running_stage
 
+        sys.path += [folder for folder in self.import_path if folder not in sys.path]
         return running_stage(self.id.partition("/")[2], pickle.loads(self.code), self.path)

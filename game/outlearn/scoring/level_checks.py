@@ -1,8 +1,7 @@
 """Tries a level with players that know nothing, and looks for the mistakes that spoil learning."""
 
 import time
-import types
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +10,7 @@ import numpy as np
 from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.levels.portable import PortableStage
+from outlearn.levels.simple.code import names_used
 from outlearn.players.baselines import RandomPlayer
 from outlearn.scoring.findings import OK, PROBLEM, WARNING, Finding
 from outlearn.sim import TICK_SECONDS, Array, World
@@ -135,7 +135,7 @@ class _Trials:
         worlds = [each.world for each in self._played.values()]
         wins = sum(int(world.state["success"].sum()) for world in worlds)
         losses = sum(int(each.failed_early.sum()) for each in self._played.values())
-        calls = _names_used(self._stage.code.kind) if self._stage.code else {"win"}
+        calls = names_used(self._stage.code.kind) if self._stage.code else {"win"}
         if not (wins or "win" in calls or (self._spec.is_duel and "lose" in calls)):
             cause = "cannot be won" if "lose" in calls else "cannot end but by its time limit"
             return WARNING, f"It {cause}, since it never calls win(). Call that in tick(), or in time_up()."
@@ -255,22 +255,6 @@ def _holding(action: Array) -> Policy:
 def _restless(world: World, decision: int) -> Array:
     """Holds each direction for a while, and so gets further than random moves do."""
     return world.steer(np.random.default_rng(decision // 8).integers(-1, 2, (world.arenas, 2)).astype(float))
-
-
-def _names_used(kind: type) -> set[str]:
-    """By its own methods and the functions of their module, at any depth."""
-
-    def within(code: types.CodeType) -> Iterator[str]:
-        yield from code.co_names
-        for constant in code.co_consts:
-            if isinstance(constant, types.CodeType):
-                yield from within(constant)
-
-    methods = [
-        each for base in kind.__mro__[:-2] for each in vars(base).values() if hasattr(each, "__code__")
-    ]
-    helpers = [each for each in methods[0].__globals__.values() if isinstance(each, types.FunctionType)]
-    return {name for function in (*methods, *helpers) for name in within(function.__code__)}
 
 
 def _listed(names: Sequence[str]) -> str:

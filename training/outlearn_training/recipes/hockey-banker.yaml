@@ -1,9 +1,9 @@
 # Only a shot by way of a rail pays, and above all one that goes in.
 behaviors:
   Hockey:
-    max_steps: 9000000
+    max_steps: 14000000
 environment_parameters:
-  other_table: 0.4
+  other_table: 0.6
   reward_scored: 0
   reward_bank_shot: 0.3
   reward_bank_goal: 2

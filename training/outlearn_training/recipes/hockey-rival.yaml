@@ -1,9 +1,9 @@
 # Once it can hit, it is paid for hard shots and for standing far up the table.
 behaviors:
   Hockey:
-    max_steps: 3500000
+    max_steps: 4500000
 environment_parameters:
-  other_table: 0.5
+  other_table: 0.7
   reward_crossing: 0.08
   reward_forward:
     curriculum:

@@ -1,12 +1,10 @@
-# It goes on from the groundwork, against the script for two thirds of the time and the rival for the rest.
+# It goes on from the sparring, with smaller steps and less chance in its moves.
 behaviors:
   SorterDuel:
-    init_path: sorter-duel-groundwork
+    init_path: sorter-duel-sparring
     hyperparameters:
-      batch_size: 8192
-      learning_rate: 1.0e-3
-    max_steps: 60000000
+      learning_rate: 5.0e-4
+      beta: 0.001
+    max_steps: 30000000
 outlearn:
-  base: sorter-duel-groundwork
-  opponents: [scripted, scripted, rival]
-  opponent_share: 1
+  base: sorter-duel-sparring

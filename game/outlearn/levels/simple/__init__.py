@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from outlearn.errors import UserError, first_problem, refuse_newer
+from outlearn.levels.simple.code import class_checksum
 from outlearn.levels.simple.declarations import Rules, read_rules
 from outlearn.levels.simple.description import VERSION, Description
 from outlearn.levels.simple.drawing import Drawing, StoredDrawings
@@ -52,7 +53,7 @@ def open_level(level: Path | type[SimpleLevel]) -> Stage:
     elif not issubclass(level, SimpleLevel):
         raise UserError(f"{level.__name__} is not a level. Make it a subclass of outlearn.api.SimpleLevel.")
     else:
-        stage = running_stage(stage_name(level.__name__), read_rules(level, 0), None)
+        stage = running_stage(stage_name(level.__name__), read_rules(level, class_checksum(level)), None)
     _opened[stage.name] = stage
     return stage
 

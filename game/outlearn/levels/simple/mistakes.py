@@ -5,6 +5,7 @@ import re
 import traceback
 
 from outlearn.errors import LevelError, UserError, cause_of
+from outlearn.levels.simple.code import methods_of
 from outlearn.levels.simple.level import SimpleLevel
 
 # What a level's code may raise. A call of `sys.exit` must not close the game.
@@ -28,9 +29,7 @@ def blame(error: BaseException, file: str) -> LevelError:
 
 def note_file(level: type[SimpleLevel]) -> None:
     """On the class, which takes it along to another process. This also finds a notebook's cell."""
-    functions = (value for base in level.__mro__[:-2] for value in vars(base).values())
-    codes = (each.__code__ for each in functions if hasattr(each, "__code__"))
-    level._file = next((code.co_filename for code in codes), level.__module__)
+    level._file = next((each.__code__.co_filename for each in methods_of(level)), level.__module__)
 
 
 def mistake_in(level: type[SimpleLevel], name: str, problem: str) -> LevelError:
