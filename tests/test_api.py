@@ -97,9 +97,9 @@ print(len(api.sweep(Slider, {"power": [4, 8]}, seeds=1, max_steps=1, episodes=2,
 def test_a_class_from_a_module_beside_the_script_reaches_the_tests(tmp_path):
     write_level(tmp_path, name="my_levels.py")
     program = (
-        "from my_levels import Slider\nfrom outlearn import api\nprint(api.train(Slider, max_steps=1).ending)"
+        "from my_levels import Slider\nfrom outlearn import api\nprint(api.train(Slider, max_steps=1).stage)"
     )
-    assert python(write_level(tmp_path, text=program, name="go.py"), folder=tmp_path) == "max_steps\n"
+    assert python(write_level(tmp_path, text=program, name="go.py"), folder=tmp_path) == "file/slider\n"
 
 
 def test_a_class_that_is_defined_anew_has_other_rules():

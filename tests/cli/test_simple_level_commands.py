@@ -81,7 +81,7 @@ def test_nothing_that_is_stored_runs_the_level(outlearn, tmp_path, home, monkeyp
         == outlearn("demos", "list", "file/slider", "--json").json
         != []
     )
-    assert outlearn("evaluate", "file/slider", "--model", "mine").refused("Give that file's path")
+    assert outlearn("evaluate", "file/slider", "--model", "mine").refused("give its path")
     assert outlearn("evaluate", "cartpole", "--model", "mine").refused("trained for file/slider")
     playback = Playback(load_recording(tmp_path / recording))
     assert playback.observations().shape == (playback.length + 1, 2)
@@ -92,7 +92,7 @@ def test_nothing_that_is_stored_runs_the_level(outlearn, tmp_path, home, monkeyp
     (forged := tmp_path / "forged.npz").write_bytes(
         pack(members | {"setup.json": json.dumps(setup).encode()})
     )
-    assert "takes no path" in outlearn("replay", forged).err
+    assert "takes no path" in outlearn("demos", "verify", forged).out
     puzzle = tmp_path / "puzzle.yaml"
     shipped = outlearn("puzzles", "--json").json[0]
     puzzle.write_text(
@@ -130,8 +130,8 @@ def test_a_two_seat_level_learns_by_self_play_and_holds_a_round_robin(outlearn, 
     shutil.copy(run["model"], folder / "new.onnx")
     shutil.copy(outlearn("list", "file/sumo", "--json").json[0]["opponents"]["champion"], folder / "old.onnx")
     assert [row["model"] for row in outlearn("tournament", path, folder, "--episodes", 6, "--json").json] == [
-        "old",
-        "new",
+        "old.onnx",
+        "new.onnx",
     ]
 
 

@@ -42,7 +42,7 @@ class RecordedRound:
             self.obstacle = "is a match, and a recording cannot hit back"
         elif recording.setup.interventions:
             self.obstacle = "was shoved or had its physics changed part-way"
-        elif self.stage.is_simple and not self.stage.code:
+        elif not self.stage.is_playable:
             self.obstacle = "is of a level whose file you have not opened"
         elif self.summary.rules_version != self.stage.spec.rules_version:
             self.obstacle = "was played under other rules"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from outlearn.errors import UserError
 from outlearn.sim import Array, Attempt, Spec, State, World
 from outlearn.sim.attempt import Decider
 from outlearn.sim.seats import Seating
@@ -46,6 +47,11 @@ class Stage:
         return self.level == FILE_LEVEL
 
     @property
+    def is_playable(self) -> bool:
+        """A simple level that is known only from a run or a recording is not."""
+        return not self.is_simple or self.code is not None
+
+    @property
     def id(self) -> str:
         return f"{self.level}/{self.name}"
 
@@ -64,7 +70,16 @@ class Stage:
         return replace(self, world=replace(self.seating, opponent=opponent))
 
     def attempt(self, seed: int, parameters: Mapping[str, float] | None = None) -> Attempt:
+        if not self.is_playable:
+            raise needs_file(self.title)
         return Attempt(self.world(1), seed, parameters)
+
+
+def needs_file(title: str) -> UserError:
+    return UserError(
+        f"{title} is a level in a file of its own, which only runs when you name it. "
+        "Open it under Your levels, or give its path as the stage."
+    )
 
 
 @dataclass(frozen=True)

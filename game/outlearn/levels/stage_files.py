@@ -58,5 +58,5 @@ def save_stage_file(stage: Stage, path: Path) -> None:
 def stage_arguments(stage: Stage, path: Path | str) -> list[str]:
     """How a command names the stage, once `save_stage_file` has written to `path`."""
     if stage.is_simple:
-        return [str(stage.path or f"{stage.name}{CODE_SUFFIX}")]
+        return [str(stage.path or stage.id)]  # never a guess at its file, which the command would run
     return [stage.level, f"--{FILE_OPTION}", str(path)] if holds_file(stage) else [stage.id]

@@ -78,7 +78,7 @@ def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **over
     if asked_for.fingerprint not in ("", stage.fingerprint):
         other = f"another {file_noun(stage)}"
         raise UserError(f"The run {run.id!r} trains on {other}. Leave out --board to resume on its own.")
-    if stage.is_simple and not stage.code:
+    if not stage.is_playable:
         changes = changes_between(stage, asked_for)
         cause = f"no longer fits {stage.title}: {changes}" if changes else f"needs the file of {stage.title}"
         raise UserError(f"The run {run.id!r} {cause}. Open the level as it was, or start a new run.")

@@ -14,11 +14,13 @@ from outlearn.recordings.library import list_recordings
 from outlearn.ui import theme
 from outlearn.ui.graphics.offscreen import snapshot
 from outlearn.ui.scenes import Figure, make_scene
+from outlearn.ui.screens.menu import destinations
 from outlearn.ui.screens.menu.briefing import BriefingScreen
 from outlearn.ui.screens.menu.own_levels import OwnLevelsScreen
 from outlearn.ui.screens.menu.screen import MenuScreen
 from outlearn.ui.screens.race.play import Phase, PlayScreen
 from outlearn.ui.screens.race.result import ResultScreen
+from outlearn.ui.screens.recordings.library import LibraryScreen
 from outlearn.ui.screens.recordings.replay import ReplayScreen
 from outlearn.ui.screens.watch.screen import WatchScreen
 from tests.level_files import FILES, leaving_a_mark, line_of, write_level
@@ -178,6 +180,30 @@ def test_a_recording_replays_without_its_file_and_races_with_it(driver, tmp_path
     playback = window.top.shown.playback
     assert np.abs(picture(playback.stage, playback.all_states).astype(int) - live).max() < 8
     assert not driver.errors
+
+
+def test_a_stored_run_or_recording_never_leads_the_window_to_its_file(
+    driver, outlearn, tmp_path, monkeypatch
+):
+    window, mark = driver.window, tmp_path / "it ran"
+    path = write_level(tmp_path, leaving_a_mark(mark))
+    outlearn("train", path, "--max-steps", 1)
+    outlearn("record", path, "--player", "random", "--episodes", 1)
+    monkeypatch.chdir(tmp_path)
+    mark.unlink()
+    simple._opened.clear()
+    for screen, buttons in (
+        (destinations.agents, ["Race it", "Watch", "Timeline"]),
+        (LibraryScreen, ["Teach a clone"]),
+    ):
+        window.push(opened := screen(window))
+        driver.frames(60)
+        for words in buttons:
+            window.toasts.messages = {}
+            driver.choose(words)
+            assert window.top is opened
+            assert "only runs when you name it" in driver.errors[0]
+    assert not mark.exists()
 
 
 def test_two_people_steer_the_same_way_up(driver):

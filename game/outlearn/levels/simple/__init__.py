@@ -18,7 +18,7 @@ from outlearn.levels.simple.level import SimpleLevel
 from outlearn.levels.simple.match import SimpleMatch
 from outlearn.levels.simple.source import example_files, run_file, stage_name
 from outlearn.levels.simple.world import DRAWINGS, DescribedWorld, SimpleWorld
-from outlearn.levels.stage import FILE_LEVEL, Level, Stage
+from outlearn.levels.stage import FILE_LEVEL, Level, Stage, needs_file
 from outlearn.paths import EXAMPLES
 from outlearn.sim import Spec, World
 from outlearn.sim.seats import Rule, Seating
@@ -91,12 +91,9 @@ def _find(name: str, description: Any = None, drawings: Any = None) -> Stage:
     if description is None:
         if stage := at_hand(name):
             return stage
-        raise UserError(
-            f"{FILE_LEVEL}/{name} is a level in a file of its own. Give that file's path instead."
-        )
-    refuse_newer(
-        f"{FILE_LEVEL}/{name}", isinstance(description, dict) and description.get("version"), VERSION
-    )
+        raise needs_file(f"{FILE_LEVEL}/{name}")
+    version = description.get("version") if isinstance(description, dict) else None
+    refuse_newer(f"{FILE_LEVEL}/{name}", version, VERSION)
     try:
         shown = StoredDrawings.model_validate(drawings).opened() if drawings else []
         return _stage(name, Description.model_validate(description), None, shown)

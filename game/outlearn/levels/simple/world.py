@@ -15,6 +15,7 @@ from outlearn.levels.simple.description import MAX_NUMBER, Description
 from outlearn.levels.simple.drawing import Drawing, Sketcher, StoredDrawings, joined_to
 from outlearn.levels.simple.mistakes import CAUGHT, blame, mistake_in
 from outlearn.levels.simple.round import Round
+from outlearn.levels.stage import needs_file
 from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, TIME_TAKEN, Array, Spec, State, World
 from outlearn.sim.outcome import encoded_words
 
@@ -50,17 +51,10 @@ class DescribedWorld(World):
         """A recording brings every state."""
 
     def _advance(self, actions: Array) -> None:
-        raise needs_file(self._description)
+        raise needs_file(self._description.title)
 
     def shove(self, direction: Array) -> None:
-        raise needs_file(self._description)
-
-
-def needs_file(description: Description) -> UserError:
-    return UserError(
-        f"{description.title} is a level in a file of its own, which only runs when you name it. "
-        "Open it under Your levels, or give its path as the stage."
-    )
+        raise needs_file(self._description.title)
 
 
 class RunningWorld(DescribedWorld):

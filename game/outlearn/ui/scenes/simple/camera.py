@@ -36,7 +36,9 @@ class Framing:
         points = points if len(points) else np.array([(-1, -1), (1, 1)])
         self.low, self.high = points.min(axis=0), points.max(axis=0)
         self.size = max(float((self.high - self.low).max()), 1e-3)
-        self.unit = self.player_size or self.size / 20  # for whatever has no size of its own
+        # The size of the player's own body, without what is joined to it, for sparks and margins.
+        body = parts.moving.bounds(start, parts.moving.bodies == 0)
+        self.unit = float(np.ptp(body, axis=0).max()) if len(body) else self.size / 20
         # How far above its own place a player reaches.
         self.headroom = float(own[:, 1].max() - start.places[0].imag) if len(own) else self.unit
         self._view_width = view_width

@@ -7,6 +7,7 @@ from functools import partial
 from arcade import key
 
 from outlearn.errors import UserError
+from outlearn.levels.stage import needs_file
 from outlearn.players import load_model
 from outlearn.runs.folders import MAX_ID_LENGTH, Run, list_runs
 from outlearn.runs.resuming import differing_settings, resumed_config
@@ -125,6 +126,9 @@ class AgentsScreen(Screen):
         self.arenas, self._arenas_in, agent = None, math.inf, self.list.selected
         if agent and agent.results and agent.run.best_model.is_file():
             config = agent.run.config()
+            if not config.stage.is_playable:
+                self.window.toast(str(needs_file(config.stage.title)))
+                return
             player = load_model(agent.run.id, config.stage, agent.run.best_model)
             physics = rounds.changed_physics(config)
             self.arenas = ArenaGrid(self.window, self._stage_rect, config.stage, (2, 1), lambda _: physics)

@@ -3,12 +3,14 @@
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from arcade import key
 
+from outlearn.errors import UserError
 from outlearn.files import delete_file
 from outlearn.levels import Stage, find_level, find_stage, full_title, level_names
 from outlearn.recordings.format import load_recording
@@ -131,7 +133,9 @@ class LibraryScreen(Screen):
     def record(self) -> None:
         # Stages are made only as they are shown, since some take a moment.
         ids = [f"{level}/{name}" for level in level_names() for name in find_level(level).stage_names]
-        likely = self._stage() if self.preview.shown else find_stage(ids[0])
+        likely = find_stage(ids[0])
+        with suppress(UserError):  # its level's file has not been opened
+            likely = self._stage() if self.preview.shown else likely
 
         def stage(stage_id: str) -> Stage:
             return likely if stage_id == likely.id else find_stage(stage_id)
@@ -275,7 +279,8 @@ class LibraryScreen(Screen):
         """The chosen recording's stage, without the layout that its seed gave."""
         assert self.preview.path
         recording = load_recording(self.preview.path)
-        return recorded_stage(recording, recording.setup.options)
+        stage = recorded_stage(recording, recording.setup.options)
+        return stage if stage.is_playable else find_stage(stage.id)  # if its file has been opened
 
 
 def _file(row: Row) -> str:
