@@ -75,6 +75,7 @@ def stored_network(model: str, stage: Stage) -> Network:
             activation="relu" if "Relu" in operations else "tanh" if "Tanh" in operations else "silu",
             normalize="encoder.normaliser.mean" in shapes,
             attention_signs="paired" if is_paired else "all",
+            scaled_value="value_scale.size" in shapes,
         )
     except ValidationError as error:
         raise _altered(model) from error
