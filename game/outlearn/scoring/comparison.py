@@ -110,7 +110,7 @@ def _squared_error(group: Group, figure: str) -> float:
 
 
 def conclusions(groups: Sequence[Group]) -> list[str]:
-    """A sentence on success and, where that settles nothing, one on the steps that it took."""
+    """A sentence on success and, where that settles nothing, any on the steps or the reward."""
     if len(groups) < 2:
         return []
     if len(groups[0].trials) < 2:
@@ -128,4 +128,7 @@ def conclusions(groups: Sequence[Group]) -> list[str]:
     quickest, as_quick = within_noise([best, *tied], "steps", lowest_wins=True)
     if not as_quick and all(trial.ending == "goal" for trial in quickest.trials):
         said.append(f"Of those, {label(quickest.settings)} reaches the goal soonest, by more than the noise.")
+    richest, as_rich = within_noise([best, *tied], "mean_reward")
+    if not as_rich:
+        said.append(f"Of those, {label(richest.settings)} earns most reward, by more than the noise.")
     return said
