@@ -4,6 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 from arcade import key
+from PIL import Image, ImageDraw
 
 from outlearn.levels import find_stage, simple
 from outlearn.levels.opening import open_stage
@@ -73,18 +74,18 @@ def test_a_level_looks_the_same_in_metres_and_in_pixels(window, tmp_path):
     assert (np.abs(pictures[0] - pictures[1]).max(axis=-1) > 20).mean() < 0.005
 
 
-def test_a_triangle_covers_its_own_area(window):
-    corners = np.array([(40, 300), (600, 200), (200, 30)])
-    painted = snapshot(
-        SIZE,
-        lambda painter: (
-            painter.fill((0, 0, 0)),
-            painter.triangles(corners * painter.rect.width / 640, theme.WHITE),
-        ),
-    )
-    covered = np.array(painted.convert("L")) / 255
-    assert covered.sum() == pytest.approx(abs(np.linalg.det(corners[1:] - corners[0])) / 2, rel=0.01)
-    assert np.argwhere(covered > 0.5).mean(axis=0) == pytest.approx(corners.mean(axis=0)[::-1], abs=1.5)
+@pytest.mark.parametrize("far", [[(200, 30), (200, 30)], [(340, 50), (60, 100)]])
+def test_a_triangle_and_a_trapezoid_cover_their_own_area(window, far):
+    corners = [(40, 300), (600, 200), *far]
+
+    def paint(painter):
+        painter.fill((0, 0, 0))
+        painter.trapezoids(np.array(corners) * painter.rect.width / SIZE[0], theme.WHITE)
+
+    wanted = Image.new("L", SIZE)
+    ImageDraw.Draw(wanted).polygon(corners, 255)
+    differs = np.abs(np.array(snapshot(SIZE, paint).convert("L"), int) - np.array(wanted)) > 128
+    assert differs.sum() < 0.02 * np.count_nonzero(wanted)
 
 
 def test_the_list_runs_a_file_only_when_it_is_opened(driver, home, tmp_path):

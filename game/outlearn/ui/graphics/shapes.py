@@ -16,7 +16,7 @@ SHAPE = np.dtype(
 )
 _pack = struct.Struct("13f4s4s").pack
 LEAST_FILL_PIXELS = 50_000  # a smaller one saves less than the draw call that it costs
-THINNEST_PIXELS = 0.5  # of a triangle that is drawn
+THINNEST_PIXELS = 0.5  # of a trapezoid that is drawn
 ARROW_HEAD = 3.2  # in widths of its line
 
 
@@ -197,21 +197,22 @@ class Shapes:
         centres = first + step / 2
         self.boxes(centres, length, width, color, radius=width, angle=angle, blur=blur, opacity=opacity)
 
-    def triangles(self, corners: ArrayLike, color: ArrayLike, *, opacity: ArrayLike = 1) -> None:
-        """From [n, 3, 2] points. Each is a tapered box, turned along its median and slanted to its base."""
+    def trapezoids(self, corners: ArrayLike, color: ArrayLike, *, opacity: ArrayLike = 1) -> None:
+        """From [n, 4, 2] points: a base, and then a parallel side that is no longer, or a tip twice.
+
+        Each is a tapered box, turned along its median and slanted to its base.
+        """
         origin_x, origin_y, scale, y_scale = self.camera
-        pixels = np.reshape(corners, (-1, 3, 2)) * (scale, y_scale) + (origin_x, origin_y)
-        points = pixels[..., 0] + 1j * pixels[..., 1]
-        # The shortest side makes the base that needs the least slant, and so has the cleanest edges.
-        shortest = np.abs(points[:, [1, 2, 0]] - points[:, [2, 0, 1]]).argmin(axis=1)
-        tip, left, right = np.take_along_axis(points, (shortest[:, None] + np.arange(3)) % 3, axis=1).T
-        median = tip - (left + right) / 2
+        pixels = np.reshape(corners, (-1, 4, 2)) * (scale, y_scale) + (origin_x, origin_y)
+        left, right, *far = (pixels[..., 0] + 1j * pixels[..., 1]).T
+        median = (far[0] + far[1] - left - right) / 2
         base = (right - left) * np.exp(-1j * np.angle(median))
-        shapes, centre = _tinted(len(pixels), color, opacity), tip - median / 2
+        shapes, centre = _tinted(len(pixels), color, opacity), (left + right + median) / 2
         shapes["box"] = np.column_stack((centre.real, centre.imag, np.abs(median) / 2, np.abs(base.imag) / 2))
         shapes["form"][:, 0] = np.angle(median)
         has_area = np.abs(base.imag) > THINNEST_PIXELS
-        shapes["warp"][:, 0], shapes["warp"][:, 2] = 1, -base.real / np.where(has_area, base.imag, 1)
+        shapes["warp"][:, 0] = 1 - np.abs(far[1] - far[0]) / np.where(has_area, np.abs(base), 1)
+        shapes["warp"][:, 2] = -base.real / np.where(has_area, base.imag, 1)
         self.gathered.append(shapes[has_area].tobytes())
 
     def path(

@@ -5,7 +5,7 @@ Points are complex numbers, which makes turning them one multiplication.
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import numpy as np
 
@@ -33,7 +33,7 @@ class Poses:
 
 
 class Layer:
-    """Some shapes. Each has thick lines along its edges, and a polygon has triangles between them."""
+    """Some shapes. Each has thick lines along its edges, and a polygon has pieces between them."""
 
     def __init__(self, shapes: Sequence[Shape], seat_of: Callable[[int], int]) -> None:
         self.shapes = shapes
@@ -44,25 +44,28 @@ class Layer:
         self.is_polygon = np.array([len(shape.points) > 2 for shape in shapes], bool)
         self.is_colored = np.array([shape.color is not None for shape in shapes], bool)
         self.colors = np.array([shape.color or (0, 0, 0) for shape in shapes], float).reshape(-1, 3)
-        edges, triangles, seams = [], [], []
+        edges, pieces, seams = [], [], []
         for index, shape in enumerate(shapes):
             first, *others = points = [complex(*point) for point in shape.points]
             ring = [*points, first] if len(points) != 2 else points
             edges += [(index, pair) for pair in pairwise(ring)]
-            triangles += [(index, (first, *pair)) for pair in pairwise(others)]
-            seams += [(index, (first, point)) for point in others[1:-1]]
+            if whole := _as_trapezoid(points):
+                pieces.append((index, whole))
+            else:
+                pieces += [(index, _as_tapered(first, *pair)) for pair in pairwise(others)]
+                seams += [(index, (first, point)) for point in others[1:-1]]
         self.edge_shapes, self._edges = _columns(edges, 2)
-        self.triangle_shapes, self._triangles = _columns(triangles, 3)
+        self.piece_shapes, self._pieces = _columns(pieces, 4)
         self.seam_shapes, self._seams = _columns(seams, 2)
 
     def edges(self, poses: Poses) -> Array:
         return poses.of(self.bodies[self.edge_shapes], self._edges)
 
-    def triangles(self, poses: Poses) -> Array:
-        return poses.of(self.bodies[self.triangle_shapes], self._triangles)
+    def pieces(self, poses: Poses) -> Array:
+        return poses.of(self.bodies[self.piece_shapes], self._pieces)
 
     def seams(self, poses: Poses) -> Array:
-        """Where two triangles of a polygon meet."""
+        """Where two pieces of a polygon meet."""
         return poses.of(self.bodies[self.seam_shapes], self._seams)
 
     def bounds(self, poses: Poses, chosen: Array | None = None) -> Array:
@@ -98,6 +101,22 @@ class Parts:
 @lru_cache(maxsize=128)
 def parts_of(drawing: Drawing) -> Parts:
     return Parts(drawing)
+
+
+def _as_trapezoid(points: list[complex]) -> list[complex] | None:
+    """Boxes and strips of ground are such, and take half the pixels to draw that two triangles would."""
+    for first in range(4) if len(points) == 4 else ():
+        corners = points[first:] + points[:first]
+        base, far = corners[1] - corners[0], corners[2] - corners[3]
+        if abs(base) >= abs(far) and abs((far * base.conjugate()).imag) <= 1e-4 * abs(base) * abs(far):
+            return corners
+    return None
+
+
+def _as_tapered(*triangle: complex) -> list[complex]:
+    """The shortest side makes the base that needs the least slant, and so has the cleanest edges."""
+    left, right, tip = min(permutations(triangle), key=lambda points: abs(points[1] - points[0]))
+    return [left, right, tip, tip]
 
 
 def _columns(rows: Sequence[tuple[int, Sequence[complex]]], width: int) -> tuple[Array, Array]:

@@ -12,6 +12,7 @@ from outlearn.ui.theme import Color
 
 GROUND, LOOSE, SENSOR, METAL = (48, 62, 108), (196, 204, 230), theme.GOOD, (170, 182, 214)
 RIM_PIXELS, THINNEST_PIXELS = 2.0, 1.2
+WIDEST_GLOW_PIXELS = 200
 SPRING_COILS = 7
 
 
@@ -35,6 +36,8 @@ def paint_sensors(painter: Painter, parts: Parts, poses: Poses, pulse: float) ->
         colors, edges = _colors(layer, SENSOR), xy(layer.edges(poses))
         width = 2 * layer.radii[layer.edge_shapes] + 12 * painter.hairline
         tint = colors[layer.edge_shapes]
+        # A wide disc's glow would cover many pixels, and most of them twice.
+        width *= width < WIDEST_GLOW_PIXELS * painter.hairline
         painter.lines(
             edges[:, 0], edges[:, 1], tint, width, blur=14 * painter.hairline, opacity=0.12 + 0.12 * pulse
         )
@@ -54,35 +57,38 @@ def paint_movers(painter: Painter, parts: Parts, poses: Poses, seat_colors: Mapp
     rims = _towards(colors, theme.WHITE, 0.6)
     for seat, color in seat_colors.items():  # so that a player with colours of its own is still told apart
         rims[(layer.seats == seat) & layer.is_colored] = color
-    _paint_links(painter, parts, poses)
+    if parts.joints:
+        _paint_links(painter, parts, poses)
     _paint_filled(painter, layer, poses, colors, rims)
     _paint_wheels(painter, layer, poses, colors, rims)
-    _paint_pins(painter, parts, poses)
+    if parts.joints:
+        _paint_pins(painter, parts, poses)
 
 
 def _paint_filled(painter: Painter, layer: Layer, poses: Poses, colors: Array, rims: Array) -> None:
     """All rims lie beneath all fills, so shapes that touch have one outline."""
     if not layer.shapes:
         return
-    pixel, edges, triangles, seams = (
+    pixel, edges, pieces, seams = (
         painter.hairline,
-        *(xy(each(poses)) for each in (layer.edges, layer.triangles, layer.seams)),
+        *(xy(each(poses)) for each in (layer.edges, layer.pieces, layer.seams)),
     )
     reach = np.maximum(2 * layer.radii, THINNEST_PIXELS * pixel)
     shown = _in_view(painter, edges, reach[layer.edge_shapes])
     edges, owners = edges[shown], layer.edge_shapes[shown]
     painter.lines(edges[:, 0], edges[:, 1], rims[owners], reach[owners] + 2 * RIM_PIXELS * pixel)
-    shown = _in_view(painter, triangles, pixel)
-    painter.triangles(triangles[shown], colors[layer.triangle_shapes[shown]])
-    shown = _in_view(painter, seams, pixel)
-    painter.lines(seams[shown, 0], seams[shown, 1], colors[layer.seam_shapes[shown]], 2 * pixel)
+    shown = _in_view(painter, pieces, pixel)
+    painter.trapezoids(pieces[shown], colors[layer.piece_shapes[shown]])
+    if len(seams):
+        painter.lines(seams[:, 0], seams[:, 1], colors[layer.seam_shapes], 2 * pixel)
     painter.lines(edges[:, 0], edges[:, 1], colors[owners], reach[owners] + layer.is_polygon[owners] * pixel)
 
 
 def _paint_see_through(painter: Painter, layer: Layer, poses: Poses, colors: Array, strength: Array) -> None:
     edges, owners, pixel = xy(layer.edges(poses)), layer.edge_shapes, painter.hairline
-    triangles = layer.triangle_shapes
-    painter.triangles(xy(layer.triangles(poses)), colors[triangles], opacity=0.25 * strength[triangles])
+    pieces = layer.piece_shapes
+    if len(pieces):
+        painter.trapezoids(xy(layer.pieces(poses)), colors[pieces], opacity=0.25 * strength[pieces])
     width = np.where(layer.is_polygon, RIM_PIXELS * pixel, np.maximum(2 * layer.radii, RIM_PIXELS * pixel))
     solidity = strength * np.where(layer.is_round, np.clip(14 * pixel / width, 0.25, 1), 1)
     painter.lines(edges[:, 0], edges[:, 1], colors[owners], width[owners], opacity=solidity[owners])
