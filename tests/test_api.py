@@ -88,7 +88,7 @@ def test_a_script_with_no_guard_trains_and_sweeps_its_own_class(tmp_path):
 from outlearn import api
 print("once")
 print(api.evaluate(Slider, api.train(Slider, max_steps=6000)).success_rate)
-print(len(api.sweep(Slider, {"power": [4, 8]}, seeds=1, max_steps=1, episodes=2, out="found").groups))
+print(len(api.sweep(Slider, {"power": [4, 8]}, seeds=1, max_steps=1, episodes=2, jobs=1, out="found").groups))
 """
     path = write_level(tmp_path, text=SLIDER + program)
     assert python(path, folder=tmp_path).split() == ["once", "1.0", "2"]

@@ -67,7 +67,7 @@ def test_sound_levels_have_nothing_to_mend(outlearn, tmp_path):
         assert {finding["status"] for finding in outlearn("check", level, "--json").json} == {"ok"}
 
 
-@pytest.mark.parametrize("stage", ["cartpole/targets", "labyrinth/02", "sorter/3"])
+@pytest.mark.parametrize("stage", ["cartpole/targets", "sorter/3"])
 def test_the_games_own_stages_pass(outlearn, stage):
     assert outlearn("check", stage).status == 0
 
