@@ -109,6 +109,7 @@ def test_a_new_level_is_one_button_away(driver, home):
     driver.window.push(OwnLevelsScreen(driver.window))
     driver.choose("New level")
     assert str(home / "levels" / "my_level.py") in dialog_words(driver.window)
+    assert driver.window.top.goal.text.startswith("Roll the ball")
     driver.choose("Play it")
     driver.frames(2)
     assert driver.window.top.stage.id == "file/my-level"

@@ -79,6 +79,7 @@ class OwnLevelsScreen(Screen):
         path = write_new_level(unused_path(levels_folder(), stem, CODE_SUFFIX), example)
         self.table.items = _entries()
         self.table.select(self.table.items.index(Entry(path)))
+        self._show(Entry(path))  # `select` does not, where the new file has taken the chosen row's place
         self.ui.focus = self.table
         message = f"It is in {path}. Open that in any editor. While you play, each save starts it afresh."
         play = partial(_play, self.window, path)
