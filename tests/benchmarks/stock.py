@@ -27,7 +27,8 @@ from outlearn.scoring.tester import StopsWhenStuck
 from outlearn_training.curriculum import Curriculum
 from outlearn_training.methods.ppo import LAST_BETA, LAST_EPSILON
 from outlearn_training.methods.sac import EncoderFeatures
-from outlearn_training.networks import ACTIVATIONS, NORMALISED_LIMIT, Encoder
+from outlearn_training.networks import ACTIVATIONS, Encoder
+from outlearn_training.networks.scaling import NORMALISED_LIMIT
 from outlearn_training.vec_env import WorldVecEnv
 
 
@@ -156,9 +157,9 @@ def main(config, kind, max_seconds):
         "log_std_init": np.log(config.initial_std).item(),
     }
     if stage.spec.item_set:
-        paired = config.network.attention_signs == "paired"
+        unscaled = config.network.model_copy(update={"normalize": False})
         policy["features_extractor_class"] = EncoderFeatures
-        policy["features_extractor_kwargs"] = {"encoder": Encoder(stage.spec, normalise=False, paired=paired)}
+        policy["features_extractor_kwargs"] = {"encoder": Encoder(stage.spec, unscaled)}
     until_goal = UntilGoal(config, curriculum, max_seconds)
     PPO(
         "MlpPolicy",

@@ -18,9 +18,9 @@ from outlearn.runs.folders import find_run, list_runs
 from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 from outlearn_training.export import Exporter
+from outlearn_training.imitation import DemonstrationSet, Examples
 from outlearn_training.methods import make_method
-from outlearn_training.methods.guided_ppo import CLONING_ROUNDS, LEAST_PPO_ROUNDS
-from outlearn_training.methods.imitation import DemonstrationSet, Examples
+from outlearn_training.parts.cloning import CLONING_ROUNDS, LEAST_PPO_ROUNDS
 from outlearn_training.session import train
 from tests.recorded import record
 

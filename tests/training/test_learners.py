@@ -16,7 +16,8 @@ from outlearn.scoring.evaluation import evaluate
 from outlearn_training import distributions
 from outlearn_training.export import Exporter, real_observations
 from outlearn_training.methods import make_method
-from outlearn_training.networks import Agent, Normaliser
+from outlearn_training.networks import Agent
+from outlearn_training.networks.scaling import Normaliser
 from outlearn_training.vec_env import WorldVecEnv
 
 torch.set_num_threads(1)

@@ -11,6 +11,7 @@ class Progress:
     mean_reward: float | None = None
     mean_length: float | None = None  # in decisions
     reward_terms: dict[str, float] = field(default_factory=dict)  # by event, per episode
+    signal_rewards: dict[str, float] = field(default_factory=dict)  # such as curiosity, per episode
     lessons: dict[str, int] = field(default_factory=dict)  # by parameter, from 0
     elo: float | None = None  # in self-play
     scalars: dict[str, float] = field(default_factory=dict)  # the method's own, by TensorBoard tag

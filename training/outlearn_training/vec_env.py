@@ -1,7 +1,7 @@
 """The batched world as a Stable-Baselines3 vector environment."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from stable_baselines3.common.vec_env import VecEnv
@@ -14,6 +14,14 @@ from outlearn_training.curriculum import Curriculum
 from outlearn_training.progress import Progress
 
 RECENT_EPISODES = 200  # the fewest that a reported mean is over, once there are so many
+
+
+class Sequel(NamedTuple):
+    """What a step led to in each arena, before any was reset."""
+
+    observations: Array
+    ended: Array
+    truncated: Array
 
 
 class WorldVecEnv(VecEnv):
@@ -30,6 +38,7 @@ class WorldVecEnv(VecEnv):
         self.rng = np.random.default_rng(config.outlearn.seed)
         self.before_step: Callable[[], None] = lambda: None
         self.on_scores: Callable[[Array], None] = lambda scores: None  # of the episodes that a step has ended
+        self.sequels: list[Sequel] | None = None  # one for each step, if someone puts a list here
         self._reward_scale = config.behavior.reward_signals.extrinsic.strength
         self._terms = np.zeros((len(spec.events), self.num_envs))
         self._serials = np.zeros(self.num_envs, int)
@@ -50,6 +59,8 @@ class WorldVecEnv(VecEnv):
         terms = world.reward_terms(world.step(self._actions))
         self._terms += terms
         ended = world.ended
+        if self.sequels is not None:
+            self.sequels.append(Sequel(world.observe(world.state), ended, world.truncated))
         if ended.any():
             # A learner needs the last observation only where the time limit cut an episode short.
             cut_short = np.flatnonzero(world.truncated)
@@ -64,6 +75,8 @@ class WorldVecEnv(VecEnv):
             self.on_scores(world.state["score"][rows])
             self._begin(rows)
         rewards = (terms.sum(axis=0) * self._reward_scale).astype(np.float32)
+        if self.sequels and not ended.any():
+            return self.sequels[-1].observations, rewards, ended, infos
         return world.observe(world.state), rewards, ended, infos
 
     def progress(self, scalars: dict[str, float]) -> Progress:

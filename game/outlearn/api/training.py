@@ -3,7 +3,7 @@
 import os
 import signal
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -74,6 +74,7 @@ def train(
     max_seconds: float | None = None,
     method: str | None = None,
     demos: bool = False,
+    aids: Sequence[str] = (),
     init: ModelName | None = None,
     vs: ModelName | None = None,
     resume: bool = False,
@@ -83,7 +84,8 @@ def train(
 
     `stage` is an id such as "sorter/20", the path of a level's file, or a `SimpleLevel` class. `config` is a
     YAML file or a recipe's name, and by default the stage's own recipe. `settings` are what `--set` takes,
-    such as `{"learning_rate": 1e-3}`. The seed is the config's, which is 0 unless it says otherwise.
+    such as `{"learning_rate": 1e-3}`. `aids` are what `--with` takes, such as `["memory"]`. The seed is
+    the config's, which is 0 unless it says otherwise.
 
     Ctrl+C saves the run, and then raises KeyboardInterrupt.
     """
@@ -97,6 +99,7 @@ def train(
         max_seconds=max_seconds,
         method=method,
         demos=demos,
+        aids=aids,
         init=init,
         vs=vs,
         resume=resume,

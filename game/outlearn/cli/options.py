@@ -54,9 +54,13 @@ Config = Annotated[
     typer.Option("--config", metavar="FILE|RECIPE", help="ML-Agents YAML, or a shipped recipe's name."),
 ]
 Method = Annotated[
-    str | None, typer.Option("--method", metavar="METHOD", help="ppo, sac, clone or self-imitate.")
+    str | None, typer.Option("--method", metavar="METHOD", help="ppo, sac, dqn, clone or self-imitate.")
 ]
 Demos = Annotated[bool, typer.Option("--demos", help="Start PPO from your demonstrations.")]
+Aids = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="AID", help="Add memory, curiosity, rnd or gail. Repeat it for several."),
+]
 Init = Annotated[
     str | None, typer.Option("--init", metavar="MODEL", help="Start from a run, opponent or .onnx file.")
 ]

@@ -34,6 +34,7 @@ def train(
     config: options.Config = None,
     method: options.Method = None,
     demos: options.Demos = False,
+    aids: options.Aids = None,
     init: options.Init = None,
     opponent: Annotated[
         str | None, _option("--vs", "MODEL", "In a duel, practise against this one, and not against itself.")
@@ -63,7 +64,7 @@ def train(
         puzzle = None
         if puzzle_name is not None:
             closed = {"config": config, "method": method, "demos": demos, "init": init, "resume": resume}
-            puzzle = chosen_puzzle(puzzle_name, stage, board=board, vs=opponent, **closed)
+            puzzle = chosen_puzzle(puzzle_name, stage, board=board, vs=opponent, **closed, **{"with": aids})
             settings = puzzle.config(numbers, seed, max_steps).with_outlearn(max_seconds=max_seconds)
             check_model_size(settings)
             plan = TrainingPlan(settings, run, force=force)
@@ -80,6 +81,7 @@ def train(
                 max_seconds=max_seconds,
                 method=method,
                 demos=demos,
+                aids=aids or (),
                 init=init,
                 vs=opponent,
                 resume=resume,

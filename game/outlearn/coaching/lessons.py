@@ -8,6 +8,7 @@ from outlearn.players.names import PERSON, YOUR_PUPIL
 from outlearn.players.pupil import PupilRecord, pupil_model, pupil_record
 from outlearn.recordings.library import Summary, list_recordings
 from outlearn.runs.config import TrainingConfig, load_config
+from outlearn.runs.config.sections import OFF_POLICY
 from outlearn.runs.starting import inheriting, load_parent
 
 # A beginner practises until it can finish, which may take this many times the recipe's steps.
@@ -15,7 +16,7 @@ BEGINNER_GOAL, BEGINNER_LENGTH = 0.7, 8
 REFRESHER_UPDATES = 50  # of copying, for a pupil that can finish already and must not forget how
 FINISHER_RATE_SHARE = 0.5  # of the recipe's learning rate, which would shake up what it knows
 LOST_ROUND_DOUBT = 0.85  # or a round with no key pressed would teach it never to press one
-SAC_SLOWNESS = 10  # a step of SAC costs about as much as this many of PPO
+SLOWNESS = {"sac": 10, "dqn": 2}  # a step of each costs about as much as this many of PPO
 
 
 def own_rounds(stage: Stage, player: str | None = PERSON) -> list[Summary]:
@@ -29,8 +30,8 @@ def lesson_config(stage: Stage, seed: int) -> TrainingConfig:
     record, rounds = pupil_record(stage) if pupil_model(stage) else None, own_rounds(stage)
     finishes = [summary for summary in rounds if summary.success]
     copies = bool(rounds) if record is None else _is_behind(stage, record, finishes)
-    if record and load_parent(YOUR_PUPIL, stage).card.method == "sac":  # which cannot copy
-        return _from_sac(stage, seed)
+    if record and (method := load_parent(YOUR_PUPIL, stage).card.method) in OFF_POLICY:  # which cannot copy
+        return _off_policy(stage, method, seed)
     start = YOUR_PUPIL if record else None
     config = load_config(stage, _recipe(stage), over_default=True, seed=seed, init_path=start, demos=copies)
     if stage.spec.is_duel:
@@ -74,9 +75,9 @@ def _with_cloning(config: TrainingConfig, **changes: object) -> TrainingConfig:
     return config.with_outlearn(cloning=config.outlearn.cloning.model_copy(update=changes))
 
 
-def _from_sac(stage: Stage, seed: int) -> TrainingConfig:
-    steps = load_config(stage, _recipe(stage), over_default=True).behavior.max_steps // SAC_SLOWNESS
-    return inheriting(load_config(stage, method="sac", seed=seed, init_path=YOUR_PUPIL, max_steps=steps))
+def _off_policy(stage: Stage, method: str, seed: int) -> TrainingConfig:
+    steps = load_config(stage, _recipe(stage), over_default=True).behavior.max_steps // SLOWNESS[method]
+    return inheriting(load_config(stage, method=method, seed=seed, init_path=YOUR_PUPIL, max_steps=steps))
 
 
 def _is_behind(stage: Stage, record: PupilRecord, finishes: list[Summary]) -> bool:

@@ -16,9 +16,11 @@ MAX_CARD_CHARACTERS = 400_000  # room for the largest board
 MAX_SETTINGS_CHARACTERS = 40_000
 MAX_LAYERS = 8
 MAX_UNITS = 2048
+MAX_HEADS = 16
 MOST_NAMED = 4  # of the observations or actions that have changed
 
 Activation = Literal["silu", "relu", "tanh"]
+TrainerType = Literal["ppo", "sac", "dqn"]
 AttentionSigns = Literal["all", "paired"]
 
 
@@ -75,13 +77,15 @@ class Network(BaseModel):
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    trainer_type: Literal["ppo", "sac"]  # SAC's squashes its actions, and its critic reads them
+    trainer_type: TrainerType  # SAC's squashes its actions, and its critic reads them. DQN's has no actor.
     layers: Annotated[
         list[Annotated[int, Field(ge=1, le=MAX_UNITS)]], Field(min_length=1, max_length=MAX_LAYERS)
     ]
     activation: Activation
     normalize: bool
     attention_signs: AttentionSigns = "all"
+    attention_heads: Annotated[int, Field(ge=0, le=MAX_HEADS)] = 0  # of learned attention, for each list
+    memory_size: Annotated[int, Field(ge=0, le=MAX_UNITS, multiple_of=2)] = 0
     action_range: Annotated[float, Field(ge=0.01, le=100)] = 1.0
     scaled_value: bool = False  # the critic learns in units of the rewards' own size
 
@@ -89,6 +93,10 @@ class Network(BaseModel):
         parts = [f"layers {self.layers}", self.activation, f"normalize {str(self.normalize).lower()}"]
         if self.attention_signs != "all":
             parts.append(f"attention_signs {self.attention_signs}")
+        if self.attention_heads:
+            parts.append(f"attention_heads {self.attention_heads}")
+        if self.memory_size:
+            parts.append(f"memory_size {self.memory_size}")
         if self.action_range != 1:
             parts.append(f"action_range {self.action_range:g}")
         if self.scaled_value:

@@ -73,6 +73,7 @@ class Point(BaseModel):
     mean_reward: float | None = None
     mean_length: float | None = None
     reward_terms: dict[str, float] = Field(default_factory=dict)
+    signal_rewards: dict[str, float] = Field(default_factory=dict)  # such as curiosity; not in mean_reward
     lessons: dict[str, int] = Field(default_factory=dict)
     elo: float | None = None  # in self-play, against its earlier selves
     evaluation: Measured | None = None

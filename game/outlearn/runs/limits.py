@@ -14,6 +14,8 @@ from outlearn.runs.config import TrainingConfig
 NUMBER_BYTES = 4
 ATTENTION_OUTPUTS = 64  # at least as many as any level's heads give
 ROLLOUT_COLUMNS = 6  # beside the observation and the action: reward, value, advantage and so on
+SIGNAL_COPIES = 3  # what followed each observation, twice, and what the encoder makes of it
+LSTM_GATES = 4
 WEIGHT_COPIES = 12  # gradients, the optimiser's averages, checkpoints and exports
 ACTIVATION_COPIES = 3  # before and after each activation, and the gradient
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
@@ -41,16 +43,19 @@ def memory_needed(config: TrainingConfig) -> int:
     """In bytes, besides what the libraries and the world take."""
     spec, settings = config.stage.spec, config.behavior.hyperparameters
     observed, acted = len(spec.observations), len(spec.action_names)
-    if config.outlearn.method == "sac":
+    if config.behavior.trainer_type != "ppo":
         decisions, copies = settings.buffer_size, 2  # each observation, and the next
     elif config.outlearn.method == "ppo":
         # Each rollout is made before the last is freed, and the normaliser works on copies.
         decisions = config.arenas * config.rollout_steps
         copies = 3 if config.network.normalize else 2
+        copies += SIGNAL_COPIES * bool(config.behavior.reward_signals.learned)
     else:
         decisions, copies = settings.batch_size, 1
-    buffer = decisions * (copies * observed + acted + ROLLOUT_COLUMNS)
-    batch = min(settings.batch_size, decisions) * (observed + 2 * sum(config.layers) * ACTIVATION_COPIES)
+    remembered = 2 * config.network.memory_size
+    buffer = decisions * (copies * observed + acted + 2 * remembered + ROLLOUT_COLUMNS)
+    units = 2 * sum(config.layers) + LSTM_GATES * remembered + _item_units(config)
+    batch = min(settings.batch_size, decisions) * (observed + units * ACTIVATION_COPIES)
     pool = 2 * config.self_play.window if config.self_play else 0  # and its copy in a checkpoint
     return (buffer + batch + _weights(config) * (WEIGHT_COPIES + pool)) * NUMBER_BYTES
 
@@ -58,8 +63,17 @@ def memory_needed(config: TrainingConfig) -> int:
 def _weights(config: TrainingConfig) -> int:
     """Of the actor and the critic together, rounded up."""
     spec = config.stage.spec
-    widths = len(spec.observations) + ATTENTION_OUTPUTS, *config.layers, len(spec.action_names)
-    return 2 * sum((inputs + 1) * outputs for inputs, outputs in pairwise(widths))
+    network = config.network
+    inputs = (1 + network.attention_heads) * len(spec.observations) + ATTENTION_OUTPUTS
+    widths = inputs, *config.layers, len(spec.action_names)
+    hidden = network.memory_size // 2
+    memory = LSTM_GATES * hidden * (config.layers[-1] + hidden + 2)
+    return 2 * (memory + sum((inputs + 1) * outputs for inputs, outputs in pairwise(widths)))
+
+
+def _item_units(config: TrainingConfig) -> int:
+    rows = sum(each.count for each in config.stage.spec.all_lists)
+    return ATTENTION_OUTPUTS * rows if config.attention_heads else 0
 
 
 def _can_allocate(size: int) -> bool:

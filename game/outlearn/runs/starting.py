@@ -10,6 +10,8 @@ from outlearn.players.card import Network
 from outlearn.players.names import YOUR_PUPIL, is_reserved
 from outlearn.players.origin import Lineage
 from outlearn.runs.config import TrainingConfig, constant_lessons, load_config
+from outlearn.runs.config.combinations import aid_mistakes
+from outlearn.runs.config.sections import OFF_POLICY
 from outlearn.runs.folders import Run, is_run
 from outlearn.runs.models import load_trained
 from outlearn.sim import parameters_text
@@ -25,7 +27,7 @@ def new_config(stage: Stage, source: str | None = None, **overrides: Any) -> Tra
         return continuing_config(stage, Run(start), **overrides)
     if start and not (source or overrides.get("method") or overrides.get("demos")):
         card = load_parent(start, stage).card
-        overrides["method"] = "sac" if card.method == "sac" else None
+        overrides["method"] = card.method if card.method in OFF_POLICY else None
     return inheriting(load_config(stage, source, **overrides))
 
 
@@ -33,7 +35,7 @@ def continuing_config(stage: Stage, run: Run, **overrides: Any) -> TrainingConfi
     """For a new run that starts from the best model of `run`, with its settings unless it was a clone."""
     earlier = run.config()
     overrides["init_path"] = run.id
-    if earlier.outlearn.method in ("ppo", "sac") and not earlier.outlearn.demos:
+    if earlier.outlearn.method in ("ppo", *OFF_POLICY) and not earlier.uses_demonstrations:
         config = replace(load_config(stage, run.config_path, **overrides), recipe=run.info().recipe)
         config = config.with_outlearn(max_seconds=overrides.get("max_seconds"))
     else:
@@ -104,4 +106,7 @@ def _with_network(config: TrainingConfig, network: Network, owner: str) -> Train
     if network == config.network:
         return config
     note = f"Using the network of {owner} ({network}), not this config's ({config.network})."
-    return config.with_network(network).with_note(note)
+    config = config.with_network(network).with_note(note)
+    for mistake in aid_mistakes(config.behavior, config.outlearn):
+        raise UserError(f"{owner} has a memory. {mistake}")
+    return config

@@ -17,7 +17,7 @@ CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 # The pinned wheels that the extra adds to the game's. docs/installation.md says how to measure them.
 DOWNLOAD_MEGABYTES = {"linux": 227, "win32": 147, "darwin": 146}
 UNFINISHED = "outlearn-train-unfinished"  # lies in the environment until run.py has installed all of them
-_MODULES = ("torch", "stable_baselines3", "onnx", "tensorboard")
+_MODULES = ("torch", "stable_baselines3", "sb3_contrib", "onnx", "tensorboard")
 
 
 def is_installed() -> bool:

@@ -49,6 +49,19 @@ class ItemSet:
 
 
 @dataclass(frozen=True)
+class ObservedList:
+    """`count` rows of `width` columns, from the column `first` on. A real row begins with 1."""
+
+    first: int
+    count: int
+    width: int
+
+    @property
+    def columns(self) -> range:
+        return range(self.first, self.first + self.count * self.width)
+
+
+@dataclass(frozen=True)
 class Event:
     """Something that can happen in a tick, with its default weight in the reward."""
 
@@ -142,6 +155,8 @@ class Spec:
     score: Score = TIME_TAKEN
     controls: Controls = field(default_factory=Controls)
     item_set: ItemSet | None = None
+    lists: tuple[ObservedList, ...] = ()  # rows with no known keys, which a network must learn to tell apart
+    needs_memory: bool = False  # it hides what it has shown, so its own recipe trains a network with memory
     # The first two observations are a unit heading, and the others are measured (ahead, left) of it.
     # A network then chooses its two-axis action in that frame too.
     heading_first: bool = False
@@ -157,6 +172,14 @@ class Spec:
     def observation_space(self) -> spaces.Box:
         limit = np.finfo(np.float32).max
         return spaces.Box(-limit, limit, (len(self.observations),), np.float32)
+
+    @cached_property
+    def all_lists(self) -> tuple[ObservedList, ...]:
+        """With the item set as one more."""
+        if not (items := self.item_set):
+            return self.lists
+        first = len(self.observations) - items.count * items.width
+        return (*self.lists, ObservedList(first, items.count, items.width))
 
     @cached_property
     def branches(self) -> tuple[int, ...]:

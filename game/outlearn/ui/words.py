@@ -17,12 +17,15 @@ if TYPE_CHECKING:
 
 METHODS = {
     "ppo": "trial and error",
-    "sac": "trial and error with a memory",
+    "sac": "trial and error, studying old tries",
+    "dqn": "weighing each move",
+    "gail": "acting like its teacher",
     "self-play": "playing itself",
     "clone": "copying",
     "self-imitate": "copying its own best rounds",
     "ppo with demonstrations": "copying, then practice",
 }
+AIDS = {"memory": "memory", "curiosity": "curiosity", "rnd": "novelty", "gail": "likeness"}
 PLAYERS = {SCRIPTED: "the script", RANDOM: "random moves", KEYBOARD_SCRIPT: "the slow script"}
 
 

@@ -9,10 +9,10 @@ from outlearn_training.methods.base import Method
 def method_class(config: TrainingConfig) -> type[Method]:
     """Each is imported only when it is chosen, so that no run waits for another method's libraries."""
     match config.outlearn.method:
-        case "ppo" if config.outlearn.demos:
-            from outlearn_training.methods.guided_ppo import GuidedPPO
+        case "ppo" if config.behavior.memory:
+            from outlearn_training.methods.recurrent_ppo import RecurrentPPO
 
-            return GuidedPPO
+            return RecurrentPPO
         case "ppo":
             from outlearn_training.methods.ppo import PPO
 
@@ -21,6 +21,10 @@ def method_class(config: TrainingConfig) -> type[Method]:
             from outlearn_training.methods.sac import SAC
 
             return SAC
+        case "dqn":
+            from outlearn_training.methods.dqn import DQN
+
+            return DQN
         case "clone":
             from outlearn_training.methods.clone import Clone
 
@@ -35,4 +39,5 @@ def make_method(stage: Stage, config: TrainingConfig) -> Method:
     method = method_class(config)(stage, config)
     if config.behavior.init_path:
         load_weights(method.agent, stage, config.behavior.init_path)
+        method.after_loading_weights()
     return method

@@ -34,6 +34,9 @@ class Method(ABC):
     def call_while_playing(self, callback: Callable[[], None]) -> None:  # noqa: B027
         """After each decision, in a method whose rounds of play can be long."""
 
+    def after_loading_weights(self) -> None:  # noqa: B027
+        """`agent` has just become a copy of the model that the run starts from."""
+
     @abstractmethod
     def state_dict(self) -> dict[str, Any]:
         """All that resuming needs, as tensors and plain values: it is loaded with `weights_only`."""

@@ -7,8 +7,8 @@ import torch
 
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
+from outlearn_training.imitation import DemonstrationSet, Imitator
 from outlearn_training.methods.base import Method
-from outlearn_training.methods.imitation import DemonstrationSet, Imitator
 from outlearn_training.networks import Agent
 from outlearn_training.progress import Progress
 

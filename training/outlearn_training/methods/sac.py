@@ -6,17 +6,17 @@ import stable_baselines3
 import torch
 from gymnasium import spaces
 from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
+from stable_baselines3.common.utils import set_random_seed
 from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvObs, VecEnvStepReturn
-from torch import Tensor, nn
+from torch import Tensor
 
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Array
-from outlearn_training.methods.reinforcement import Reinforcement
+from outlearn_training.methods.off_policy import OffPolicy
 from outlearn_training.networks import ACTIVATIONS, Agent, Encoder
-
-UPDATES_PER_ROUND = 100
+from outlearn_training.networks.memory import Tower
 
 
 class EncoderFeatures(BaseFeaturesExtractor):
@@ -33,7 +33,7 @@ class EncoderFeatures(BaseFeaturesExtractor):
 class SquashedAgent(Agent):
     """Its action goes through tanh, and its value is the first critic's opinion of that action."""
 
-    def forward(self, observations: Tensor) -> dict[str, Tensor]:
+    def forward(self, observations: Tensor, memory: Tensor | None = None) -> dict[str, Tensor]:
         features = self.encoder(observations)
         choice = self.actor_layers(features).tanh()
         return {
@@ -63,7 +63,7 @@ class TurnedActions(VecEnvWrapper):
         return result
 
 
-class SAC(Reinforcement):
+class SAC(OffPolicy):
     model: stable_baselines3.SAC
     TAGS: ClassVar = {
         "train/learning_rate": "Policy/Learning Rate",
@@ -75,22 +75,11 @@ class SAC(Reinforcement):
     def __init__(self, stage: Stage, config: TrainingConfig) -> None:
         super().__init__(stage, config)
         settings = config.behavior.sac
+        set_random_seed(config.outlearn.seed)  # for any attention, which is built first
         self.agent = SquashedAgent(config)
-        updates_per_decision = config.arenas / settings.steps_per_update
-        decisions = max(round(1 / updates_per_decision), 1)
-        updates = max(round(updates_per_decision), 1)
-        self.round_steps = config.arenas * decisions * max(UPDATES_PER_ROUND // updates, 1)
         self.model = stable_baselines3.SAC(
             "MlpPolicy",
             TurnedActions(self.env, self.agent),
-            learning_rate=lambda _: self.learning_rate(),
-            buffer_size=settings.buffer_size,
-            learning_starts=settings.buffer_init_steps,
-            batch_size=settings.batch_size,
-            tau=settings.tau,
-            gamma=config.behavior.reward_signals.extrinsic.gamma,
-            train_freq=decisions,
-            gradient_steps=updates,
             ent_coef=f"auto_{settings.init_entcoef}",
             policy_kwargs={
                 "net_arch": config.layers,
@@ -99,17 +88,11 @@ class SAC(Reinforcement):
                 "features_extractor_kwargs": {"encoder": self.agent.encoder},
                 "optimizer_kwargs": {"fused": True},
             },
-            seed=config.outlearn.seed,
-            device="cpu",
+            **self._learner_settings(settings),
         )
-        self.agent.actor_layers = nn.Sequential(*self.model.actor.latent_pi, self.model.actor.mu)
-        self.agent.critic_layers = nn.Sequential(*self.model.critic.q_networks[0].children())
+        self.agent.actor_layers = Tower(*self.model.actor.latent_pi, self.model.actor.mu)
+        self.agent.critic_layers = Tower(*self.model.critic.q_networks[0].children())
         del self.agent.log_std
-
-    def _after_round(self) -> dict[str, float]:
-        assert self.model.replay_buffer
-        self.agent.update_statistics(self.model.replay_buffer.sample(self.round_steps).observations.numpy())
-        return {}
 
     def state_dict(self) -> dict[str, Any]:
         return super().state_dict() | {"log_entropy_weight": self._log_entropy_weight.clone()}
@@ -117,7 +100,6 @@ class SAC(Reinforcement):
     def load_state_dict(self, saved: dict[str, Any]) -> None:
         super().load_state_dict(saved)
         self._log_entropy_weight.copy_(saved["log_entropy_weight"])
-        self.model.learning_starts += self.steps  # the replay buffer is not kept, so it fills again
 
     @property
     def _log_entropy_weight(self) -> Tensor:

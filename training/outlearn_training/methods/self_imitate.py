@@ -12,8 +12,8 @@ from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Outcome
 from outlearn.sim.seeds import TRAINING_SEEDS
 from outlearn_training import distributions
+from outlearn_training.imitation import Examples, Imitator
 from outlearn_training.methods.base import Method
-from outlearn_training.methods.imitation import Examples, Imitator
 from outlearn_training.networks import Agent
 from outlearn_training.progress import Progress
 

@@ -16,7 +16,7 @@ from outlearn.runs.models import against
 from outlearn.sim import Array, World
 from outlearn.sim.attempt import Decider
 from outlearn_training import distributions
-from outlearn_training.networks import Agent
+from outlearn_training.networks import Agent, Recall
 
 TEAM_CHANGE_SAVES = 5  # ML-Agents' default for team_change, in units of save_steps
 ELO_SCALE = 400
@@ -41,6 +41,8 @@ class SelfPlay:
         self.learner, self._outsider = (Rated(None, self._settings.initial_elo) for _ in range(2))
         self.pool: deque[Rated] = deque(maxlen=self._settings.window)
         self._opponent = self.learner
+        memory = config.behavior.memory
+        self._recall = Recall.blank(config.arenas, memory.memory_size) if memory else None
         self._ticks = self._steps = self._last_swap = self._last_save = self._last_team_change = 0
 
     def begin(self, agent: Agent) -> None:
@@ -54,13 +56,15 @@ class SelfPlay:
         )  # at every turn, since it may remember
         if is_due:
             self._keep_schedule(world.arenas)
+            if self._recall:
+                self._recall.forget(torch.from_numpy(world.state["tick"] == 0))
         agent = self._opponent.agent
         if agent is None:
             assert fixed_actions is not None
             return fixed_actions
         if is_due:
             with torch.no_grad():
-                scores = agent.actor(torch.from_numpy(world.observe(world.state)))
+                scores = agent.actor(torch.from_numpy(world.observe(world.state)), self._recall)
                 actions = distributions.sample(agent, scores)[0].numpy()
             self._actions = actions if self._spec.branches else actions.clip(-1, 1)
         return self._actions

@@ -5,10 +5,12 @@ import time
 from torch.utils.tensorboard import SummaryWriter
 
 from outlearn.files import write_atomically
+from outlearn.runs.config.sections import SIGNALS
 from outlearn.runs.folders import Measured, Point, Run
 from outlearn_training.progress import Progress
 
 FLUSH_SECONDS = 5
+SIGNAL_TAGS = {name: f"Policy/{name.capitalize()} Reward" for name in SIGNALS}  # as in ML-Agents
 
 
 class Curves:
@@ -36,6 +38,7 @@ class Curves:
                 "Self-play/ELO": progress.elo,
                 **{f"Environment/Lesson Number/{name}": lesson for name, lesson in progress.lessons.items()},
                 **{f"Reward/{name}": amount for name, amount in progress.reward_terms.items()},
+                **{SIGNAL_TAGS[name]: amount for name, amount in progress.signal_rewards.items()},
                 **progress.scalars,
             },
         )

@@ -38,7 +38,16 @@ POINT_SHARE = 0.004  # and later, as a share of the time so far, so that a long 
 # comes: after one evaluation interval, or this many rounds or steps if those are fewer.
 LEAD_ROUNDS, LEAD_STEPS = 16, 100_000
 LAST_TEST_SHARE = 0.25  # the most of a time limit that is set aside for testing the last model
-_LIBRARIES = ("outlearn", "numpy", "pymunk", "torch", "stable-baselines3", "onnx", "onnxruntime")
+_LIBRARIES = (
+    "outlearn",
+    "numpy",
+    "pymunk",
+    "torch",
+    "stable-baselines3",
+    "sb3-contrib",
+    "onnx",
+    "onnxruntime",
+)
 
 
 def rehearse(config: TrainingConfig) -> None:

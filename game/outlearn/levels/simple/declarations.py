@@ -29,6 +29,7 @@ _PLAIN = (
     "score_unit",
     "lower_score_wins",
     "view_width",
+    "needs_memory",
     "seats",
     "points_to_win",
 )
@@ -85,9 +86,8 @@ def read_rules(kind: type[SimpleLevel], rules_version: int) -> Rules:
     draft = _described(kind, facts | {"observations": ["?"], "most_bodies": kind.most_bodies or 1})
     senses, bodies = _try(Rules(kind, draft, Senses({})))
     room = kind.most_bodies or min(max(2 * bodies, FEWEST_BODIES), MAX_BODIES)
-    return Rules(
-        kind, _described(kind, facts | {"observations": senses.columns, "most_bodies": room}), senses
-    )
+    learned = {"observations": senses.columns, "lists": senses.lists, "most_bodies": room}
+    return Rules(kind, _described(kind, facts | learned), senses)
 
 
 def _described(kind: type[SimpleLevel], facts: dict[str, Any]) -> Description:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 from gymnasium import spaces
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 
 from outlearn.sim import (
     OUT_OF_TIME,
@@ -13,6 +13,7 @@ from outlearn.sim import (
     Controls,
     Ending,
     Event,
+    ObservedList,
     Parameter,
     Reading,
     Score,
@@ -42,6 +43,8 @@ class Description(BaseModel):
     goal: str = Field(max_length=400)
     rules_version: int  # a checksum of the code
     observations: list[Name] = Field(min_length=1, max_length=MAX_OBSERVATIONS)
+    lists: list[tuple[NonNegativeInt, PositiveInt, PositiveInt]] = []  # as in `ObservedList`, in order
+    needs_memory: bool = False
     # The direction of each choice or, if they are continuous, of each end of the axis.
     actions: dict[Identifier, Annotated[list[Direction | None], Field(min_length=2, max_length=5)]] = Field(
         min_length=1, max_length=MAX_ACTIONS
@@ -61,7 +64,10 @@ class Description(BaseModel):
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
-        spec = self.spec()
+        spec, end = self.spec(), 0
+        for each in spec.lists:
+            if each.first < end or (end := each.columns.stop) > len(self.observations):
+                raise ValueError("A list lies outside the observation, or over another")
         size = spec.max_ticks * (spec.state_dtype.itemsize + 4 * (len(self.rewards) + MAX_ACTIONS))
         if size > MAX_ROUND_BYTES:
             raise ValueError(
@@ -101,6 +107,8 @@ class Description(BaseModel):
             settings=(*settings, match_length(score)) if is_duel else tuple(settings),
             score=score,
             controls=Controls(vertical=bool(used & {"up", "down"}), second_seat_turned=False),
+            lists=tuple(ObservedList(*numbers) for numbers in self.lists),
+            needs_memory=self.needs_memory,
             rules_version=self.rules_version,
             seats=self.seats,
             tracks_progress=False,

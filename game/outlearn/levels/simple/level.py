@@ -53,6 +53,9 @@ class SimpleLevel:
     most_things: ClassVar[int] = 8
     """The entries that an agent senses of an observed list of dicts. Later ones are left out."""
 
+    needs_memory: ClassVar[bool] = False
+    """Set it if the level hides what it has shown. An agent is then trained with a memory."""
+
     most_bodies: ClassVar[int | None] = None
     """How many can be drawn. By default there is room for twice those of a start, and at least 32."""
 

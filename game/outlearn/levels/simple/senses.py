@@ -36,14 +36,17 @@ class Senses:
 
     @cached_property
     def columns(self) -> list[str]:
-        columns = []
+        return [column for name, part in self.parts.items() for column in _columns(name, part)]
+
+    @property
+    def lists(self) -> list[tuple[int, int, int]]:
+        """The first column of each list of things, its rows, and their width."""
+        lists, first = [], 0
         for name, part in self.parts.items():
             if isinstance(part, Things):
-                inner = "present", *part.each.columns
-                columns += [f"{name}_{row + 1}_{column}" for row in range(part.most) for column in inner]
-            else:
-                columns += [f"{name}_{column}" for column in part] if part else [str(name)]
-        return columns
+                lists.append((first, part.most, 1 + len(part.each.columns)))
+            first += len(_columns(name, part))
+        return lists
 
     @cached_property
     def flatten(self) -> Callable[[Any], Sequence[float]]:
@@ -103,6 +106,13 @@ def named(observed: Any) -> Mapping[str, Any]:
 
 def is_empty_list(value: Any) -> bool:
     return isinstance(value, list | tuple) and not value
+
+
+def _columns(name: str, part: tuple[str, ...] | Things | None) -> list[str]:
+    if isinstance(part, Things):
+        inner = "present", *part.each.columns
+        return [f"{name}_{row + 1}_{column}" for row in range(part.most) for column in inner]
+    return [f"{name}_{column}" for column in part] if part else [str(name)]
 
 
 def _part(name: str, value: Any, most_things: int) -> tuple[str, ...] | Things | None:

@@ -1,6 +1,6 @@
 """What all sections of a config share: strict keys, numbers as people write them, and their mistakes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_origin
@@ -67,8 +67,7 @@ class Section(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, extra="forbid")
 
     IGNORED: ClassVar[tuple[str, ...]] = ()  # ML-Agents keys that have no bearing on what is learned here
-    REFUSED: ClassVar[Mapping[str, str]] = {}  # ones that have, and that we lack, with the remedy
-    ONLY_FALSE: ClassVar[tuple[str, ...]] = ()  # switches of that kind, which generated files spell out
+    ONLY_FALSE: ClassVar[tuple[str, ...]] = ()  # switches that have, and that we lack
 
     @model_validator(mode="before")
     @classmethod
@@ -89,14 +88,12 @@ class Section(BaseModel):
 
     @classmethod
     def _objection(cls, key: str, value: object) -> UserError | None:
-        lacking = f"{key} changes what is learned, and Outlearn lacks it."
         if key in cls.IGNORED:
             return None
         if key in cls.ONLY_FALSE:
             is_false = str(value).lower() in ("false", "no", "off")
-            return None if is_false else UserError(f"{lacking} Set it to false")
-        if key in cls.REFUSED:
-            return UserError(f"{lacking} {cls.REFUSED[key]}")
+            lacking = UserError(f"{key} changes what is learned, and Outlearn lacks it. Set it to false")
+            return None if is_false else lacking
         near_ignored = get_close_matches(key, (*cls.IGNORED, *cls.ONLY_FALSE), n=1, cutoff=0.8)
         return unknown("key", key, [*cls.model_fields, *near_ignored])
 

@@ -1,6 +1,6 @@
 """From a file or a shipped recipe, and the choices made on top of it, to a resolved config."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -12,9 +12,10 @@ from outlearn import paths
 from outlearn.errors import UserError, refuse_newer, unknown
 from outlearn.levels import Stage
 from outlearn.runs.config import sections
+from outlearn.runs.config.combinations import methods_for, takes_aid, trainer_type_of
 from outlearn.runs.config.document import Document, merged, read_document, without_nulls
 from outlearn.runs.config.fields import Label, Mistakes, Section, validated
-from outlearn.runs.config.resolved import TrainingConfig, methods_for, resolve
+from outlearn.runs.config.resolved import TrainingConfig, resolve
 from outlearn.runs.config.settings import ENVIRONMENT, find_setting, nested, with_part
 
 MAX_BASES = 8
@@ -43,6 +44,10 @@ class _Draft:
     outlearn: Document = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     mistakes: Mistakes = field(default_factory=Mistakes)
+
+    @property
+    def method(self) -> str:
+        return str(self.outlearn.get("method") or trainer_type_of(self.behavior.get("trainer_type"))).lower()
 
     def changes_trainer(self, trainer_type: object) -> bool:
         present = self.behavior.get("trainer_type") or "ppo"
@@ -86,6 +91,7 @@ def load_config(
     *,
     method: str | None = None,
     demos: bool | None = None,
+    aids: Sequence[str] = (),
     seed: int | None = None,
     max_steps: int | None = None,
     max_seconds: float | None = None,
@@ -97,10 +103,13 @@ def load_config(
     """`source` is a path or a recipe's name. The other arguments override it, where they are not None.
 
     `parameters` may hold any name that `find_setting` knows. With `over_default`, the source holds only
-    changes to the stage's own recipe.
+    changes to the stage's own recipe. Each of `aids` brings its own, unless the config uses it already.
     """
     if method not in (None, *sections.METHODS):
         raise unknown("method", method, methods_for(stage))
+    aids = [aids] if isinstance(aids, str) else aids
+    for aid in set(aids) - set(sections.AIDS):
+        raise unknown("aid", aid, sections.AIDS)
     variant = "demos" if demos and method in (None, "ppo") else method
     draft = _Draft(stage.level)
     layers: list[str | Path] = [*_default_recipes(stage, variant)] if over_default or not source else []
@@ -111,7 +120,11 @@ def load_config(
         except UserError as error:  # nothing more can be checked
             draft.mistakes.add(error)
             draft.mistakes.raise_any()
-    trainer_type = method and ("sac" if method == "sac" else "ppo")
+    signals = _keys(without_nulls(draft.behavior.get("reward_signals")))
+    if signals.intersection(sections.SIGNALS) and "extrinsic" not in signals:  # as in ML-Agents
+        draft.apply({"reward_signals": {"extrinsic": {"strength": 0}}}, {}, {})
+        draft.notes.append("reward_signals has no extrinsic, so the level's own reward is not used.")
+    trainer_type = method and trainer_type_of(method)
     if source and draft.changes_trainer(trainer_type):
         draft.notes.append(f"Ignored the hyperparameters in {path.name}, which are not for {trainer_type}.")
     draft.apply(
@@ -119,6 +132,10 @@ def load_config(
         {},
         without_nulls({"method": method, "demos": demos, "seed": seed, "max_seconds": max_seconds}),
     )
+    if stage.spec.needs_memory and layers and takes_aid(draft.method, "memory"):
+        aids = ("memory", *aids)
+    for aid in aids:
+        _add_aid(aid, draft, stage)
     if opponent is not None:
         draft.outlearn |= {"opponents": [opponent], "opponent_share": None, "test_opponents": None}
     for name, value in (parameters or {}).items():
@@ -148,6 +165,16 @@ def _default_recipes(stage: Stage, variant: str | None) -> list[str]:
     shipped = recipe_names()
     variants = [variant, f"{stage.recipe}-{variant}"] if variant else []
     return [stage.recipe, *(name for name in variants if name in shipped)]
+
+
+def _add_aid(aid: str, draft: _Draft, stage: Stage) -> None:
+    section = draft.behavior.get("network_settings" if aid == "memory" else "reward_signals")
+    block = section.get(aid) if isinstance(section, dict) else None
+    is_off = isinstance(block, dict) and str(block.get("memory_size", block.get("strength"))) in ("0", "0.0")
+    if block is None or is_off:
+        name, description = draft.name, draft.outlearn.get("description")
+        _read(_locate(aid), draft, stage, MAX_BASES)
+        draft.name, draft.outlearn["description"] = name, description
 
 
 def _locate(source: str | Path, folder: Path = Path()) -> Path:

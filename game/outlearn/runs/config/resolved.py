@@ -14,6 +14,7 @@ from outlearn.levels import Stage, with_sensing
 from outlearn.players import TIERS, baseline_names, opponents
 from outlearn.players.card import MAX_SETTINGS_CHARACTERS, Network
 from outlearn.players.origin import Lineage, Origin
+from outlearn.runs.config.combinations import aid_mistakes, method_mistakes, seat_mistakes, trainer_type_of
 from outlearn.runs.config.document import Document, merged, without_nulls
 from outlearn.runs.config.fields import Mistakes, validated
 from outlearn.runs.config.lessons import (
@@ -27,15 +28,16 @@ from outlearn.runs.config.lessons import (
 from outlearn.runs.config.sections import (
     MAX_ARENAS,
     MAX_BUFFER_SIZE,
-    METHODS,
     Behavior,
+    Memory,
     OutlearnSettings,
     SelfPlay,
 )
 from outlearn.sim import Array
 from outlearn.sim.spec import REWARD_PREFIX, Parameter
 
-SAC_ARENAS = 16
+OFF_POLICY_ARENAS = 16
+USUAL_HEADS = 2  # for a list with no known keys
 EVALUATIONS_PER_RUN = 50  # unless the config gives an interval
 CONTINUOUS_KEYS = ("action_range", "initial_std", "entropy_over_axes")
 DUEL_KEYS = ("opponents", "opponent_share", "test_opponents")
@@ -54,6 +56,8 @@ class TrainingConfig:
     @property
     def method_name(self) -> str:
         method = self.outlearn.method
+        if "gail" in self.behavior.reward_signals.learned and not self.outlearn.demos:
+            return "gail"
         if self.self_play and not self.outlearn.demos:
             return "self-play"
         return "ppo with demonstrations" if self.outlearn.demos and method == "ppo" else method
@@ -89,15 +93,23 @@ class TrainingConfig:
         """A setting that has no effect on this stage or trainer keeps its default."""
         spec, trainer_type = self.stage.spec, self.behavior.trainer_type
         is_scaled = trainer_type == "ppo" and not spec.branches
+        heads, memory = self.attention_heads, self.behavior.memory
         return Network(
             trainer_type=trainer_type,
             layers=self.layers,
             activation=self.outlearn.activation,
             normalize=self.behavior.network_settings.normalize,
-            attention_signs=self.outlearn.attention_signs if spec.item_set else "all",
+            attention_signs=self.outlearn.attention_signs if spec.item_set and not heads else "all",
+            attention_heads=heads,
+            memory_size=memory.memory_size if memory else 0,
             action_range=self.outlearn.action_range if is_scaled else 1,
             scaled_value=self.outlearn.scaled_value and trainer_type == "ppo",
         )
+
+    @property
+    def attention_heads(self) -> int:
+        given = self.outlearn.attention_heads
+        return (USUAL_HEADS if self.stage.spec.lists else 0) if given is None else given
 
     @property
     def initial_std(self) -> float:
@@ -107,8 +119,8 @@ class TrainingConfig:
     def arenas(self) -> int:
         if self.outlearn.arenas:
             return self.outlearn.arenas
-        if self.behavior.trainer_type == "sac":
-            return SAC_ARENAS
+        if self.behavior.trainer_type != "ppo":
+            return OFF_POLICY_ARENAS
         filling_the_buffer = round(self.behavior.hyperparameters.buffer_size / self.behavior.time_horizon)
         return min(max(filling_the_buffer, 1), MAX_ARENAS)
 
@@ -122,7 +134,8 @@ class TrainingConfig:
 
     @property
     def uses_demonstrations(self) -> bool:
-        return self.outlearn.demos or self.outlearn.method == "clone"
+        uses_gail = "gail" in self.behavior.reward_signals.learned
+        return self.outlearn.demos or self.outlearn.method == "clone" or uses_gail
 
     @property
     def reads_files(self) -> bool:
@@ -209,10 +222,12 @@ class TrainingConfig:
         return replace(self, outlearn=self.outlearn.model_copy(update=changes))
 
     def with_network(self, network: Network) -> "TrainingConfig":
-        settings = self.behavior.network_settings.model_copy(update={"normalize": network.normalize})
-        own = network.model_dump(
-            include={"layers", "activation", "attention_signs", "action_range", "scaled_value"}
+        settings = self.behavior.network_settings
+        memory = (settings.memory or Memory()).model_copy(update={"memory_size": network.memory_size})
+        settings = settings.model_copy(
+            update={"normalize": network.normalize, "memory": memory if network.memory_size else None}
         )
+        own = network.model_dump(exclude={"trainer_type", "normalize", "memory_size"})
         return self.with_behavior(network_settings=settings).with_outlearn(**own)
 
     def with_note(self, note: str) -> "TrainingConfig":
@@ -227,7 +242,11 @@ class TrainingConfig:
     def card_settings(self) -> dict[str, Any]:
         """What a model's card says of how it was trained. It travels, so it names no folder."""
         settings = self.flat_settings()
-        for key in settings.keys() & {"init_path", "behavioral_cloning.demo_path"}:
+        for key in settings.keys() & {
+            "init_path",
+            "behavioral_cloning.demo_path",
+            "reward_signals.gail.demo_path",
+        }:
             settings[key] = Path(settings[key]).name
         for key in settings.keys() & {"outlearn.opponents", "outlearn.test_opponents"}:
             settings[key] = [Path(model).name for model in settings[key]]
@@ -247,9 +266,13 @@ class TrainingConfig:
             left_out.update(CONTINUOUS_KEYS)
         if not self.stage.spec.item_set:
             left_out.add("initial_query")
+        if not self.stage.spec.all_lists:
+            left_out.add("attention_heads")
         if not self.stage.spec.is_duel:
             left_out.update(DUEL_KEYS)
-        spelt_out = self.outlearn.model_copy(update={"initial_std": self.initial_std})
+        spelt_out = self.outlearn.model_copy(
+            update={"initial_std": self.initial_std, "attention_heads": self.attention_heads}
+        )
         outlearn = spelt_out.model_dump(exclude_none=True, exclude=left_out)
         outlearn["evaluation_interval"] = self.evaluation_interval
         if self.behavior.trainer_type == "ppo":
@@ -292,8 +315,9 @@ def resolve(
     `mistakes` holds those found so far, which are raised with the rest.
     """
     parts = without_nulls(parts)
-    trainer_type = "sac" if str(parts["behavior"].get("trainer_type")).lower() == "sac" else "ppo"
+    trainer_type = trainer_type_of(parts["behavior"].get("trainer_type"))
     block = merged({"method": trainer_type}, parts["outlearn"])
+    behavior = None
     with mistakes.collecting():
         behavior = validated(Behavior, parts["behavior"], f"behaviors.{name}")
     with mistakes.collecting():
@@ -302,46 +326,17 @@ def resolve(
             outlearn = outlearn.model_copy(update={"demos": True})
         if outlearn.cloning.most_episodes == 0:
             outlearn = outlearn.model_copy(update={"demos": False})
-        _check_method(stage, trainer_type, outlearn, mistakes)
+        mistakes.found += method_mistakes(stage, trainer_type, outlearn)
+        if behavior:
+            mistakes.found += aid_mistakes(behavior, outlearn)
         if outlearn.sensing:
             stage = with_sensing(stage, outlearn.sensing)
-    _check_seats(stage, parts["behavior"], block, mistakes)
+    mistakes.found += seat_mistakes(stage, parts["behavior"], block)
     lessons = _read_parameters(stage, parts["environment_parameters"], mistakes)
     mistakes.raise_any()
+    assert behavior
     config = TrainingConfig(stage, recipe, name, behavior, lessons, outlearn, tuple(notes))
     return _with_checked_rollout(config)
-
-
-def _check_method(stage: Stage, trainer_type: str, outlearn: OutlearnSettings, mistakes: Mistakes) -> None:
-    method = outlearn.method
-    if (method == "sac") != (trainer_type == "sac"):
-        mistakes.add(f"The method {method} cannot use trainer_type {trainer_type}. Change one.")
-    if outlearn.demos and method in ("sac", "self-imitate"):
-        mistakes.add(f"--demos and behavioral_cloning do not work with {method}. Use PPO.")
-    if method == "clone" and outlearn.cloning.most_episodes == 0:
-        mistakes.add("A clone needs at least one demonstration. Allow more.")
-    if method in methods_for(stage):
-        return
-    if stage.spec.is_duel:
-        mistakes.add(f"{stage.id} is a duel, which {method} cannot learn. Use PPO, or clone.")
-    else:
-        mistakes.add(f"SAC needs continuous actions, and {stage.id} has discrete ones. Use PPO.")
-
-
-def _check_seats(stage: Stage, behavior: Document, outlearn: Document, mistakes: Mistakes) -> None:
-    if stage.spec.is_duel:
-        return
-    remedy = f"and {stage.id} has one seat. Leave it out, or train on hockey/table or sorter/duel."
-    if "self_play" in behavior:
-        mistakes.add(f"self_play needs a duel, {remedy}")
-    if outlearn.get("opponents") or outlearn.get("test_opponents"):
-        mistakes.add(f"An opponent to train against needs a duel, {remedy}")
-
-
-def methods_for(stage: Stage) -> list[str]:
-    if stage.spec.is_duel:
-        return ["ppo", "clone"]
-    return [method for method in METHODS if method != "sac" or not stage.spec.branches]
 
 
 def _read_parameters(stage: Stage, written: Document, mistakes: Mistakes) -> dict[str, list[Lesson]]:
@@ -358,7 +353,7 @@ def _read_parameters(stage: Stage, written: Document, mistakes: Mistakes) -> dic
 
 def _with_checked_rollout(config: TrainingConfig) -> TrainingConfig:
     behavior = config.behavior
-    if behavior.trainer_type == "sac":
+    if behavior.trainer_type != "ppo":
         return config
     if not 2 <= config.arenas * config.rollout_steps <= MAX_BUFFER_SIZE:
         raise UserError(f"arenas × time_horizon must be from 2 to {MAX_BUFFER_SIZE:,}. Change one of them.")

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
 
 from outlearn.errors import UserError
-from outlearn.players.card import MAX_LAYERS, MAX_UNITS, Activation, AttentionSigns
+from outlearn.players.card import MAX_HEADS, MAX_LAYERS, MAX_UNITS, Activation, AttentionSigns, TrainerType
 from outlearn.runs.config.fields import Amount, Count, Label, Positive, Section, Share, Whole
 from outlearn.sim.seeds import PLAY_SEEDS
 
@@ -14,8 +14,11 @@ MAX_ARENAS = 4096
 MAX_POOL, MAX_OPPONENTS = 1000, 8
 MAX_BUFFER_SIZE = 2_048_000
 
-MethodName = Literal["ppo", "sac", "clone", "self-imitate"]
+MethodName = Literal["ppo", "sac", "dqn", "clone", "self-imitate"]
 METHODS: tuple[str, ...] = get_args(MethodName)
+OFF_POLICY = ("sac", "dqn")  # the methods that learn from a store of old play. Each is a trainer_type.
+SIGNALS = ("curiosity", "rnd", "gail")  # the rewards that an agent works out for itself
+AIDS = ("memory", *SIGNALS)  # each has a recipe of its name, to lay over any other
 Schedule = Literal["linear", "constant"]
 BufferSize = Annotated[Count, Field(ge=2, le=MAX_BUFFER_SIZE)]
 Units = Annotated[Count, Field(le=MAX_UNITS)]
@@ -50,7 +53,7 @@ class PpoSettings(Hyperparameters):
         return {"beta_schedule": inherited, "epsilon_schedule": inherited} | given
 
 
-class SacSettings(Hyperparameters):
+class ReplaySettings(Hyperparameters):
     IGNORED = ("save_replay_buffer", "reward_signal_steps_per_update")
     batch_size: BufferSize = 128
     buffer_size: BufferSize = 50000
@@ -58,31 +61,92 @@ class SacSettings(Hyperparameters):
     buffer_init_steps: Whole = 0
     tau: Rate = 0.005
     steps_per_update: Annotated[float, Field(ge=0.01, le=1e6)] = 1.0
+
+
+class SacSettings(ReplaySettings):
     init_entcoef: Positive = 1.0
 
 
-class NetworkSettings(Section):
-    IGNORED = ("vis_encode_type", "goal_conditioning_type")
-    ONLY_FALSE = ("deterministic",)
-    REFUSED: ClassVar = {"memory": "Remove it: every stage can be played without a recurrent network"}
+class DqnSettings(ReplaySettings):
+    """ML-Agents has no DQN, so its own keys have Stable-Baselines3's names and defaults."""
+
+    tau: Rate = 1.0
+    steps_per_update: Annotated[float, Field(ge=0.01, le=1e6)] = 4.0
+    target_update_interval: Count = 10_000  # in steps
+    n_steps: Annotated[Count, Field(le=64)] = 1  # of real rewards, before it trusts its own forecast
+    exploration_initial_eps: Share = 1.0
+    exploration_final_eps: Share = 0.05
+    exploration_fraction: Rate = 0.1  # of max_steps, over which the one falls to the other
+
+
+_SETTINGS: dict[object, type[Hyperparameters]] = {"sac": SacSettings, "dqn": DqnSettings}
+
+
+class Memory(Section):
+    sequence_length: Annotated[Count, Field(le=10_000)] = 64
+    memory_size: Annotated[Whole, Field(le=MAX_UNITS, multiple_of=2)] = 128  # 0: no memory
+
+
+class LayerSettings(Section):
+    IGNORED: ClassVar[tuple[str, ...]] = (
+        "vis_encode_type",
+        "goal_conditioning_type",
+        "memory",
+        "deterministic",
+    )
     normalize: bool = False
     hidden_units: Units = 128
     num_layers: Annotated[Count, Field(le=MAX_LAYERS)] = 2
 
 
+class NetworkSettings(LayerSettings):
+    IGNORED = ("vis_encode_type", "goal_conditioning_type")
+    ONLY_FALSE = ("deterministic",)
+    memory: Memory | None = None
+
+
 class Extrinsic(Section):
     IGNORED = ("network_settings",)  # only learned rewards have a network
     gamma: Share = 0.99
-    strength: Positive = 1.0
+    strength: Amount = 1.0
+
+
+class Signal(Section):
+    gamma: Share = 0.99
+    strength: Amount = 1.0  # 0: off
+    learning_rate: Rate = 3e-4
+    network_settings: LayerSettings = LayerSettings()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _encoding_size_as_hidden_units(cls, given: Any) -> Any:
+        """ML-Agents still takes this older key, where there are no network_settings."""
+        if not (isinstance(given, dict) and "encoding_size" in given):
+            return given
+        rest = dict(given)
+        return {"network_settings": {"hidden_units": rest.pop("encoding_size")}} | rest
+
+
+class Rnd(Signal):
+    learning_rate: Rate = 1e-4
+
+
+class Gail(Signal):
+    demo_path: str | None = None  # None: the library
+    use_actions: bool = False
+    use_vail: bool = False
 
 
 class RewardSignals(Section):
-    REFUSED: ClassVar = {
-        "gail": "Remove it, and learn from recordings with --demos",
-        "curiosity": "Remove it, and shape the reward in environment_parameters",
-        "rnd": "Remove it, and shape the reward in environment_parameters",
-    }
     extrinsic: Extrinsic = Extrinsic()
+    curiosity: Signal | None = None
+    rnd: Rnd | None = None
+    gail: Gail | None = None
+
+    @property
+    def learned(self) -> dict[str, Signal]:
+        """Those in use, besides the level's own reward."""
+        return {name: signal for name in SIGNALS if (signal := getattr(self, name)) and signal.strength}
 
 
 class BehavioralCloning(Section):
@@ -105,7 +169,7 @@ class SelfPlay(Section):
 
 class Behavior(Section):
     IGNORED = ("threaded", "even_checkpoints", "framework")
-    trainer_type: Literal["ppo", "sac"] = "ppo"
+    trainer_type: TrainerType = "ppo"
     hyperparameters: SerializeAsAny[Hyperparameters] = Field(default={}, validate_default=True)
     network_settings: NetworkSettings = NetworkSettings()
     reward_signals: RewardSignals = RewardSignals()
@@ -121,7 +185,7 @@ class Behavior(Section):
     @field_validator("hyperparameters", mode="before")
     @classmethod
     def _by_trainer_type(cls, given: Any, info: ValidationInfo) -> Hyperparameters:
-        return (SacSettings if info.data.get("trainer_type") == "sac" else PpoSettings).model_validate(given)
+        return _SETTINGS.get(info.data.get("trainer_type"), PpoSettings).model_validate(given)
 
     @field_validator("init_path")
     @classmethod
@@ -141,6 +205,16 @@ class Behavior(Section):
     def sac(self) -> SacSettings:
         assert isinstance(self.hyperparameters, SacSettings)
         return self.hyperparameters
+
+    @property
+    def dqn(self) -> DqnSettings:
+        assert isinstance(self.hyperparameters, DqnSettings)
+        return self.hyperparameters
+
+    @property
+    def memory(self) -> Memory | None:
+        memory = self.network_settings.memory
+        return memory if memory and memory.memory_size else None
 
 
 class Goal(Section):
@@ -182,6 +256,7 @@ class OutlearnSettings(Section):
     layers: Annotated[list[Units], Field(max_length=MAX_LAYERS)] = Field(default_factory=list)
     activation: Activation = "silu"
     attention_signs: AttentionSigns = "all"
+    attention_heads: Annotated[Whole, Field(le=MAX_HEADS)] | None = None  # None: as suits the stage
     initial_query: Annotated[float, Field(ge=0, le=10)] = 0.0  # each weight of the attention, before training
     sensing: Label | None = None
     arenas: Annotated[Count, Field(le=MAX_ARENAS)] | None = None

@@ -51,6 +51,36 @@ LEARNING_SETTINGS = {
     "normalize": Setting(
         "network_settings.normalize", "scale its senses", "Whether each sense is brought to one size first."
     ),
+    "memory_size": Setting(
+        "network_settings.memory.memory_size", "memory", "The numbers that it carries between decisions."
+    ),
+    "sequence_length": Setting(
+        "network_settings.memory.sequence_length",
+        "span of study",
+        "How many decisions in a row it studies at once, to learn what is worth remembering.",
+    ),
+    "attention_heads": Setting(
+        "outlearn.attention_heads", "attention", "How many things of a list it can pick out at once."
+    ),
+    "extrinsic": Setting(
+        "reward_signals.extrinsic.strength", "the level's reward", "How much the level's own rewards count."
+    ),
+    "curiosity": Setting(
+        "reward_signals.curiosity.strength", "curiosity", "The reward for a result that it failed to foresee."
+    ),
+    "rnd": Setting(
+        "reward_signals.rnd.strength", "novelty", "The reward for being where it has rarely been."
+    ),
+    "gail": Setting("reward_signals.gail.strength", "likeness", "The reward for playing as you did."),
+    "exploration_final_eps": Setting(
+        "hyperparameters.exploration_final_eps", "random moves", "The share of DQN's moves that stay random."
+    ),
+    "target_update_interval": Setting(
+        "hyperparameters.target_update_interval",
+        "age of its forecasts",
+        "DQN learns from a frozen copy of itself, which is replaced after this long.",
+        "steps",
+    ),
     "initial_std": Setting("outlearn.initial_std", "wobble", "The noise on its moves when practice begins."),
     "max_steps": Setting("max_steps", "practice", "How many decisions it may make in all.", "steps"),
     "demonstrations": Setting(

@@ -1,12 +1,13 @@
 """Shares a rectangle between the scene and the inspector's panel."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
 
 from arcade import key
 
 from outlearn.players.base import Player
+from outlearn.players.memories import NEXT_MEMORY
 from outlearn.sim import Episode, Spec
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
@@ -59,8 +60,8 @@ class Inspector:
         self.scene.draw(painter, left, main, ghosts, senses)
         layout, text_scale = Rect(0, 0, WIDTH, WIDTH * right.height / right.width), painter.text_scale
         if self._panel is None or (self._panel.rect, self._panel.text_scale) != (layout, text_scale):
-            spec, has_value = self.model_probe.world.spec, "value" in senses.outputs
-            self._panel, self._shown = InspectorPanel(layout, spec, text_scale, has_value=has_value), None
+            spec = self.model_probe.world.spec
+            self._panel, self._shown = InspectorPanel(layout, spec, text_scale, senses.outputs), None
         self._fill(self._panel, run, main, senses)
         with painter.inside(right, showing=layout) as clipped:
             clipped.fill(theme.PANEL)
@@ -70,14 +71,19 @@ class Inspector:
         player, tick = self.player, main.index
         panel.name.text = player.name if player else main.label or "Recording"
         panel.about.text = self._about
-        panel.name.color = panel.action.color = panel.value.color = color_of(main)
+        panel.name.color = panel.action.color = panel.value.color = panel.memory.color = color_of(main)
         panel.action.taken = run.actions[tick - 1] if tick else None
         panel.rewards.terms = run.reward_terms[:tick]
         if self._shown and self._shown[0] is senses and self._shown[1] == self.page:
             return  # the rest changes only with each decision
         self.page, self.pages = panel.show_page(self.page, senses.observation.tolist())
         self._shown = senses, self.page
+        if "attention" in senses.outputs:
+            panel.observations.attention = senses.outputs["attention"].mean(axis=0).tolist()
         if self.page == 0:
+            if (memory := senses.outputs.get(NEXT_MEMORY)) is not None:
+                panel.memory.cells = memory[: len(memory) // 4]  # the actor's outputs
+            panel.action.q_values = senses.outputs.get("q_values")
             panel.action.chances = senses.outputs.get("probabilities")
             panel.value.ticks, panel.value.values = self.model_probe.values(run, tick)
 
@@ -85,8 +91,9 @@ class Inspector:
 class InspectorPanel(Layer):
     """The first page has the choice, the value and the rewards. The senses flow on from there."""
 
-    def __init__(self, rect: Rect, spec: Spec, text_scale: float, *, has_value: bool) -> None:
+    def __init__(self, rect: Rect, spec: Spec, text_scale: float, outputs: Container[str]) -> None:
         super().__init__()
+        has_value, self._has_memory = "value" in outputs, NEXT_MEMORY in outputs
         self.rect, self.text_scale, self._spec = rect, text_scale, spec
         line = self._line = sections.LINE_HEIGHT * text_scale
         heading, self._whole = rect.inset(theme.GAP, 8).split_top(32, 0)
@@ -94,6 +101,9 @@ class InspectorPanel(Layer):
         about, rest = self._whole.split_top(2.6 * line, 0)
         action, rest = rest.split_top(sections.ActionSection.height(spec, line), 0)
         value, rest = rest.split_top(sections.HEADING_HEIGHT + (sections.VALUE_HEIGHT if has_value else 0), 0)
+        memory, rest = rest.split_top(
+            sections.HEADING_HEIGHT + sections.MEMORY_HEIGHT if self._has_memory else 0, 0
+        )
         reward_lines = len(spec.events)
         if sections.HEADING_HEIGHT + line * reward_lines > rest.height:
             reward_lines = math.ceil(reward_lines / 2)
@@ -103,6 +113,7 @@ class InspectorPanel(Layer):
         self.about = self.add(Label(about, style=theme.SMALL, color=theme.MUTED, wrap=True))
         self.action = self.add(sections.ActionSection(action, spec))
         self.value = self.add(sections.ValueSection(value, spec))
+        self.memory = self.add(sections.MemorySection(memory, spec))
         self.rewards = self.add(sections.RewardSection(rewards, spec, reward_lines))
         self.observations = self.add(sections.ObservationSection(self._whole, spec, line))
 
@@ -116,6 +127,7 @@ class InspectorPanel(Layer):
         page = min(page, len(pages) - 1)
         for widget in self.about, self.action, self.value, self.rewards:
             widget.visible = page == 0
+        self.memory.visible = page == 0 and self._has_memory
         self.observations.rect = self._whole if page else self._beneath
         self.observations.visible = bool(pages[page])
         self.observations.lines, self.observations.values = pages[page], observation

@@ -19,15 +19,20 @@ class ReadingRow:
     unit: str
     columns: slice
     parts: tuple[str, ...] = ()  # the last word of each column's name, if there are several
-    is_item: bool = False  # one of the spec's padded set, and so hidden while its first column is 0
+    item: int | None = None  # of which it tells, among those of all the spec's lists
+    marker: int | None = None  # the column that is 0 while that item is absent
 
 
 @lru_cache(maxsize=32)
 def rows_of(spec: Spec) -> tuple[ReadingRow, ...]:
     """In a long observation, neighbours whose names differ only in the last word share a row."""
     names = [reading.name.replace("_", " ") for reading in spec.observations]
-    items = spec.item_set
-    first_item = len(names) - (items.count * items.width if items else 0)
+    spans = [
+        each.columns[start : start + each.width]
+        for each in spec.all_lists
+        for start in range(0, len(each.columns), each.width)
+    ]
+    items = {column: (item, span.start) for item, span in enumerate(spans) for column in span}
 
     def stem(column: int) -> str:
         name = names[column]
@@ -38,7 +43,9 @@ def rows_of(spec: Spec) -> tuple[ReadingRow, ...]:
         first, *others = columns = list(group)
         parts = tuple(names[column].rpartition(" ")[2] for column in columns) if others else ()
         unit, span = spec.observations[first].unit, slice(first, columns[-1] + 1)
-        rows.append(ReadingRow(name if others else names[first], unit, span, parts, first >= first_item))
+        item, marker = items.get(first, (None, None))
+        if others or first != marker:  # a row that is shown needs no line to say that it is there
+            rows.append(ReadingRow(name if others else names[first], unit, span, parts, item, marker))
     return tuple(rows)
 
 
@@ -51,11 +58,11 @@ class Line(NamedTuple):
 
 def lines_of(spec: Spec, observation: Sequence[float]) -> list[Line]:
     """Without padding. Neighbours with the same parts have those named once, above them."""
-    rows = [row for row in rows_of(spec) if not row.is_item or observation[row.columns.start]]
+    rows = [row for row in rows_of(spec) if row.marker is None or observation[row.marker]]
     lines = []
     for parts, group in groupby(rows, attrgetter("parts")):
         alike = list(group)
-        if parts and (len(alike) > 1 or alike[0].is_item):
+        if parts and (len(alike) > 1 or alike[0].marker == alike[0].columns.start):
             lines += [Line(", ".join(parts)), *(Line(row.name, row) for row in alike)]
         else:
             lines += [Line(_label(row), row) for row in alike]

@@ -19,7 +19,8 @@ WORDS, FIGURES = Style(15), Style(15, str(theme.BOLD_FONT))
 HEADING_HEIGHT = 36
 LINE_HEIGHT = 21  # at the normal text size
 COLUMN_GAP = 14
-VECTOR_HEIGHT, VALUE_HEIGHT = 70, 70
+VECTOR_HEIGHT, VALUE_HEIGHT, MEMORY_HEIGHT = 70, 70, 40
+MOST_CELLS = 128
 BAR_PITCH, BAR_HEIGHT = 14, 15
 FLASH_TICKS = 15
 
@@ -46,6 +47,7 @@ class InspectorSection(Widget):
 class ActionSection(InspectorSection):
     taken: Array | None = None
     chances: Array | None = None
+    q_values: Array | None = None
 
     @staticmethod
     def height(spec: Spec, line_height: float) -> float:
@@ -60,7 +62,9 @@ class ActionSection(InspectorSection):
             self._paint_vector(painter, action)
             return
         note = "the action taken" if self.chances is None else "the chance of each action"
-        self.paint_heading(painter, "Chooses", note)
+        self.paint_heading(
+            painter, "Chooses", note if self.q_values is None else "the worth, or Q-value, of each"
+        )
         first = 0
         for branch, row in enumerate(self.body.rows(len(self.spec.branches), 0)):
             count = self.spec.branches[branch]
@@ -71,13 +75,18 @@ class ActionSection(InspectorSection):
 
     def _paint_choice(self, painter: Painter, place: Rect, index: int, is_taken: bool) -> None:
         share = float(is_taken if self.chances is None else self.chances[index])
+        figure = "" if self.chances is None else f"{share:.0%}"
+        if self.q_values is not None:
+            # Q-values lie close together, so a bar shows where one stands between the worst and the best.
+            worth, worst = self.q_values[index], self.q_values.min()
+            share, figure = float((worth - worst) / (np.ptp(self.q_values) or 1)), _number(worth, finer=1)
         painter.box(place, theme.INK, 4)
         painter.box(place._replace(width=share * place.width), faded(self.color, min(0.42, 40 * share)), 4)
         if is_taken:
             painter.box(place, self.color, 4, outline=1.5)
         words = place.inset(5, 0)
-        if self.chances is not None:
-            used = painter.text(words, f"{share:.0%}", theme.SMALL, align="right")
+        if figure:
+            used = painter.text(words, figure, theme.SMALL, align="right")
             words = words.split_left(-used, 2)[0]
         painter.text(words, self.spec.action_names[index], WORDS)
 
@@ -119,6 +128,21 @@ class ValueSection(InspectorSection):
         axes.paint_curve(painter, np.column_stack([ticks, values]), self.color)
 
 
+class MemorySection(InspectorSection):
+    cells: Array = np.zeros(0)  # each from -1 to 1
+
+    def paint(self, painter: Painter) -> None:
+        self.paint_heading(painter, "Remembers", "what it carries to the next decision")
+        card, cells = self.body.inset(0, 2), self.cells[:MOST_CELLS]
+        painter.box(card, theme.INK, 6)
+        plot = card.inset(8, 3)
+        pitch, heights = plot.width / max(len(cells), 1), cells * plot.height / 2
+        middles = np.column_stack(
+            (plot.x + pitch * (np.arange(len(cells)) + 0.5), plot.center[1] - heights / 2)
+        )
+        painter.boxes(middles, 0.75 * pitch, np.abs(heights) + 1, self.color)
+
+
 class RewardSection(InspectorSection):
     terms: Array  # [tick, event]
 
@@ -147,13 +171,15 @@ class RewardSection(InspectorSection):
 class ObservationSection(InspectorSection):
     lines: Sequence[Line] = ()
     values: Sequence[float] = ()  # the whole observation
+    attention: Sequence[float] = ()  # that each item gets
 
     def __init__(self, rect: Rect, spec: Spec, line_height: float) -> None:
         super().__init__(rect, spec)
         self._line_height = line_height
 
     def paint(self, painter: Painter) -> None:
-        self.paint_heading(painter, "Senses", f"{len(self.values)} numbers")
+        note = f"{len(self.values)} numbers" + (", lit by its attention" if self.attention else "")
+        self.paint_heading(painter, "Senses", note)
         places = self.body.rows(len(self.lines), 0, self._line_height)
         # A long observation is scaled for the network, and its units would only crowd the rows.
         has_units = len(self.values) <= MAX_SINGLE_ROWS
@@ -161,6 +187,8 @@ class ObservationSection(InspectorSection):
             if row is None:
                 painter.text(place, label, theme.SMALL, theme.AI, "right")
                 continue
+            if row.item is not None and self.attention:
+                painter.box(place.inset(-4, 0), faded(theme.VIOLET, 0.45 * self.attention[row.item]), 3)
             if has_units:
                 place, unit = place.split_left(-52, 4)
                 painter.text(unit, row.unit, theme.SMALL, theme.FAINT, "right")
@@ -203,6 +231,6 @@ def _color_of_sign(value: float) -> Color:
     return theme.GOOD if value > 0 else theme.BAD
 
 
-def _number(value: float) -> str:
-    decimals = 2 if abs(value) < 10 else 1 if abs(value) < 100 else 0
+def _number(value: float, finer: int = 0) -> str:
+    decimals = finer + (2 if abs(value) < 10 else 1 if abs(value) < 100 else 0)
     return f"{value:z.{decimals}f}".replace("-", "−")

@@ -16,6 +16,7 @@ from outlearn.ui.screens.live.figures import FIGURES_HEIGHT
 from outlearn.ui.widgets import Widget
 from outlearn.ui.widgets.marks import paint_figures
 from outlearn.ui.words import (
+    AIDS,
     capitalized,
     counted,
     lineage_phrases,
@@ -127,6 +128,8 @@ def _setting_title(key: str, agents: Sequence[ListedRun]) -> str:
                 title = spec.parameters[name].title
                 return f"Reward: {title}" if name.startswith(REWARD_PREFIX) else capitalized(title)
     last = key.rpartition(".")[2]
+    if section == "reward_signals" and (aid := AIDS.get(name.partition(".")[0])):
+        return capitalized(f"{aid}: {last.replace('_', ' ')}")
     return SETTING_TITLES.get(last, capitalized(last.replace("_", " ")))
 
 

@@ -10,6 +10,7 @@ from outlearn.sim import Spec
 from outlearn.ui import theme
 from outlearn.ui.widgets import LineChart, Series
 from outlearn.ui.widgets.chart import short_number
+from outlearn.ui.words import AIDS
 
 TERM_COLORS = (theme.GOOD, theme.AI, theme.VIOLET, theme.PINK, theme.BAD, theme.YOU, theme.TEXT, theme.FAINT)
 SHORTEST_AXIS_SECONDS = 2.0
@@ -66,14 +67,21 @@ def elo_series(points: Sequence[Point]) -> list[Series]:
 
 def reward_series(points: Sequence[Point], spec: Spec) -> list[Series]:
     """Each term that has ever paid or cost anything. A term keeps its colour as others appear."""
-    names = dict.fromkeys(name for point in points for name in point.reward_terms)
     titles = {event.name: event.title for event in spec.events}
+    # An event may have a signal's name, so the two are told apart by where they are kept.
+    terms = {
+        (kind, name): None
+        for kind in ("reward_terms", "signal_rewards")
+        for point in points
+        for name in getattr(point, kind)
+    }
 
-    def term(name: str, color: theme.Color) -> Series:
-        rewards = [(point.train_seconds, point.reward_terms.get(name)) for point in points]
-        return curve(titles.get(name, name), rewards, color, 2)
+    def term(source: tuple[str, str], color: theme.Color) -> Series:
+        kind, name = source
+        rewards = [(point.train_seconds, getattr(point, kind).get(name)) for point in points]
+        return curve((titles if kind == "reward_terms" else AIDS).get(name, name), rewards, color, 2)
 
-    return [series for series in map(term, names, cycle(TERM_COLORS)) if np.any(series.y)]
+    return [series for series in map(term, terms, cycle(TERM_COLORS)) if np.any(series.y)]
 
 
 def show(chart: LineChart, series: Sequence[Series]) -> None:

@@ -1,5 +1,6 @@
 """The choices on the Train screen, and the config that they make."""
 
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,8 +11,9 @@ from outlearn.levels import Stage, find_stage
 from outlearn.levels.stage import FILE_LEVEL
 from outlearn.players import baseline_names, opponents
 from outlearn.recordings.demonstrations import find_demonstrations
-from outlearn.runs.config import Goal, TrainingConfig, constant_lessons, load_config, stage_recipes
-from outlearn.runs.config.resolved import methods_for
+from outlearn.runs.config import Goal, TrainingConfig, constant_lessons, load_config, sections, stage_recipes
+from outlearn.runs.config.combinations import methods_for, takes_aid
+from outlearn.runs.config.resolved import USUAL_HEADS
 from outlearn.runs.folders import Run, runs_for, unused_run
 from outlearn.runs.starting import continuing_config
 
@@ -28,11 +30,27 @@ METHODS = {
         "Copy, then practise",
         "It first copies your recorded rounds, then improves by trial and error.",
     ),
+    "gail": (
+        "Act like me",
+        "A judge learns to tell its play from your recorded rounds, and it learns to fool that judge.",
+    ),
     "continue": (
         "From one of my agents",
         "It starts as a copy of an agent that you trained, and goes on learning.",
     ),
+    "dqn": ("Weigh each move", "It learns what each move is worth, and then always makes the best one."),
     "self-imitate": ("Imitate its own best", "It plays at random, copies its own best rounds, and repeats."),
+}
+ATTENTION = "attention"
+# Each switch's setting, and what it does.
+SWITCHES = {
+    "memory": ("memory_size", "It carries a memory between decisions, for what it saw and no longer sees."),
+    "curiosity": (
+        "curiosity",
+        "It rewards itself for surprises, which keeps it exploring where prizes are rare.",
+    ),
+    "rnd": ("rnd", "It rewards itself for reaching places where it has rarely been."),
+    ATTENTION: ("attention_heads", "It learns which thing in a list matters now, however many there are."),
 }
 BUDGET_SECONDS = (10, 30, 60, 120, 300, 600, 1800)
 USUAL_BUDGET_SECONDS = 60
@@ -46,6 +64,7 @@ class Form:
     parent: Run | None = None  # the agent to start from
     opponent: str | None = None  # in a duel; None is itself
     values: dict[str, float] = field(default_factory=dict)  # the parameters that the person has moved
+    switches: dict[str, bool] = field(default_factory=dict)  # those that the person has touched
     curriculum: bool = True
     stops_at_goal: bool = False  # the goal comes in seconds, and a rival worth racing takes longer
     seconds: int = USUAL_BUDGET_SECONDS
@@ -59,7 +78,7 @@ class Form:
     def choose_stage(self, stage_id: str) -> None:
         is_first = stage_id in (self.first_stage.id, FILE_LEVEL)
         self.stage = self.first_stage if is_first else find_stage(stage_id)
-        self.recipe, self.opponent, self.values = None, None, {}
+        self.recipe, self.opponent, self.values, self.switches = None, None, {}, {}
         if self.method not in self.methods:
             self.method = "ppo"
         self._list_recipes()
@@ -96,7 +115,7 @@ class Form:
 
     @property
     def methods(self) -> list[str]:
-        return [name for name in METHODS if name != "self-imitate" or name in methods_for(self.stage)]
+        return [name for name in METHODS if name not in sections.METHODS or name in methods_for(self.stage)]
 
     @property
     def opponents(self) -> list[str | None]:
@@ -109,11 +128,23 @@ class Form:
 
     @property
     def needs_demonstrations(self) -> bool:
-        return self.method in ("clone", "demos")
+        return self.method in ("clone", "demos", "gail")
 
     @property
     def uses_rewards(self) -> bool:
+        return self.method not in ("clone", "gail")
+
+    @property
+    def practises(self) -> bool:
         return self.method != "clone"
+
+    def may_switch(self, name: str, config: TrainingConfig) -> bool:
+        """An agent that is trained further keeps its network."""
+        if name in ("memory", ATTENTION) and config.behavior.init_path:
+            return False
+        return (
+            bool(self.stage.spec.all_lists) if name == ATTENTION else takes_aid(config.outlearn.method, name)
+        )
 
     def run(self) -> Run:
         return Run(self.name.strip()) if self.name.strip() else unused_run(self.stage.id)
@@ -130,12 +161,26 @@ class Form:
 
     def starting_point(self) -> TrainingConfig:
         """The config before the person's changes."""
+        config = self._load()
+        switches = {name: is_on for name, is_on in self.switches.items() if self.may_switch(name, config)}
+        changed = {name: is_on for name, is_on in switches.items() if is_on != is_switched_on(name, config)}
+        if not changed:
+            return config
+        settings = {SWITCHES[name][0]: 0 for name, is_on in changed.items() if not is_on}
+        if changed.pop(ATTENTION, False):
+            settings["attention_heads"] = USUAL_HEADS
+        return self._load([name for name, is_on in changed.items() if is_on], settings)
+
+    def _load(self, aids: Sequence[str] = (), settings: Mapping[str, float] = {}) -> TrainingConfig:
+        choices: dict[str, Any] = {"aids": aids, "parameters": settings}
         if self.method == "continue" and self.parent:
-            return continuing_config(self.stage, self.parent)
+            return continuing_config(self.stage, self.parent, **choices)
         if self.method in ("ppo", "continue"):
-            return load_config(self.stage, self.recipe)
-        choice: dict[str, Any] = {"demos": True} if self.method == "demos" else {"method": self.method}
-        return load_config(self.stage, **choice)
+            return load_config(self.stage, self.recipe, **choices)
+        if self.method == "gail":
+            return load_config(self.stage, aids=["gail", *aids], parameters={**settings, "extrinsic": 0})
+        choices |= {"demos": True} if self.method == "demos" else {"method": self.method}
+        return load_config(self.stage, **choices)
 
     def physics(self) -> dict[str, float]:
         """What a round must be recorded with, to teach this run."""
@@ -153,7 +198,7 @@ class Form:
 
     def _with_changes(self) -> TrainingConfig:
         config = self.starting_point()
-        if config.stage.spec.is_duel and self.uses_rewards and not self.recipe:
+        if config.stage.spec.is_duel and self.practises and not self.recipe:
             config = config.with_outlearn(
                 opponents=[self.opponent] if self.opponent else [], opponent_share=1.0
             )
@@ -163,3 +208,11 @@ class Form:
         }
         moved = {name: constant_lessons(name, value) for name, value in self.values.items()}
         return replace(config, environment_parameters=parameters | moved)
+
+
+def is_switched_on(name: str, config: TrainingConfig) -> bool:
+    if name == ATTENTION:
+        return bool(config.attention_heads)
+    return (
+        bool(config.behavior.memory) if name == "memory" else name in config.behavior.reward_signals.learned
+    )

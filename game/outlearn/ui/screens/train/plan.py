@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from outlearn.levels import SHIPPED_LEVELS, find_level
 from outlearn.runs.config import TrainingConfig
+from outlearn.runs.config.sections import OFF_POLICY
 from outlearn.runs.folders import MAX_ID_LENGTH, unused_run
 from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.screens.live.curves import duration
@@ -33,7 +34,7 @@ class PlanPanel:
 
     def __init__(self, screen: PlanHost, room: Rect, config: TrainingConfig, obstacle: str) -> None:
         self._screen, self._form = screen, screen.form
-        has_opponent = self._form.stage.spec.is_duel and self._form.uses_rewards and not self._form.recipe
+        has_opponent = self._form.stage.spec.is_duel and self._form.practises and not self._form.recipe
         self._rows = iter(room.rows(ROWS if self._form.is_full else SIMPLE_ROWS + has_opponent))
         self._add_stage()
         self._add_method(obstacle)
@@ -92,14 +93,14 @@ class PlanPanel:
 
     def _add_limits(self, config: TrainingConfig) -> None:
         screen, form = self._screen, self._form
-        if form.uses_rewards:  # copying is over in a moment
+        if form.practises:  # copying is over in a moment
             explanation = "The longest that it may train. You can stop sooner, and resume later."
             change = partial(setattr, form, "seconds")
             self._choice("Time budget", BUDGET_SECONDS, form.seconds, change, duration, explanation)
         if not form.is_full:
             return
         has_lessons = any(len(lessons) > 1 for lessons in config.environment_parameters.values())
-        if has_lessons and config.outlearn.method in ("ppo", "sac"):
+        if has_lessons and config.outlearn.method in ("ppo", *OFF_POLICY):
             explanation = (
                 "Easy lessons first, and harder ones as it improves. Off, it starts on the last lesson."
             )

@@ -29,21 +29,22 @@ from outlearn.ui.screens.live.screen import LiveScreen
 from outlearn.ui.screens.pupil_looks import current_pupil
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.sharing import announce_saved
-from outlearn.ui.screens.train.form import Form
+from outlearn.ui.screens.train.form import SWITCHES, Form, is_switched_on
 from outlearn.ui.screens.train.plan import PlanPanel
 from outlearn.ui.screens.train.weights import WeightSlider
-from outlearn.ui.widgets import Button, Drawing, Label, Panel, Slider, Widget
+from outlearn.ui.widgets import Button, Drawing, Label, Panel, Slider, Toggle, Widget
 from outlearn.ui.widgets.parameter_sliders import parameter_sentence, setting_slider
 from outlearn.ui.window import GameWindow
 from outlearn.ui.window.page import Shortcut
-from outlearn.ui.words import counted
+from outlearn.ui.words import AIDS, counted
 
 ROW_GAP = 8
 TALLEST_ROW = 80
 PREPARE_SECONDS = 0.3  # after the last choice, the trainer gets ready for it
 
 _TOP, _BOTTOM = CONTENT.split_top(-56, 12)
-_PLAN, _REST = _TOP.split_left(424, 12)
+_PLAN, _RIGHT = _TOP.split_left(424, 12)
+_REST, _SWITCHES = _RIGHT.split_top(-theme.ROW_HEIGHT, 8)
 _REWARDS, _WORLD = _REST.split_left(392, 12)
 _SIMPLE_PLAN, _MORE = _PLAN.split_top(-150, 12)
 _EXPLANATION, _START = _BOTTOM.split_left(-_WORLD.width, 12)
@@ -105,7 +106,11 @@ class TrainScreen(Screen):
 
     def _show_hints(self) -> None:
         further: list[Shortcut] = [
-            (self.window.binding("restart"), "Defaults", lambda: self.choose(values={}, curriculum=True)),
+            (
+                self.window.binding("restart"),
+                "Defaults",
+                lambda: self.choose(values={}, switches={}, curriculum=True),
+            ),
             (shortcuts.SAVE, "Save the settings", self._save),
         ]
         self.set_hints(
@@ -138,12 +143,26 @@ class TrainScreen(Screen):
             self._build_ways_further()
             self._build_preview(_REST)
 
+        self._build_switches(config)
         self.add(Panel(_EXPLANATION))
         self.explanation = self.add(Label(_EXPLANATION.inset(theme.GAP, 0)))
         needs_rounds = self.form.needs_demonstrations and obstacle
         words = "Record a round" if needs_rounds else "Start training"
         self.start_button = Button(_START, words, self.start, primary=True)
         self.add_explained(self.start_button, obstacle or self.form.stage.goal)
+
+    def _build_switches(self, config: TrainingConfig) -> None:
+        def switch(name: str, is_on: bool) -> None:
+            self.choose(switches=self.form.switches | {name: is_on})
+
+        for place, (name, (_, words)) in zip(
+            _SWITCHES.columns(len(SWITCHES), 8), SWITCHES.items(), strict=True
+        ):
+            toggle = Toggle(
+                place, AIDS.get(name, name).capitalize(), is_switched_on(name, config), partial(switch, name)
+            )
+            toggle.enabled = self.form.may_switch(name, config)
+            self.add_explained(toggle, words)
 
     def _build_ways_further(self) -> None:
         note, buttons = _MORE.split_top(-theme.ROW_HEIGHT, 8)

@@ -58,8 +58,8 @@ def offer_to_keep(
 
     def keep() -> None:
         for watched in corrected:
-            # A player may remember, so the round that is played out gets one of its own.
-            player = load_player(watched.model, screen.stage)
+            # Our own models keep a memory for each world. Any other player may have only one.
+            player = watched.player if watched.player.card else load_player(watched.model, screen.stage)
             screen.window.tasks.add(save(player, watched.attempt, watched.in_control))
         carry_on()
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,17 @@ from torch import Tensor
 
 from outlearn.errors import UserError
 from outlearn.players.names import PERSON
-from outlearn.recordings.demonstrations import find_demonstrations, likeliest_actions, upcoming_actions
+from outlearn.recordings.demonstrations import (
+    Demonstrations,
+    find_demonstrations,
+    likeliest_actions,
+    upcoming_actions,
+)
 from outlearn.recordings.playback import Playback
 from outlearn.runs.config import TrainingConfig
-from outlearn_training.networks import Agent
+from outlearn.runs.config.sections import Memory
+from outlearn_training.networks import Agent, Recall
+from outlearn_training.networks.memory import Sequences
 from outlearn_training.optimizer import Adam
 
 MOST_TICKS = 500_000  # of the newest demonstrations: nearly three hours of play
@@ -32,62 +39,72 @@ NOISY_ERROR = 0.25  # a teacher whom the clone matches better than this is consi
 class Examples:
     observations: Tensor
     labels: Tensor  # shaped like the actor's scores: each choice's share, or a continuous action
+    sequences: Sequences | None = None  # for an agent with memory
 
     def __len__(self) -> int:
         return len(self.labels)
 
     @classmethod
-    def of(cls, episodes: list[Playback]) -> "Examples":
-        """One for each tick in which the teacher was in control."""
-        observations, labels = [], []
+    def of(cls, episodes: list[Playback], memory: Memory | None = None) -> "Examples":
+        """One for each tick in which the teacher was in control.
+
+        A memory moves on once a decision, so its sequences are of ticks that lie a decision apart.
+        """
+        observations, labels, breaks = [], [], []
         for episode in episodes:
-            theirs = episode.recording.in_control
-            observations.append(episode.observations()[:-1][theirs])
-            labels.append(upcoming_actions(episode.spec, episode.all_actions, theirs)[theirs])
-        return cls(torch.from_numpy(np.concatenate(observations)), torch.from_numpy(np.concatenate(labels)))
+            theirs, period = episode.recording.in_control, episode.spec.decision_period
+            ticks = np.flatnonzero(theirs)
+            if memory:
+                ticks = ticks[np.argsort(ticks % period, kind="stable")]
+            observations.append(episode.observations()[ticks])
+            labels.append(upcoming_actions(episode.spec, episode.all_actions, theirs)[ticks])
+            breaks.append(np.diff(ticks, prepend=ticks[0]) != period)
+        seen, taught, cuts = (
+            torch.from_numpy(np.concatenate(each)) for each in (observations, labels, breaks)
+        )
+        return cls(seen, taught, Sequences(cuts, memory.sequence_length) if memory else None)
+
+    def draw(self, size: int, generator: torch.Generator) -> Tensor:
+        """The rows of a random batch."""
+        if self.sequences:
+            return next(self.sequences.shuffled(max(len(self) // size, 1), generator))
+        return torch.randint(len(self), (size,), generator=generator)
+
+    def scores(self, agent: Agent, rows: Tensor) -> Tensor:
+        """As in ML-Agents, each sequence begins with a blank memory."""
+        observations = self.observations.index_select(0, rows)
+        if not self.sequences:
+            return agent.actor(observations)
+        starts = self.sequences.starts[rows]
+        return agent.actor(observations, Recall.blank(int(starts.sum()), agent.memory_size, starts))
 
     def doubted(self, branches: tuple[int, ...], doubt: float) -> "Examples":
         """With this share of each choice spread over all. A copy that is certain tries nothing else."""
         if not (branches and doubt):
             return self
         even = torch.cat([torch.full((size,), 1 / size) for size in branches])
-        return Examples(self.observations, self.labels.lerp(even, doubt))
+        return replace(self, labels=self.labels.lerp(even, doubt))
 
 
 class DemonstrationSet:
     """The demonstrations that a config asks for, split by whole episodes into `taught` and `held_out`."""
 
     def __init__(self, config: TrainingConfig) -> None:
-        settings = config.outlearn.cloning
-        found = find_demonstrations(
-            config.stage,
-            _source(config),
-            settings.player,
-            successful_only=settings.successful_only,
-            most_ticks=MOST_TICKS,
-            most_episodes=settings.most_episodes or math.inf,
-            accepts=config.practises,
+        settings, block, memory = (
+            config.outlearn.cloning,
+            config.behavior.behavioral_cloning,
+            config.behavior.memory,
         )
+        found = demonstrations_for(config, block.demo_path if block else None)
         count = len(found.episodes)
         held = 0
         if settings.held_out and count >= FEWEST_TO_HOLD_OUT:
             held = min(max(round(settings.held_out * count), 1), count - 1)
         episodes = [found.episodes[i] for i in np.random.default_rng(config.outlearn.seed).permutation(count)]
-        self.taught = Examples.of(episodes[held:]).doubted(config.stage.spec.branches, settings.doubt)
-        self.held_out = Examples.of(episodes[:held]) if held else None
-        self.taught_by = Counter(episode.recording.summary.player for episode in episodes[held:])
-        players = sorted({episode.recording.summary.player for episode in episodes})
-        names = " and ".join("hand" if player == PERSON else player for player in players)
-        rounds = "1 round" if count - held == 1 else f"{count - held} rounds"
-        said = [f"Learning from {rounds} played by {names}."]
-        if held:
-            said.append(f"It is tested on {held} more, which it never studies.")
-        if found.left_out:
-            said.append(found.left_out)
-        said += [f"Skipped: {line}" for line in found.skipped[:MOST_SKIPPED_NAMED]]
-        if len(found.skipped) > MOST_SKIPPED_NAMED:
-            said.append("`outlearn demos verify` names the other skipped files.")
-        self.description = " ".join(said)
+        self.taught = Examples.of(episodes[held:], memory).doubted(config.stage.spec.branches, settings.doubt)
+        self.held_out = Examples.of(episodes[:held], memory) if held else None
+        self.taught_by = players_of(episodes[held:])
+        self.description = describe(found, held)
 
     def decay(self, agent: Agent) -> float:
         noise = min((1 - accuracy(agent, self.taught)) / NOISY_ERROR, 1)
@@ -120,9 +137,8 @@ class Imitator:
         layers["weight_decay"] = decay
         total = 0.0
         for _ in range(updates):
-            rows = torch.randint(len(examples), (batch_size,), generator=self._generator)
-            scores = self._agent.actor(examples.observations.index_select(0, rows))
-            loss = self._loss(scores, examples.labels.index_select(0, rows))
+            rows = examples.draw(batch_size, self._generator)
+            loss = self._loss(examples.scores(self._agent, rows), examples.labels.index_select(0, rows))
             self._optimizer.zero_grad()
             loss.backward()
             self._optimizer.step()
@@ -149,21 +165,49 @@ class Imitator:
 
 def accuracy(agent: Agent, examples: Examples) -> float:
     """The share of ticks in which the agent's whole action is the teacher's."""
-    stride = len(examples) // CHECKED_EXAMPLES + 1
+    if examples.sequences:
+        rows = examples.draw(CHECKED_EXAMPLES, torch.Generator())
+    else:
+        rows = torch.arange(0, len(examples), len(examples) // CHECKED_EXAMPLES + 1)
     with torch.no_grad():
-        chosen = agent(examples.observations[::stride])["action"].numpy()
-    wanted = likeliest_actions(agent.spec, examples.labels[::stride].numpy())
+        chosen = agent.likeliest(examples.scores(agent, rows)).numpy()
+    wanted = likeliest_actions(agent.spec, examples.labels[rows].numpy())
     tolerance = 0 if agent.spec.branches else CLOSE_ENOUGH * wanted.std()
     return float((np.abs(chosen - wanted) <= tolerance).reshape(len(wanted), -1).all(axis=1).mean())
 
 
-def _source(config: TrainingConfig) -> Path | None:
-    block = config.behavior.behavioral_cloning
-    if not (block and block.demo_path):
-        return None
-    if block.demo_path.lower().endswith(".demo") or not Path(block.demo_path).expanduser().exists():
+def demonstrations_for(config: TrainingConfig, demo_path: str | None) -> Demonstrations:
+    """From the library, if there is no `demo_path`."""
+    settings, source = config.outlearn.cloning, Path(demo_path).expanduser() if demo_path else None
+    if source and (source.suffix.lower() == ".demo" or not source.exists()):
         raise UserError(
-            f"demo_path: {block.demo_path} is not an Outlearn recording or a folder of them. "
+            f"demo_path: {demo_path} is not an Outlearn recording or a folder of them. "
             f"Remove the key to learn from your library, which `outlearn record {config.stage.id}` fills."
         )
-    return Path(block.demo_path).expanduser()
+    return find_demonstrations(
+        config.stage,
+        source,
+        settings.player,
+        successful_only=settings.successful_only,
+        most_ticks=MOST_TICKS,
+        most_episodes=settings.most_episodes or math.inf,
+        accepts=config.practises,
+    )
+
+
+def players_of(episodes: list[Playback]) -> Counter[str]:
+    return Counter(episode.recording.summary.player for episode in episodes)
+
+
+def describe(found: Demonstrations, held_out: int = 0) -> str:
+    names = " and ".join("hand" if each == PERSON else each for each in sorted(players_of(found.episodes)))
+    count = len(found.episodes) - held_out
+    said = [f"Learning from {'1 round' if count == 1 else f'{count} rounds'} played by {names}."]
+    if held_out:
+        said.append(f"It is tested on {held_out} more, which it never studies.")
+    if found.left_out:
+        said.append(found.left_out)
+    said += [f"Skipped: {line}" for line in found.skipped[:MOST_SKIPPED_NAMED]]
+    if len(found.skipped) > MOST_SKIPPED_NAMED:
+        said.append("`outlearn demos verify` names the other skipped files.")
+    return " ".join(said)
