@@ -1,6 +1,7 @@
 """The wait from launch to exit when retraining from scratch, beside peers that take turns with it.
 
 python -m tests.benchmarks.training [STAGE ...] [--peers NAME ...] [--seeds 7] [--first-seed 1000]
+                                    [--method ppo|dqn]
 """
 
 import argparse
@@ -59,15 +60,15 @@ def released_path():
     return os.pathsep.join(packages)
 
 
-def timed(trainer, stage_id, seed):
+def timed(trainer, stage_id, seed, method):
     home = tempfile.mkdtemp(dir=os.environ["OUTLEARN_HOME"])
     variables = os.environ | {"OUTLEARN_HOME": home}
     if trainer == "zoo":
-        arguments = ["-m", stock_cartpole.__name__, seed, Path(home, "model.zip")]
+        arguments = ["-m", stock_cartpole.__name__, method, seed, Path(home, f"{method}.zip")]
     elif trainer in ("batched", "single"):
         arguments = ["-m", "tests.benchmarks.stock", stage_id, seed, trainer, PEER_SECONDS]
     else:
-        arguments = ["-P", "-m", "outlearn", "train", stage_id, "--seed", seed, "--json"]
+        arguments = ["-P", "-m", "outlearn", "train", stage_id, "--method", method, "--seed", seed, "--json"]
     if trainer == "released":
         variables["PYTHONPATH"] = released_path()
     began = time.perf_counter()
@@ -81,9 +82,9 @@ def timed(trainer, stage_id, seed):
 
 def fresh_success(stage_id, model):
     if model.endswith(".zip"):
-        from stable_baselines3 import PPO
+        import stable_baselines3
 
-        stock = PPO.load(model, device="cpu")
+        stock = getattr(stable_baselines3, Path(model).stem.upper()).load(model, device="cpu")
         return on_gymnasium(lambda observations: stock.predict(observations, deterministic=True)[0])
     player = load_model("trained", find_stage(stage_id), Path(model))
     return on_gymnasium(player.decide) if stage_id == CLASSIC else evaluate(player, FRESH_SEEDS).success_rate
@@ -115,6 +116,7 @@ def main():
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=["zoo", "released"])
     parser.add_argument("--seeds", type=int, default=7)
     parser.add_argument("--first-seed", type=int, default=1000, help="the recipes were tuned on lower ones")
+    parser.add_argument("--method", choices=["ppo", "dqn"], default="ppo", help="only zoo has a dqn")
     arguments = parser.parse_args()
     print("| stage | trainer | median s | times ours | each seed | steps | on fresh seeds | MB |")
     for stage_id in arguments.stages:
@@ -122,7 +124,7 @@ def main():
         trials = {trainer: [] for trainer in ("ours", *peers)}
         for seed in range(arguments.first_seed, arguments.first_seed + arguments.seeds):
             for trainer, done in trials.items():
-                done.append(timed(trainer, stage_id, seed))
+                done.append(timed(trainer, stage_id, seed, arguments.method))
         our_median = median(trial.seconds for trial in trials["ours"])
         for trainer, done in trials.items():
             report(stage_id, PEERS.get(trainer, "Outlearn"), done, our_median)

@@ -7,7 +7,7 @@ from tests.benchmarks.puzzles import attempt
 
 def test_the_campaign_covers_every_level_and_each_puzzle_is_complete():
     puzzles = shipped_puzzles()
-    assert len(puzzles) >= 17 and {puzzle.stage.level for puzzle in puzzles} == set(SHIPPED_LEVELS)
+    assert len(puzzles) >= 20 and {puzzle.stage.level for puzzle in puzzles} >= set(SHIPPED_LEVELS)
     for puzzle in puzzles:
         block = puzzle.block
         assert block.story and block.lesson and block.hints and block.stars, puzzle.id

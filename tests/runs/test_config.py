@@ -140,14 +140,16 @@ def lesson(value, **criteria):
         (PLAIN.replace("0.001", ".nan"), "learning_rate"),
         (PLAIN.replace("ppo", "poca"), "trainer_type.*poca"),
         (PLAIN.replace("ppo", "sac"), "SAC needs continuous actions"),
-        (PLAIN.replace("num_layers: 3", "memory: {memory_size: 8}"), "memory changes what is learned"),
+        (PLAIN.replace("num_layers: 3", "memory: {memory_size: 7}"), "memory_size"),
+        (PLAIN.replace("num_layers: 3", "memory: {sequence_length: 128}"), "must fit in a batch of 100"),
         (PLAIN.replace("batch_size: 100", "shared_critic: true"), "shared_critic changes"),
         (PLAIN.replace("batch_size: 100", "tau: 0.1"), "Unknown key 'tau'"),
         (PLAIN + "    init_path: results/a/checkpoint.pt", "init_path: An ML-Agents checkpoint"),
         (PLAIN + "    behavioral_cloning: {steps: 1}\noutlearn: {method: self-imitate}", "do not work with"),
         ("```yaml\n" + PLAIN, "Line 1, '```yaml'"),
         (PLAIN + "    self_play: {window: 1}", "self_play needs a duel"),
-        (PLAIN + "    reward_signals: {gail: {strength: 1}}", "gail changes.*--demos"),
+        (PLAIN + "    reward_signals: {extrinsic: {strength: 0}}", "nothing to learn from"),
+        (PLAIN + "    reward_signals: {gail: {demo_path: Demos/Expert.demo}}", r"\.demo"),
         (PLAIN + "    max_steps: 3", "Line 14 sets 'max_steps' a second time"),
         (PLAIN.replace("    max_steps", "\tmax_steps"), "Line 12.*not tabs"),
         (PLAIN + "outlearn: {version: 3, novelty: 1}", "format version 3"),
@@ -215,3 +217,27 @@ def test_every_offered_recipe_resolves_and_reads_back_unchanged(load):
             config = load_config(stage, recipe)
             assert description or recipe == stage.policy
             assert load(config.to_yaml(), stage.id).to_document() == config.to_document()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("labyrinth/01 --method dqn", "DQN needs discrete actions"),
+        ("sorter/duel --method dqn", "is a duel, which dqn cannot learn"),
+        ("cartpole --method dqn --with memory", "memory does not work with dqn"),
+        ("cartpole --method dqn --demos", "do not work with dqn"),
+        ("labyrinth/01 --method sac --with curiosity", "curiosity does not work with sac"),
+        ("cartpole --method clone --with rnd", "rnd does not work with clone"),
+        ("cartpole --with gail --set demonstrations=0", "gail needs at least one demonstration"),
+        ("cartpole --set attention_heads=2", "attention_heads needs a list"),
+        ("cartpole --with curiousity", "Did you mean 'curiosity'"),
+    ],
+)
+def test_a_combination_that_cannot_work_is_refused_by_name(outlearn, arguments, cause):
+    assert outlearn("train", *arguments.split()).refused(cause)
+
+
+def test_aids_keep_their_meaning_through_a_printed_config(load):
+    config = load_config(find_stage("sorter/5"), aids=["memory", "curiosity", "rnd", "gail"])
+    assert config.behavior.memory and len(config.behavior.reward_signals.learned) == 3
+    assert load(config.to_yaml()).behavior == config.behavior

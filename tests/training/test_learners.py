@@ -1,54 +1,22 @@
-import io
 from itertools import product
 
 import numpy as np
 import pytest
 import torch
-import yaml
 
+from outlearn.api.names import named_stage
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
 from outlearn.players import load_model
-from outlearn.players.card import ModelCard
 from outlearn.runs.config import load_config
 from outlearn.runs.starting import inheriting
 from outlearn.scoring.evaluation import evaluate
 from outlearn_training import distributions
-from outlearn_training.export import Exporter, real_observations
-from outlearn_training.methods import make_method
+from outlearn_training.export import real_observations
 from outlearn_training.networks import Agent
 from outlearn_training.networks.scaling import Normaliser
 from outlearn_training.vec_env import WorldVecEnv
-
-torch.set_num_threads(1)
-
-
-@pytest.fixture
-def configure(tmp_path):
-    def configure(stage, behavior=None, parameters=None, **outlearn):
-        document = {
-            "behaviors": {"Test": {"time_horizon": 8, **(behavior or {})}},
-            "environment_parameters": parameters or {},
-            "outlearn": {"arenas": 8, "layers": [16], **outlearn},
-        }
-        path = tmp_path / "config.yaml"
-        path.write_text(yaml.safe_dump(document))
-        return load_config(find_stage(stage), str(path))
-
-    return configure
-
-
-def trained(config, steps):
-    method = make_method(config.stage, config)
-    while method.steps < steps:
-        method.advance()
-    return method
-
-
-def exported(method, stage):
-    return Exporter(method.agent, stage).export(
-        ModelCard.of(stage, steps=method.steps, network=method.config.network)
-    )
+from tests.training.short_runs import as_player, exported, resumed, trained
 
 
 def test_the_sorter_discovers_the_order_and_ignores_the_order_of_rows():
@@ -82,6 +50,39 @@ def test_sac_learns_to_follow_the_route():
     assert after.mean_progress > before.mean_progress + 0.2
 
 
+def test_dqn_learns_to_balance_and_plays_its_highest_q_value():
+    stage = find_stage("cartpole/classic")
+    player = as_player(trained(load_config(stage, method="dqn"), 30_000))
+    assert np.mean([outcome.score for outcome in evaluate(player, range(10)).outcomes]) > 100
+    outputs = player.inspect(real_observations(stage))
+    assert np.array_equal(outputs["action"], outputs["q_values"].argmax(axis=1))
+    assert np.array_equal(outputs["value"], outputs["q_values"].max(axis=1))
+
+
+def test_dqn_plays_the_same_whole_action_in_practice_as_from_its_file(configure):
+    config = configure("sorter/3", {"trainer_type": "dqn"})
+    method, observations = trained(config, 64), real_observations(config.stage)
+    joint, _ = method.model.predict(observations, deterministic=True)
+    parts = np.column_stack(np.unravel_index(joint, config.stage.spec.branches))
+    assert len(set(joint)) > 1 and np.array_equal(as_player(method).decide(observations), parts)
+
+
+def test_learned_attention_is_the_default_for_a_list_and_ignores_its_order_and_its_padding():
+    stage = named_stage("file/match-the-sign")
+    config, observations = load_config(stage), real_observations(stage)
+    assert config.attention_heads and not load_config(find_stage("sorter/5")).attention_heads
+    player, (things,) = as_player(trained(config, 2048)), stage.spec.all_lists
+    rows = observations[:, things.columns].reshape(len(observations), -1, things.width)
+    is_there, order = rows[..., 0] != 0, np.random.default_rng(0).permutation(rows.shape[1])
+    rows[~is_there, 1:] = 7
+    changed = observations.copy()
+    changed[:, things.columns] = rows[:, order].reshape(len(rows), -1)
+    before, after = player.inspect(observations), player.inspect(changed)
+    np.testing.assert_allclose(after["probabilities"], before["probabilities"], atol=1e-5)
+    np.testing.assert_allclose(after["attention"], before["attention"][..., order], atol=1e-5)
+    assert not is_there.all() and not (before["attention"] * ~is_there[:, None]).any()
+
+
 @pytest.mark.parametrize("stage", ["cartpole/swingup", "sorter/5", "labyrinth/02", "fetch/fog"])
 def test_an_export_holds_the_scaling_and_can_start_another_run(stage, configure, tmp_path):
     behavior = {"network_settings": {"normalize": True}}
@@ -103,17 +104,16 @@ def test_an_export_holds_the_scaling_and_can_start_another_run(stage, configure,
         assert inheriting(misfit).network == config.network
 
 
-@pytest.mark.parametrize(("stage", "trainer"), [("cartpole/balance", "ppo"), ("labyrinth/01", "sac")])
+@pytest.mark.parametrize(
+    ("stage", "trainer"), [("cartpole/balance", "ppo"), ("labyrinth/01", "sac"), ("cartpole/balance", "dqn")]
+)
 def test_resuming_restores_the_step_schedule_weights_and_optimiser(stage, trainer, configure):
     behavior = {"trainer_type": trainer, "max_steps": 1000, "network_settings": {"normalize": True}}
     config = configure(stage, behavior | {"hyperparameters": {"learning_rate_schedule": "linear"}})
-    first, file = trained(config, 64), io.BytesIO()
-    torch.save(first.state_dict(), file)
-    second = trained(config, 0)
-    second.load_state_dict(torch.load(io.BytesIO(file.getvalue()), weights_only=True))
+    second = resumed(first := trained(config, 64))
     assert second.learning_rate() == first.learning_rate() < 3e-4
     assert exported(second, config.stage) == exported(first, config.stage)
-    name = "policy.optimizer" if trainer == "ppo" else "actor.optimizer"
+    name = "actor.optimizer" if trainer == "sac" else "policy.optimizer"
     moments = [method.state_dict()["model"][name]["state"] for method in (first, second)]
     torch.testing.assert_close(*moments)
     second.advance()

@@ -14,8 +14,9 @@ from outlearn.levels import find_stage
 from outlearn.players.card import ModelCard
 from outlearn.runs.config import load_config
 from outlearn_training.export import Exporter, real_observations
-from outlearn_training.methods import make_method
+from outlearn_training.methods import dqn, make_method
 from outlearn_training.methods.ppo import AgentPolicy, ShuffledBuffer, _Learner
+from outlearn_training.methods.recurrent_ppo import RememberingPolicy, SequenceBuffer
 from outlearn_training.optimizer import Adam
 
 CLASSIC = find_stage("cartpole/classic")
@@ -50,6 +51,22 @@ def watching(owner, name):
 def test_a_round_of_ppo_calls_our_override(ppo, owner, hook):
     with watching(owner, hook) as override:
         ppo.advance()
+    assert override.called
+
+
+@pytest.mark.parametrize(
+    ("choices", "owner", "hook"),
+    [
+        ({"method": "dqn"}, dqn._Learner, "_sample_action"),
+        ({"method": "dqn"}, dqn._Learner, "_update_info_buffer"),
+        ({"aids": ["memory"]}, SequenceBuffer, "get"),
+        ({"aids": ["memory"]}, RememberingPolicy, "evaluate_actions"),
+    ],
+)
+def test_dqn_and_ppo_with_memory_call_our_overrides(choices, owner, hook):
+    method = make_method(CLASSIC, load_config(CLASSIC, **choices).with_outlearn(arenas=4, layers=[8]))
+    with watching(owner, hook) as override:
+        method.advance()
     assert override.called
 
 

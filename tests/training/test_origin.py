@@ -62,7 +62,9 @@ def test_every_shipped_model_has_its_recipes_origin_and_can_be_fine_tuned(recipe
     parent = its_own.behavior.init_path  # another recipe
     lineage = Lineage(started_from=parent, inherited_steps=card.lineage.inherited_steps if parent else 0)
     assert card.origin_fields() == its_own.origin(lineage).origin_fields()
-    assert card.network == its_own.network == stored_network(opponent, its_own.stage)
+    assert card.network == its_own.network
+    if not (card.network.memory_size or card.network.attention_heads):  # which no version 1 model has
+        assert card.network == stored_network(opponent, its_own.stage)
     config = new_config(stage, init_path=opponent).with_outlearn(arenas=2)
     assert config.network == card.network
     make_method(config.stage, config)  # refuses a network whose answers differ from the file's

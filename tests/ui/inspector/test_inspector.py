@@ -3,7 +3,9 @@ from functools import partial
 import numpy as np
 import pytest
 
+from outlearn.api.names import named_stage
 from outlearn.levels import all_stages, find_stage, level_names
+from outlearn.runs.config import load_config
 from outlearn.runs.models import load_player
 from outlearn.ui import theme
 from outlearn.ui.graphics import Painter
@@ -11,8 +13,10 @@ from outlearn.ui.graphics.layout import FULL
 from outlearn.ui.inspector import Inspector
 from outlearn.ui.inspector.model_probe import ModelProbe
 from outlearn.ui.inspector.readings import rows_of
+from outlearn.ui.inspector.sections import _number
 from outlearn.ui.scenes import Figure, make_scene
 from outlearn.ui.scenes.cartpole.policy_map import push_map
+from tests.training.short_runs import as_player, trained
 from tests.ui.scenes.pictures import changed, near, painted, played
 
 SIZE = (1280, 720)
@@ -53,6 +57,25 @@ def test_the_outputs_shown_are_those_behind_the_action_taken(level):
     assert np.allclose(
         values, player.inspect(run.world.observe(run.states[ticks]))["value"].ravel(), atol=1e-4
     )
+
+
+def test_a_memory_is_shown_as_it_was_in_play_wherever_the_run_is_wound_to(window, words):
+    stage = named_stage("file/hidden-door")
+    player, run = load_player("champion", stage), played(stage, 100, "champion")
+    model_probe = ModelProbe(stage, player)
+    for tick in (100, 1, 90, 40, 81):
+        assert np.array_equal(model_probe.senses(run, tick).outputs["action"], run.actions[tick - 1])
+    inspected(stage, player, run)
+    assert "REMEMBERS" in words
+
+
+def test_the_panel_shows_q_values_in_place_of_chances(window, words):
+    stage = find_stage("cartpole/classic")
+    player, run = as_player(trained(load_config(stage, method="dqn"), 1)), played(stage, 1, "champion")
+    inspected(stage, player, run)
+    (q_values,) = player.inspect(run.world.observe(run.states[:1]))["q_values"]
+    assert {_number(each, finer=1) for each in q_values} <= set(words)
+    assert "the worth, or Q-value, of each" in words
 
 
 def test_a_new_run_gets_new_values():

@@ -83,6 +83,28 @@ def test_it_opens_simple_and_shows_only_what_the_method_uses(window, driver):
     assert "Friction" in labels() and not {"Wrong tiles", "Curriculum", "Time budget"} & set(labels())
 
 
+def test_each_aid_is_switched_on_and_explained_only_where_it_can_work(window, driver):
+    window.push(screen := TrainScreen(window, find_stage("sorter/5")))
+    driver.press(key.M)
+    for label, words in {
+        "Memory": "memory",
+        "Curiosity": "surprises",
+        "Novelty": "rarely",
+        "Attention": "list",
+    }.items():
+        change(driver, label, key.ENTER)
+        assert words in screen.explanation.text
+    config = screen.form.config(seed=1)
+    assert config.behavior.memory and config.attention_heads
+    assert config.behavior.reward_signals.learned.keys() == {"curiosity", "rnd"}
+    screen.choose(method="dqn")
+    behavior = screen.form.config(seed=1).behavior
+    assert (behavior.trainer_type, behavior.memory, behavior.reward_signals.learned) == ("dqn", None, {})
+    screen.choose(method="gail")
+    signals = screen.form.config(seed=1).behavior.reward_signals
+    assert "gail" in signals.learned and not signals.extrinsic.strength
+
+
 def test_physics_reaches_the_preview_and_the_config(window, driver):
     window.push(screen := TrainScreen(window, find_stage("cartpole/balance")))
     driver.press(key.M)

@@ -135,7 +135,7 @@ def load_config(
     if stage.spec.needs_memory and layers and takes_aid(draft.method, "memory"):
         aids = ("memory", *aids)
     for aid in aids:
-        _add_aid(aid, draft, stage)
+        _add_aid(aid, draft, stage, is_default=bool(layers))
     if opponent is not None:
         draft.outlearn |= {"opponents": [opponent], "opponent_share": None, "test_opponents": None}
     for name, value in (parameters or {}).items():
@@ -162,18 +162,22 @@ def stage_recipes(stage: Stage) -> dict[str, str]:
 
 def _default_recipes(stage: Stage, variant: str | None) -> list[str]:
     """The stage's own, and over it whatever is shipped for a method or for `demos`."""
-    shipped = recipe_names()
-    variants = [variant, f"{stage.recipe}-{variant}"] if variant else []
-    return [stage.recipe, *(name for name in variants if name in shipped)]
+    return [stage.recipe, *(_recipes_of(variant, stage) if variant else ())]
 
 
-def _add_aid(aid: str, draft: _Draft, stage: Stage) -> None:
+def _recipes_of(variant: str, stage: Stage) -> list[str]:
+    return [name for name in (variant, f"{stage.recipe}-{variant}") if name in recipe_names()]
+
+
+def _add_aid(aid: str, draft: _Draft, stage: Stage, *, is_default: bool) -> None:
+    """Only the stage's own recipe is retuned for an aid. Any other config keeps its settings."""
     section = draft.behavior.get("network_settings" if aid == "memory" else "reward_signals")
     block = section.get(aid) if isinstance(section, dict) else None
     is_off = isinstance(block, dict) and str(block.get("memory_size", block.get("strength"))) in ("0", "0.0")
     if block is None or is_off:
         name, description = draft.name, draft.outlearn.get("description")
-        _read(_locate(aid), draft, stage, MAX_BASES)
+        for recipe in _recipes_of(aid, stage) if is_default else [aid]:
+            _read(_locate(recipe), draft, stage, MAX_BASES)
         draft.name, draft.outlearn["description"] = name, description
 
 

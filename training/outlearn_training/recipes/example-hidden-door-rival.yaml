@@ -1,0 +1,15 @@
+# It remembers, and is in no hurry.
+behaviors:
+  Level:
+    network_settings:
+      memory: {memory_size: 64, sequence_length: 64}
+    max_steps: 14000
+environment_parameters:
+  reward_time: 0
+outlearn:
+  base: file
+  stages: [file/hidden-door]
+  seed: 1
+  keep: last
+  evaluation_interval: 10000000
+  goal: {episodes: 100}
