@@ -48,3 +48,4 @@ class MyLevel(SimpleLevel):
         distance = self.ball.position.get_distance(self.light.offset)
         self.emit("closer", self.last_distance - distance)
         self.last_distance = distance
+        self.progress = 1 - distance / 14  # for the standings of a race

@@ -4,29 +4,33 @@ behaviors:
     network_settings: {hidden_units: 32}
     reward_signals:
       extrinsic: {}
-      curiosity: {strength: 0, learning_rate: 1.0e-3, network_settings: {hidden_units: 32, num_layers: 1}}
-      rnd: {strength: 0, learning_rate: 3.0e-4, network_settings: {hidden_units: 32}}
+      rnd: {strength: 0, learning_rate: 1.0e-3, network_settings: {hidden_units: 32, normalize: true}}
+environment_parameters:
+  reward_fell: -1
 outlearn:
   base: finish-only
   arenas: 128
 puzzle:
   title: Homebody
-  story: It is paid at the finish and nowhere else, and this time nobody will show it the way. It has no reason to leave the start.
-  lesson: An agent can pay itself for what is new, which leads it to prizes that luck would never find. If that pays too well, the prize no longer matters.
-  stage: labyrinth/02
+  story: Holes hurt, and the only prize is at the far end of the board. This time nobody will show it the way.
+  lesson: An agent can pay itself for what is new, which leads it to prizes that luck would never find. Novelty wears off, and the prize does not.
+  stage: labyrinth
+  board: |
+    name = "Out the back"
+    size = [276, 231]
+    start = [26, 208]
+    finish = [194, 40]
+    walls = [[54, 231, 54, 66], [110, 0, 110, 165], [166, 231, 166, 66], [222, 0, 222, 231]]
+    holes = [[15, 15], [93, 15], [71, 216], [149, 216], [127, 15]]
   controls:
     rnd:
       title: Love of novelty
       help: What it pays itself for being where it has rarely been.
-      values: [0, 0.00001, 0.01, 10, 100]
-    curiosity:
-      title: Curiosity
-      help: What it pays itself for a result that it failed to foresee.
-      values: [0, 0.01, 10]
-  budget: {steps: 204800}
-  pass_mark: {success_rate: 0.7, round_seconds: 30}
-  stars: {measure: score, two: 9, three: 7.5}
+      values: [0, 0.00001, 0.0001, 0.1, 100]
+  budget: {steps: 184320}
+  pass_mark: {success_rate: 0.7, round_seconds: 25}
+  stars: {measure: steps, two: 130000, three: 95000}
   hints:
-    - How often does it get any reward at all?
-    - It needs a reason to roam, but the finish must still be worth more than roaming.
-  solution: {rnd: 0.01, curiosity: 0}
+    - As far as it knows, all that ever comes of moving is a fall.
+    - Roaming must be worth the odd fall, and the finish must be worth more than roaming.
+  solution: {rnd: 0.1}

@@ -78,7 +78,7 @@ class _Bar(Observer):
             parts.append(f"Elo {point.elo:.0f}")
         parts += self._config.lesson_labels(point.lessons)
         if seconds_left is not None:
-            parts.append(f"<{seconds_left:.0f} s left")
+            parts.append(f"<{max(seconds_left, 1):.0f} s left")
         done = self._config.share_done(point.steps, seconds)
         self._bar.update(self._task, total=1, completed=done, description=plain(", ".join(parts)))
         if self._bar.disable and seconds - self._logged_seconds >= LOG_SECONDS:
