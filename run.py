@@ -3,8 +3,9 @@
 
 python3 run.py                   open the game
 python3 run.py ARGUMENTS...      run `outlearn ARGUMENTS...`, adding the extra that the command needs
-python3 run.py install [EXTRA]   only set up; the extras are train, minari and test
+python3 run.py install [EXTRA]   only set up; the extras are train, minari, pettingzoo, test and build
 python3 run.py test [ARGS...]    run every check; ARGS go to pytest
+python3 run.py build             make the download for this system, in dist/
 """
 
 import sys

@@ -13,7 +13,7 @@ VENV = ROOT / ".venv"
 STAMP = VENV / "outlearn-installed.txt"  # the fingerprint of a finished install, then its extras
 WORK = ROOT / ".setup"  # outside .venv, which an install may have to make anew
 LOG = WORK / "install.log"
-EXTRAS = ("train", "minari", "pettingzoo", "test")
+EXTRAS = ("train", "minari", "pettingzoo", "test", "build")
 RUN_PY = "py run.py" if os.name == "nt" else "python3 run.py"
 
 

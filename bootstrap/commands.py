@@ -19,8 +19,11 @@ def main(arguments: list[str]) -> int:
         from bootstrap import checks
 
         checks.set_up_display()
-        _set_up(set(EXTRAS))
+        _set_up(set(EXTRAS) - {"build"})
         return checks.run_all(arguments[1:])
+    if arguments == ["build"]:
+        _set_up({"train", "build"})
+        return subprocess.call([PYTHON, "-m", "download"], cwd=ROOT)
     if arguments[:1] == ["install"]:
         extras = set(arguments[1:]) - {CUDA, WHILE_INPUT_OPEN}
         if not extras <= set(EXTRAS):

@@ -94,3 +94,8 @@ def first_problem(error: "ValidationError") -> str:
     where = ".".join(str(part) for part in problem["loc"])
     what = problem["msg"].removeprefix("Value error, ")
     return f"{where}: {what}" if where else what
+
+
+def lacks_runtime(error: BaseException) -> bool:
+    """Whether Windows could not load a library, which is what a missing Visual C++ runtime looks like."""
+    return isinstance(error, ImportError) and str(error).startswith("DLL load failed")

@@ -1,19 +1,35 @@
 """Reading with a size limit, and writing so that a kill or a full disk loses nothing."""
 
 import os
+import sys
+import time
 import uuid
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import Any, TypeVar
 
 from outlearn.errors import UserError, explaining_os_errors
 
 WRITING_REMEDY = "Check that the folder is writable and has room."
+# Windows refuses to replace, move or delete a file while anyone has it open, as an antivirus often does.
+RETRY_PAUSES = (0.002, 0.01, 0.03, 0.1, 0.3, 0.6, 1.0) if sys.platform == "win32" else ()  # in seconds
+
+Answer = TypeVar("Answer")
+
+
+def once_free(operation: Callable[..., Answer], *arguments: Any) -> Answer:
+    """Tries again for a moment, if the file may only be in use."""
+    for pause in RETRY_PAUSES:
+        with suppress(PermissionError):
+            return operation(*arguments)
+        time.sleep(pause)
+    return operation(*arguments)
 
 
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
-    with explaining_os_errors(f"Cannot read {path}", "Check the path."), path.open("rb") as file:
+    with explaining_os_errors(f"Cannot read {path}", "Check the path."), once_free(path.open, "rb") as file:
         content = file.read(limit_bytes + 1)
     if len(content) > limit_bytes:
         raise UserError(f"{path} is over the limit of {limit_bytes:,} bytes. Use a smaller file.")
@@ -28,8 +44,15 @@ def read_text(path: Path, limit_bytes: int) -> str:
 
 
 def delete_file(path: Path) -> None:
-    with explaining_os_errors(f"Cannot delete {path}", "Check that the folder is writable."):
-        path.unlink(missing_ok=True)
+    with explaining_os_errors(f"Cannot delete {path}", "Check that the folder is writable."), suppress(FileNotFoundError):
+        once_free(path.unlink)
+
+
+def tidy_away(paths: Iterable[Path]) -> None:
+    """Deletes files that nothing needs. One that is in use can wait for the next time."""
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()
 
 
 def check_not_an_input(output: Path, inputs: Iterable[Path | None]) -> None:
@@ -59,8 +82,7 @@ def write_atomically(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(target)
+        once_free(partial.replace, target)
     except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
+        tidy_away([partial])
         raise UserError(f"Cannot write {path}: {error.strerror}. {WRITING_REMEDY}") from error

@@ -11,6 +11,7 @@ _IS_WHEEL = (_PACKAGE / "assets").is_dir()
 _SHIPPED = _PACKAGE if _IS_WHEEL else _PACKAGE.parents[1]
 
 ASSETS = _SHIPPED / "assets"
+ICON = ASSETS / "icon.png"
 PUZZLES = ASSETS / "puzzles"
 EXAMPLES = ASSETS / "levels"
 MODELS = _SHIPPED / "models"

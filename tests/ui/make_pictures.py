@@ -1,8 +1,12 @@
-"""Makes the stage cards and the manual's pictures: `python -m tests.ui.make_pictures [cards|docs]`."""
+"""Makes the stage cards and the manual's pictures: `python -m tests.ui.make_pictures [cards|docs|icon]`."""
 
 import sys
 
+from PIL import Image, ImageDraw
+
+from outlearn import paths
 from outlearn.cli import main
+from outlearn.ui import theme
 from outlearn.levels import all_stages
 
 RACE = "--model champion --model rival --model rookie"
@@ -30,7 +34,21 @@ def commands(kinds):
             yield f"{arguments} --out docs/images/{name}"
 
 
+def draw_icon():
+    """A cart-pole, drawn large and then shrunk to smooth its edges."""
+    pen = ImageDraw.Draw(picture := Image.new("RGBA", (1024, 1024)))
+    pen.rounded_rectangle((32, 32, 992, 992), 210, theme.PANEL)
+    pen.line((470, 690, 640, 240), theme.AI, 84)
+    pen.circle((640, 240), 104, theme.AI)
+    pen.rounded_rectangle((220, 630, 720, 810), 56, theme.YOU)
+    for x in 340, 600:
+        pen.circle((x, 815), 78, theme.TEXT, theme.PANEL, 20)
+    picture.resize((256, 256), Image.Resampling.LANCZOS).save(paths.ICON, optimize=True)
+
+
 if __name__ == "__main__":
+    if "icon" in sys.argv:
+        draw_icon()
     for command in commands(sys.argv[1:] or ("cards", "docs")):
         print("outlearn render", command)
         if status := main(["render", *command.split()]):

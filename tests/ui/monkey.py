@@ -113,7 +113,8 @@ class Monkey:
         self.driver.send("on_mouse_motion", *self.driver.at(*self.place()), 0, 0)
 
     def scroll(self):
-        self.driver.send("on_mouse_scroll", *self.driver.at(*self.place()), 0, self.random.uniform(-3, 3))
+        self.driver.send("on_mouse_motion", *(place := self.driver.at(*self.place())), 0, 0)
+        self.driver.send("on_mouse_scroll", *place, 0, self.random.uniform(-3, 3))
 
     def pad(self):
         pads, roll = self.window.pads, self.random.random()

@@ -12,7 +12,7 @@ from outlearn.cli import about, demos, levels, playing, puzzles, scoring, sweepi
 from outlearn.cli.launch import Launch
 from outlearn.cli.output import note, say
 from outlearn.cli.repeats import refuse_repeated_options
-from outlearn.errors import UserError
+from outlearn.errors import UserError, cause_of, lacks_runtime
 
 USER_ERROR_STATUS = 2
 
@@ -59,6 +59,10 @@ def main(arguments: Sequence[str] | None = None, began: float | None = None) -> 
         note(f"Error: {problem}{stop} See `{context.command_path if context else 'outlearn'} --help`.")
     except OSError as error:
         note(f"Error: {error}. Check the path, its permissions and the room on its disk.")
+    except ImportError as error:
+        if not lacks_runtime(error):
+            raise
+        note(f"Error: {cause_of(error)}. Install Microsoft's Visual C++ Redistributable for x64, and try again.")
     except typer.Abort:
         return 1
     return USER_ERROR_STATUS

@@ -1,6 +1,5 @@
 """`outlearn new` and `outlearn check`: writing a level of one's own."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +8,7 @@ import typer
 from outlearn.cli import options
 from outlearn.cli.about import report_findings
 from outlearn.cli.options import chosen_stage
-from outlearn.cli.output import say
+from outlearn.cli.output import as_typed, say
 
 app = typer.Typer()
 
@@ -18,13 +17,13 @@ app = typer.Typer()
 def new(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to write it, such as my_level.py.")],
     example: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Copy an example: moon-lander, hill-car or sumo.")
+        str | None, typer.Option(metavar="NAME", help="Copy an example that `list` shows, such as sumo.")
     ] = None,
 ) -> None:
     """Write a small working level, to start your own from."""
     from outlearn.levels.simple.new_files import write_new_level
 
-    quoted = shlex.quote(str(write_new_level(file, example)))
+    quoted = as_typed(str(write_new_level(file, example)))
     say(f"Wrote {quoted}. While you play it, each save of the file starts it afresh.")
     for verb in ("play", "check", "train"):
         say(f"  outlearn {verb} {quoted}")

@@ -1,6 +1,8 @@
 """Printing. Whatever passes through here is shown as it is, never as markup or terminal escapes."""
 
 import json
+import re
+import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +20,13 @@ def plain(value: object) -> str:
     if text.isprintable():
         return text
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def as_typed(*words: str) -> str:
+    """Arguments, quoted for this system's terminal. Windows's own knows only double quotes."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    return " ".join(word if re.fullmatch(r"[\w./\\:=-]+", word) else f'"{word}"' for word in words)
 
 
 def say(line: object = "") -> None:

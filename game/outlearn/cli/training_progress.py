@@ -1,6 +1,5 @@
 """Runs the trainer for `outlearn train`: its progress bar or JSON lines, and the ways of stopping it."""
 
-import shlex
 import sys
 import time
 from contextlib import suppress
@@ -11,7 +10,7 @@ from rich.table import Column
 
 from outlearn.api.training import TrainingPlan, carry_out
 from outlearn.cli.launch import Launch
-from outlearn.cli.output import console, note, plain, print_json, say
+from outlearn.cli.output import as_typed, console, note, plain, print_json, say
 from outlearn.cli.puzzles import report_attempt
 from outlearn.levels.stage_files import stage_arguments
 from outlearn.runs.config import TrainingConfig
@@ -110,11 +109,11 @@ def _emit(value: dict[str, Any]) -> None:
 
 
 def _print_result(result: Result, config: TrainingConfig) -> None:
-    best, stage, run_id = result.best, config.stage, shlex.quote(result.run.id)
+    best, stage, run_id = result.best, config.stage, as_typed(result.run.id)
     info = result.run.info()
     score = stage.spec.score
     scored = "" if best.mean_score is None else f", scoring {score.format(best.mean_score)}"
-    where = shlex.join(stage_arguments(stage, result.run.stage_file_path))
+    where = as_typed(*stage_arguments(stage, result.run.stage_file_path))
     say(
         f"{result.run.id} {ENDING_WORDS[result.ending]} after {result.steps:,} steps "
         f"and {result.seconds:.1f} s."
@@ -131,6 +130,6 @@ def _print_result(result: Result, config: TrainingConfig) -> None:
         say(f"Lineage: {info.lineage.text}.")
     say(result.model)
     verb = "Play" if stage.spec.is_duel else "Race"
-    say(f"{verb} it: outlearn play {where} --vs {shlex.quote(result.run.as_model)}")
+    say(f"{verb} it: outlearn play {where} --vs {as_typed(result.run.as_model)}")
     if result.ending in ("stopped", "max_seconds"):
         say(f"Go on:   outlearn train {where} --run-id {run_id} --resume")

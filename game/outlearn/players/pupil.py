@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from outlearn import paths
 from outlearn.errors import UserError
-from outlearn.files import write_atomically
+from outlearn.files import tidy_away, write_atomically
 from outlearn.json_files import JsonFile
 from outlearn.levels import Stage
 from outlearn.players.names import is_reserved
@@ -111,9 +111,7 @@ def keep_if_better(stage: Stage, model: bytes, record: PupilRecord) -> bool:
         return record.model_copy(update={"medals": max(record.medals, held.medals if held else 0)})
 
     file.update(choose)
-    for path in replaced - {record.model}:
-        with suppress(OSError):  # Windows keeps a file that is open
-            path.unlink()
+    tidy_away(replaced - {record.model})
     return is_kept
 
 

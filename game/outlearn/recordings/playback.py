@@ -21,6 +21,7 @@ from outlearn.sim.seats import Rule
 
 # Relative to a number's size, or to 1 if it is smaller. Another computer may round the last bits otherwise.
 DRIFT_TOLERANCE = 1e-4
+ROUNDING_SHOVE = 1e-12, 1e-12  # more than any rounding, and less than any change of the rules
 
 
 @dataclass(frozen=True)
@@ -95,16 +96,25 @@ class Playback(Episode):
     def drift(self) -> Drift | None:
         """Run the recorded actions through today's physics, and compare each state."""
         attempt = self._simulate()
-        stored, simulated = self.all_states[: attempt.ticks + 1], attempt.states
-        drifts = []
+        if drift := self._first_difference(attempt.states, self.all_states):
+            return drift
+        then, now = self.recording.outcome, attempt.outcome
+        if now and now.success == then.success and np.isclose(now.score, then.score, DRIFT_TOLERANCE):
+            return None
+        return Drift(attempt.ticks, "result")
+
+    def is_rounding(self, drift: Drift) -> bool:
+        """Whether the round is so unstable that a change in the last bits would show by then."""
+        nudged = self._first_difference(self._simulate(ROUNDING_SHOVE).states, self._simulate().states)
+        return drift.field != "result" and nudged is not None and nudged.tick <= drift.tick
+
+    def _first_difference(self, simulated: State, stored: State) -> Drift | None:
+        ticks, drifts = min(len(simulated), len(stored)), []
         for name in self._stored_fields():
-            close = np.isclose(as_stored(simulated[name]), stored[name], DRIFT_TOLERANCE, DRIFT_TOLERANCE)
-            same = close.reshape(len(stored), -1).all(axis=1)
+            ours, theirs = as_stored(simulated[name][:ticks]), stored[name][:ticks]
+            same = np.isclose(ours, theirs, DRIFT_TOLERANCE, DRIFT_TOLERANCE).reshape(ticks, -1).all(axis=1)
             if not same.all():
                 drifts.append(Drift(int(same.argmin()), name))
-        then, now = self.recording.outcome, attempt.outcome
-        if not (now and now.success == then.success and np.isclose(now.score, then.score, DRIFT_TOLERANCE)):
-            drifts.append(Drift(attempt.ticks, "result"))
         return min(drifts, key=lambda drift: drift.tick, default=None)
 
     def _misfit(self, cause: object) -> RecordingError:
@@ -112,11 +122,12 @@ class Playback(Episode):
         same_rules = self.recording.summary.rules_version == self.spec.rules_version
         return (damaged if same_rules else unplayable)(self.recording.path, cause)
 
-    def _simulate(self) -> Attempt:
+    def _simulate(self, first_shove: tuple[float, float] | None = None) -> Attempt:
         stage = self.stage
         if self.spec.is_duel:
             stage = stage.against(Rule(self.opponent_name, 1, self._recorded_reply))
         attempt = stage.attempt(self.seed, self.parameters)
+        attempt.intervene(first_shove)
         due: dict[int, list[Intervention]] = defaultdict(list)
         for intervention in self.recording.setup.interventions:
             due[intervention.tick].append(intervention)
@@ -196,6 +207,10 @@ def verify_recording(path: Path) -> Verification:
     if drift is None:
         return Verification("ok", f"{path} repeats when it is simulated again.")
     then, now = playback.recording.summary.rules_version, playback.spec.rules_version
+    if then == now and playback.is_rounding(drift):
+        return Verification(
+            "ok", f"{path} repeats up to tick {drift.tick}, by when another computer's rounding can show."
+        )
     rules = "" if then == now else f" It was recorded under rules version {then}, and this is {now}."
     return Verification(
         "drifted",

@@ -19,7 +19,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from outlearn import paths
 from outlearn.damaged_files import json_version
 from outlearn.errors import UserError, explaining_os_errors, first_problem, refuse_newer, unknown
-from outlearn.files import read_bytes, write_atomically
+from outlearn.files import once_free, read_bytes, write_atomically
 from outlearn.levels import Stage, find_stage
 from outlearn.levels.stage_files import save_stage_file
 from outlearn.players.card import changes_between
@@ -287,7 +287,7 @@ class Run:
 
     def _move(self, target: Path) -> None:
         with explaining_os_errors(f"Cannot move {self.folder}", "Check that it is not in use."):
-            self.folder.rename(target)
+            once_free(self.folder.rename, target)
 
     def _lock(self) -> FileLock:
         # Outside the run's folder, which Windows could not move with an open file in it.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from outlearn.errors import UserError, cause_of
+from outlearn.errors import UserError, cause_of, lacks_runtime
 
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
 
@@ -14,6 +14,8 @@ def window_advice() -> Iterator[None]:
     try:
         yield
     except Exception as error:
+        if lacks_runtime(error):
+            raise
         cause = cause_of(error)
         raise UserError(
             f"Cannot open a window ({cause}). The game needs a display and OpenGL 3.3: run it on a desktop "

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from outlearn.errors import UserError, refuse_newer
-from outlearn.files import write_atomically
+from outlearn.files import tidy_away, write_atomically
 from outlearn.runs.folders import Run
 
 FORMAT_VERSION = 1
@@ -17,8 +17,7 @@ def save_checkpoint(run: Run, steps: int, content: dict[str, Any], keep: int) ->
     buffer = io.BytesIO()
     torch.save({"version": FORMAT_VERSION, **content}, buffer)
     write_atomically(run.checkpoint(steps), buffer.getvalue())
-    for old in run.checkpoints()[keep:]:
-        old.unlink()
+    tidy_away(run.checkpoints()[keep:])
 
 
 def load_checkpoint(run: Run) -> dict[str, Any] | None:

@@ -13,7 +13,7 @@ from typing import Any
 import torch
 
 from outlearn.errors import UserError
-from outlearn.files import write_atomically
+from outlearn.files import tidy_away, write_atomically
 from outlearn.players.card import ModelCard
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.folders import Ending, Measured, Point, Run, RunInfo
@@ -105,8 +105,7 @@ class TrainingSession:
         self.ready_at = self.checkpointed_at = self.snapshot_at = self.point_at = time.monotonic()
 
     def train(self, stop: Event) -> Result:
-        for half_written in self.run.folder.rglob(".*.partial"):
-            half_written.unlink()
+        tidy_away(self.run.folder.rglob(".*.partial"))
         self.run.save_config(self.config)
         self._record(None)
         if self.info.best:  # a kill may have left best.onnx one model ahead of the record
@@ -222,7 +221,8 @@ class TrainingSession:
 
     def _snapshot(self) -> bytes:
         model = self.exporter.export(self._card(self.method.steps))
-        write_atomically(self.run.latest_model, model)
+        with suppress(UserError):  # it is only for watching, and another follows in a second
+            write_atomically(self.run.latest_model, model)
         self.snapshot_at = time.monotonic()
         return model
 

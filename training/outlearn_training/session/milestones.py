@@ -1,6 +1,6 @@
 """A run's best model, and a few of the earlier bests that show how it got there."""
 
-from outlearn.files import read_bytes, write_atomically
+from outlearn.files import tidy_away, read_bytes, write_atomically
 from outlearn.players.onnx_file import MAX_MODEL_BYTES
 from outlearn.runs.folders import Measured, Run, RunInfo
 
@@ -16,8 +16,7 @@ def keep_as_best(run: Run, info: RunInfo, model: bytes, measured: Measured) -> N
     info.milestones = thinned([*others, measured])
     run.save_info(info)
     kept = {run.milestone_model(milestone.steps) for milestone in info.milestones}
-    for dropped in set(run.milestone_model(0).parent.iterdir()) - kept:
-        dropped.unlink()
+    tidy_away(set(run.milestone_model(0).parent.iterdir()) - kept)
 
 
 def recorded_best(run: Run, best: Measured) -> bytes:

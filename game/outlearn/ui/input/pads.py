@@ -69,6 +69,7 @@ class Pads:
             controller.open()
         except (OSError, pyglet.input.DeviceException):
             return
+        controller.remove_handlers(self)  # a pad that wakes is the same object, and still has them
         controller.push_handlers(self)
         self._pads[controller] = _Pad()
 

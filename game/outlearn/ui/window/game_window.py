@@ -1,13 +1,17 @@
 """The one window: a stack of screens, their input, and messages on top."""
 
+import math
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import arcade
+import pyglet
 from arcade import key
 from pyglet.window.key import user_key
 
+from outlearn import paths
 from outlearn.campaign.medals import score_key
 from outlearn.campaign.scores import Record, Scores
 from outlearn.errors import LevelError, UserError
@@ -35,6 +39,7 @@ RELEASE_EVERY_SECONDS = 10.0  # at most, and only in a frame that loads somethin
 REPEAT_AFTER_SECONDS, REPEAT_EVERY_SECONDS = 0.35, 0.06
 REPEATING_KEYS = (key.LEFT, key.RIGHT, key.UP, key.DOWN, key.PAGEUP, key.PAGEDOWN)
 RESERVED_KEYS = (key.ENTER, key.ESCAPE, key.F11)
+COMMAND_KEYS = (key.LCOMMAND, key.RCOMMAND)
 SAME_AS = {key.NUM_ENTER: key.ENTER, user_key(23): key.TAB}  # X11 gives Shift+Tab only its scan code
 SMALLEST_SIZE = 640, 360
 SCREEN_SHARE = 0.9  # the most of a small display that the window takes at first
@@ -59,15 +64,20 @@ class GameWindow(arcade.Window):
         self._stand_ins: dict[Fixed, int] = {}
         self._stand_ins_for: dict[str, str] = {}  # the bindings that those were chosen for
         self.tasks = FrameTasks()
+        self._wheel = 0.0  # the part of a step that is left over
+        screen = pyglet.display.get_display().get_default_screen()
+        scale = 1.0 if arcade.headless or sys.platform == "darwin" else screen.get_scale()  # macOS gives points
+        size = first_size(screen.width, screen.height, scale)
         # Edges are smoothed in the shaders, since multisampling is slow in software and not always there.
         super().__init__(
-            *_first_size(), "Outlearn", resizable=True, antialiasing=False, vsync=True, enable_polling=False
+            *size, "Outlearn", resizable=True, antialiasing=False, vsync=True, enable_polling=False
         )
         self._overlay = Layer()
         self.toasts = self._overlay.add(Toasts())
         self.pads = Pads(self._on_pad_key, lambda: self.top.hint_bar.pad_keys(), self._interrupt)
         if not arcade.headless:
             self.set_minimum_size(*SMALLEST_SIZE)
+            self.set_icon(pyglet.image.load(str(paths.ICON)))
             self.pads.listen()
         self.load_user_data()
 
@@ -165,6 +175,9 @@ class GameWindow(arcade.Window):
         while self.screens:
             with self.reporting():
                 self.screens.pop().on_close()
+        self._save_pending()
+
+    def _save_pending(self) -> None:
         self.finish_tasks()
         with self.reporting():
             self._settings_file.save()
@@ -241,7 +254,11 @@ class GameWindow(arcade.Window):
                 self.top.draw(painter)
             self._overlay.draw(painter)
 
-    def on_key_press(self, symbol: int, modifiers: int) -> None:
+    def on_key_press(self, symbol: int | None, modifiers: int) -> None:
+        if symbol is None:  # on macOS, a key outside ASCII, whose letter still arrives as text
+            return
+        if symbol in COMMAND_KEYS:  # Q may follow, and macOS then ends the process without a word to us
+            self._save_pending()
         self.using_pad = False
         self.held.add(symbol)
         if symbol == key.F11:
@@ -273,7 +290,10 @@ class GameWindow(arcade.Window):
         self.top.hover(*self._point(x, y))
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
-        self.top.scroll(*self._point(x, y), scroll_y)
+        # Windows gives an unscaled place here, and a touchpad gives fractions of a step.
+        self._wheel, steps = math.modf(self._wheel + scroll_y)
+        if steps:
+            self.top.scroll(*self.pointer, steps)
 
     def on_deactivate(self) -> None:
         self._interrupt()
@@ -308,9 +328,9 @@ class GameWindow(arcade.Window):
             self.top.on_interrupt()
 
 
-def _first_size() -> tuple[int, int]:
-    """The layout's own size, unless the display is smaller."""
-    width, height = arcade.get_display_size()
+def first_size(width: int, height: int, scale: float) -> tuple[int, int]:
+    """The layout's own size, unless that would not fit a display of these pixels once pyglet has scaled it."""
+    pixels = min(theme.WIDTH * scale, letterbox(int(width * SCREEN_SHARE), int(height * SCREEN_SHARE))[2])
     if width >= theme.WIDTH and height >= theme.HEIGHT:
-        return theme.WIDTH, theme.HEIGHT
-    return letterbox(int(width * SCREEN_SHARE), int(height * SCREEN_SHARE))[2:]
+        pixels = max(pixels, min(theme.WIDTH, theme.WIDTH * scale))
+    return round(pixels / scale), round(pixels / scale * theme.HEIGHT / theme.WIDTH)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from outlearn import paths
 from outlearn.errors import UserError
-from outlearn.files import read_bytes, read_text, write_atomically
+from outlearn.files import delete_file, read_bytes, read_text, write_atomically
 from outlearn.levels.labyrinth.board import (
     HEADER,
     MAX_FILE_BYTES,
@@ -97,7 +97,7 @@ class Draft:
             aside = left.replace(left.with_suffix(".damaged"))
             raise UserError(f"An unsaved board could not be read. It is kept as {aside}.") from error
         self._show(board)
-        left.unlink(missing_ok=True)
+        delete_file(left)
         return True
 
     def open(self, board: Board, path: Path | None = None, text: str = "") -> None:
@@ -153,7 +153,7 @@ class Draft:
             write_board(self.board, self._backup)
             self._backed_up = True
         elif self._backup.exists():
-            self._backup.unlink(missing_ok=True)
+            delete_file(self._backup)
 
     def renew_backup(self) -> None:
         """An editor in another window takes over any backup that it finds, and may then discard it."""
