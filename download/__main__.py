@@ -26,7 +26,9 @@ def main() -> None:
     PyInstaller.__main__.run([str(spec), "--noconfirm", "--log-level=ERROR", *places])
     write_licences(FOLDER / "licences", FOLDER / "_internal")
     shutil.copytree(ROOT / "docs", FOLDER / "manual")
-    shutil.copytree(ROOT / "assets" / "levels", FOLDER / "assets" / "levels", ignore=lambda *_: ["__pycache__"])
+    shutil.copytree(
+        ROOT / "assets" / "levels", FOLDER / "assets" / "levels", ignore=lambda *_: ["__pycache__"]
+    )
     archive = _pack()
     megabytes = archive.stat().st_size / 1e6
     print(f"Made {archive}, of {megabytes:.0f} MB.")
@@ -40,7 +42,7 @@ def _pack() -> Path:
     name = f"Outlearn-{metadata.version('outlearn')}-{system}-{platform.machine()}"
     if sys.platform == "win32":
         return Path(shutil.make_archive(str(DIST / name), "zip", DIST, FOLDER.name))
-    with tarfile.open(path := DIST / f"{name}.tar.xz", "w:xz", preset=XZ_PRESET) as archive:  # type: ignore[call-overload]
+    with tarfile.open(path := DIST / f"{name}.tar.xz", "w:xz", preset=XZ_PRESET) as archive:
         archive.add(FOLDER, FOLDER.name)
     return path
 

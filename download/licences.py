@@ -35,7 +35,9 @@ def write_licences(folder: Path, libraries: Path) -> None:
 
 def _stated_licence(distribution: metadata.Distribution) -> str:
     facts = distribution.metadata
-    classes = [each.rpartition(":: ")[2] for each in facts.get_all("Classifier", []) if each.startswith("License")]
+    classes = [
+        each.rpartition(":: ")[2] for each in facts.get_all("Classifier", []) if each.startswith("License")
+    ]
     stated = facts.get_all("License-Expression") or classes or facts.get_all("License") or ["see its folder"]
     return ", ".join(each.strip().splitlines()[0] for each in stated if each.strip())
 

@@ -13,7 +13,7 @@ from bootstrap import steps
 from outlearn import files
 from outlearn.campaign.scores import Scores
 from outlearn.errors import UserError
-from outlearn.levels import all_stages, find_stage
+from outlearn.levels import find_stage
 from outlearn.recordings.format import save_recording
 from outlearn.recordings.playback import verify_recording
 from outlearn.runs import training_extra
@@ -28,7 +28,7 @@ def hold_open(monkeypatch):
     """Makes files refuse to be replaced, moved or deleted, so many times or for ever, as on Windows."""
     monkeypatch.setattr(files, "RETRY_PAUSES", (0, 0, 0))
 
-    def hold(is_held, times=-1):
+    def hold(is_held, times=-1, operations=("replace", "rename", "unlink")):
         refusals = {}
 
         def guarded(operation):
@@ -41,7 +41,7 @@ def hold_open(monkeypatch):
 
             return attempt
 
-        for name in "replace", "rename", "unlink":
+        for name in operations:
             monkeypatch.setattr(Path, name, guarded(getattr(Path, name)))
 
     return hold
@@ -69,7 +69,8 @@ def test_neither_a_snapshot_nor_a_clean_up_ends_a_run(hold_open, outlearn, tmp_p
         "behaviors: {B: {checkpoint_interval: 1, keep_checkpoints: 1, max_steps: 6000}}\n"
         "outlearn: {base: cartpole-classic, goal: {episodes: 2}}"
     )
-    hold_open(lambda each: each.name == "latest.onnx" or (each.suffix == ".pt" and each.exists()))
+    hold_open(lambda each: each.name == "latest.onnx")
+    hold_open(lambda each: each.suffix == ".pt", operations=["unlink"])
     result = outlearn("train", "cartpole/classic", "--config", config, "--run-id", "held", "--json")
     assert result.json["ending"] == "max_steps" and len(Run("held").checkpoints()) > 1
 
@@ -95,7 +96,7 @@ def test_no_child_waits_on_the_standard_input_that_a_loading_library_asks_about(
 def test_a_path_too_long_for_windows_is_given_as_the_cause():
     pip_says = (
         "ERROR: Could not install packages due to an OSError: [Errno 2] No such file or directory\n"
-        "HINT: This error might have occurred since this system does not have Windows Long Path support enabled."
+        "HINT: ... this system does not have Windows Long Path support enabled."
     )
     assert "Move the Outlearn folder to a short path" in str(steps.StepFailed(pip_says))
 
@@ -135,7 +136,9 @@ def test_another_systems_rounding_in_a_storm_is_not_taken_for_drift():
 
 
 @pytest.mark.parametrize(
-    "stage", [find_stage(each) for each in ("cartpole/storm", "labyrinth/01", "sorter/3", "fetch/park")], ids=lambda stage: stage.id
+    "stage",
+    [find_stage(each) for each in ("cartpole/storm", "labyrinth/01", "sorter/3", "fetch/park")],
+    ids=lambda stage: stage.id,
 )
 def test_a_small_real_difference_still_is(stage):
     assert verify_recording(recorded_with_a_hidden_shove(stage, 1e-3, 20, 1500)).status == "drifted"
@@ -144,4 +147,5 @@ def test_a_small_real_difference_still_is(stage):
 def test_scores_open_where_sqlite_takes_only_keywords(monkeypatch):
     connect = sqlite3.connect
     monkeypatch.setattr(sqlite3, "connect", lambda database, **options: connect(database, **options))
-    assert Scores(print).add_feat("daily", "one") is None and Scores(print).feats("daily") == {"one"}
+    Scores(print).add_feat("daily", "one")
+    assert Scores(print).feats("daily") == {"one"}

@@ -29,7 +29,10 @@ def once_free(operation: Callable[..., Answer], *arguments: Any) -> Answer:
 
 
 def read_bytes(path: Path, limit_bytes: int) -> bytes:
-    with explaining_os_errors(f"Cannot read {path}", "Check the path."), once_free(path.open, "rb") as file:
+    with (
+        explaining_os_errors(f"Cannot read {path}", "Check the path."),
+        once_free(lambda: path.open("rb")) as file,
+    ):
         content = file.read(limit_bytes + 1)
     if len(content) > limit_bytes:
         raise UserError(f"{path} is over the limit of {limit_bytes:,} bytes. Use a smaller file.")
@@ -44,7 +47,10 @@ def read_text(path: Path, limit_bytes: int) -> str:
 
 
 def delete_file(path: Path) -> None:
-    with explaining_os_errors(f"Cannot delete {path}", "Check that the folder is writable."), suppress(FileNotFoundError):
+    with (
+        explaining_os_errors(f"Cannot delete {path}", "Check that the folder is writable."),
+        suppress(FileNotFoundError),
+    ):
         once_free(path.unlink)
 
 

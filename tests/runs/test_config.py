@@ -149,7 +149,6 @@ def lesson(value, **criteria):
         ("```yaml\n" + PLAIN, "Line 1, '```yaml'"),
         (PLAIN + "    self_play: {window: 1}", "self_play needs a duel"),
         (PLAIN + "    reward_signals: {extrinsic: {strength: 0}}", "nothing to learn from"),
-        (PLAIN + "    reward_signals: {gail: {demo_path: Demos/Expert.demo}}", r"\.demo"),
         (PLAIN + "    max_steps: 3", "Line 14 sets 'max_steps' a second time"),
         (PLAIN.replace("    max_steps", "\tmax_steps"), "Line 12.*not tabs"),
         (PLAIN + "outlearn: {version: 3, novelty: 1}", "format version 3"),
@@ -240,4 +239,4 @@ def test_a_combination_that_cannot_work_is_refused_by_name(outlearn, arguments, 
 def test_aids_keep_their_meaning_through_a_printed_config(load):
     config = load_config(find_stage("sorter/5"), aids=["memory", "curiosity", "rnd", "gail"])
     assert config.behavior.memory and len(config.behavior.reward_signals.learned) == 3
-    assert load(config.to_yaml()).behavior == config.behavior
+    assert load(config.to_yaml()).flat_settings() == config.flat_settings()

@@ -22,7 +22,7 @@ def exported(method, stage):
 
 
 def as_player(method):
-    return load_model("trained", method.stage, exported(method, method.stage))
+    return load_model("trained", method.config.stage, exported(method, method.config.stage))
 
 
 def resumed(method):

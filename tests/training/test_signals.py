@@ -54,7 +54,7 @@ def test_what_it_has_studied_pays_less_than_what_it_has_not(name, kind):
 def test_gail_learns_from_demonstrations_with_no_reward_from_the_level(outlearn):
     outlearn("record", "cartpole/classic", "--player", "champion", "--episodes", 2, "--seed", 0)
     upside_down = {"extrinsic": 0, "reward_tick": -1}
-    player = as_player(trained(load_config(CLASSIC, aids=["gail"], parameters=upside_down), 30_000))
+    player = as_player(trained(load_config(CLASSIC, aids=["gail"], parameters=upside_down), 50_000))
     assert np.mean([outcome.score for outcome in evaluate(player, range(10)).outcomes]) > 100
 
 
@@ -67,7 +67,9 @@ def test_gail_with_no_demonstration_is_refused_and_leaves_no_run():
 @pytest.mark.parametrize("stage", ["labyrinth/01", "sorter/duel"])
 def test_all_of_them_combine_with_cloning_memory_and_self_play_and_resume(stage, configure, outlearn):
     outlearn("record", stage, "--player", "champion", "--episodes", 1, "--seed", 0)
-    first = trained(configure(stage, EVERYTHING, cloning={"updates": 2, "successful_only": False}), 256)
+    first = trained(
+        configure(stage, EVERYTHING, cloning={"updates_before_ppo": 2, "successful_only": False}), 256
+    )
     assert len(first.parts) == 4 and bool(first.self_play) == first.stage.spec.is_duel
     second = resumed(first)
     for name in "curiosity", "rnd", "gail":

@@ -6,8 +6,8 @@ from PIL import Image, ImageDraw
 
 from outlearn import paths
 from outlearn.cli import main
-from outlearn.ui import theme
 from outlearn.levels import all_stages
+from outlearn.ui import theme
 
 RACE = "--model champion --model rival --model rookie"
 MANUAL = {

@@ -62,7 +62,7 @@ def main(arguments: Sequence[str] | None = None, began: float | None = None) -> 
     except ImportError as error:
         if not lacks_runtime(error):
             raise
-        note(f"Error: {cause_of(error)}. Install Microsoft's Visual C++ Redistributable for x64, and try again.")
+        note(f"Error: {cause_of(error)}. Install Microsoft's Visual C++ Redistributable for x64.")
     except typer.Abort:
         return 1
     return USER_ERROR_STATUS

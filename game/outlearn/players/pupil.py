@@ -3,7 +3,6 @@
 import hashlib
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar, get_args
 

@@ -106,7 +106,10 @@ def test_a_player_that_is_no_model_is_shown_without_made_up_outputs(window, word
     for time, page in (0, 0), (30, 0), (30, 1), (30, 2):
         inspected(stage, model and load_player(model, stage), run, time, page)
     assert "this player makes no forecast" in words
-    assert all(row.is_item or any(line.startswith(row.name) for line in words) for row in rows_of(stage.spec))
+    assert all(
+        row.item is not None or any(line.startswith(row.name) for line in words)
+        for row in rows_of(stage.spec)
+    )
     assert "the chance of each action" not in words
 
 

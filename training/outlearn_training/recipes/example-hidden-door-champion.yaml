@@ -5,7 +5,7 @@ behaviors:
       memory: {memory_size: 64, sequence_length: 64}
     max_steps: 150000
 environment_parameters:
-  reward_time: -0.6
+  reward_time: -0.2
 outlearn:
   base: file
   stages: [file/hidden-door]

@@ -1,4 +1,4 @@
-# It remembers, and is in no hurry.
+# It has a memory, and has only begun to learn its use.
 behaviors:
   Level:
     network_settings:

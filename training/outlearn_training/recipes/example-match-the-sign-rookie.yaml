@@ -1,7 +1,7 @@
 # It has had little practice.
 behaviors:
   Level:
-    max_steps: 36000
+    max_steps: 56000
 outlearn:
   base: file
   stages: [file/match-the-sign]

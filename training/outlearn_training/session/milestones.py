@@ -1,6 +1,6 @@
 """A run's best model, and a few of the earlier bests that show how it got there."""
 
-from outlearn.files import tidy_away, read_bytes, write_atomically
+from outlearn.files import read_bytes, tidy_away, write_atomically
 from outlearn.players.onnx_file import MAX_MODEL_BYTES
 from outlearn.runs.folders import Measured, Run, RunInfo
 

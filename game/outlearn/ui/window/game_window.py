@@ -66,7 +66,9 @@ class GameWindow(arcade.Window):
         self.tasks = FrameTasks()
         self._wheel = 0.0  # the part of a step that is left over
         screen = pyglet.display.get_display().get_default_screen()
-        scale = 1.0 if arcade.headless or sys.platform == "darwin" else screen.get_scale()  # macOS gives points
+        scale = (
+            1.0 if arcade.headless or sys.platform == "darwin" else screen.get_scale()
+        )  # macOS gives points
         size = first_size(screen.width, screen.height, scale)
         # Edges are smoothed in the shaders, since multisampling is slow in software and not always there.
         super().__init__(
@@ -329,8 +331,8 @@ class GameWindow(arcade.Window):
 
 
 def first_size(width: int, height: int, scale: float) -> tuple[int, int]:
-    """The layout's own size, unless that would not fit a display of these pixels once pyglet has scaled it."""
+    """The layout's own size, or less if pyglet would scale that past a display of these pixels."""
     pixels = min(theme.WIDTH * scale, letterbox(int(width * SCREEN_SHARE), int(height * SCREEN_SHARE))[2])
     if width >= theme.WIDTH and height >= theme.HEIGHT:
-        pixels = max(pixels, min(theme.WIDTH, theme.WIDTH * scale))
+        pixels = max(pixels, theme.WIDTH * min(scale, 1))
     return round(pixels / scale), round(pixels / scale * theme.HEIGHT / theme.WIDTH)

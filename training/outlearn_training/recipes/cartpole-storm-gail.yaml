@@ -1,0 +1,2 @@
+outlearn:
+  base: cartpole-balance-gail
