@@ -68,7 +68,7 @@ class HiddenDoor(SimpleLevel):
         if index == self.way_out:
             self.win("escaped", "That was the one!")
         else:
-            self.lose("wrong_door", "That door was never lit.")
+            self.lose("wrong_door", "It was the wrong door.")
 
     def gap(self):
         return self.ball.position.get_distance(DOORS[self.way_out])

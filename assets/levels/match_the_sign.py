@@ -1,7 +1,7 @@
 """An example level that observes a list of things. Try `outlearn play file/match-the-sign`."""
 
 import math
-from itertools import product
+from itertools import pairwise, product
 
 import pymunk
 from pymunk import Vec2d
@@ -11,11 +11,11 @@ from outlearn.api import SimpleLevel
 COLOURS = {"red": (240, 84, 70), "yellow": (250, 220, 80), "blue": (70, 140, 255), "white": (240, 240, 250)}
 CORNERS = {"triangle": 3, "square": 4, "circle": 12}
 KINDS = list(product(COLOURS, CORNERS))
-RING, SIGN = 6.0, Vec2d(0, 9)
+RING, SIGN = 6.0, Vec2d(-10, 0)
 
 
 class MatchTheSign(SimpleLevel):
-    """Touch the one thing that has the colour and the shape of the sign at the top."""
+    """Touch the one thing that has the colour and the shape of the sign on the left."""
 
     actions = {"across": {None: 0, "left": -1, "right": 1}, "along": {None: 0, "down": -1, "up": 1}}
     rewards = {"nearing": 0.2, "time": -0.1, "matched": 1.0, "mistaken": -0.5}
@@ -35,11 +35,10 @@ class MatchTheSign(SimpleLevel):
         self.things = [(place, features(kind)) for kind, place in zip(kinds, places, strict=True)]
         for kind, place in zip(kinds, places, strict=True):
             self.on_touch(self.ball, self.add_shape(kind, place, 0.8), lambda kind=kind: self.touch(kind))
-        board = pymunk.Segment(self.space.static_body, SIGN - Vec2d(1.2, 0), SIGN + Vec2d(1.2, 0), 1.3)
-        self.space.add(board)
+        frame = [SIGN + Vec2d(1.5, 1.5).rotated(corner * math.tau / 4) for corner in range(5)]
+        self.space.add(*(pymunk.Segment(self.space.static_body, *side, 0.1) for side in pairwise(frame)))
         self.add_shape(self.wanted, SIGN, 1.0)
         self.sign, self.last_gap = features(self.wanted), RING
-        self.message = "Touch the {} {}.".format(*self.wanted)
 
     def add_shape(self, kind, place, size):
         colour, corners = kind[0], CORNERS[kind[1]]

@@ -14,7 +14,7 @@ puzzle:
   title: Homebody
   story: Holes hurt, and the only prize is at the far end of the board. This time nobody will show it the way.
   lesson: An agent can pay itself for what is new, which leads it to prizes that luck would never find. Novelty wears off, and the prize does not.
-  stage: labyrinth
+  stage: labyrinth/02
   board: |
     name = "Out the back"
     size = [276, 231]

@@ -29,6 +29,7 @@ def commands(kinds):
             out = f"assets/cards/{stage.level}-{stage.name}.jpg"
             players = "champion --model rival --start 4" if stage.spec.is_duel else "scripted"
             yield f"{stage.id} --model {players} --size 480x270 --out {out}"
+        yield "file/hidden-door --start 0.3 --size 480x270 --out assets/cards/file-hidden-door.jpg"
     if "docs" in kinds:
         for name, arguments in MANUAL.items():
             yield f"{arguments} --out docs/images/{name}"

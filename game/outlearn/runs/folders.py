@@ -343,6 +343,11 @@ def find_run(run_id: str) -> Run:
     raise UserError(f"Unknown run {run_id!r}. There are none yet: make one with `outlearn train STAGE`.")
 
 
+def passing_run(stem: str) -> Run:
+    """For a run that is deleted when it ends. Two windows never pick the same one."""
+    return Run(f"{stem}-{uuid.uuid4().hex[:8]}")
+
+
 def unused_run(stem: str) -> Run:
     """The first of `stem-1`, `stem-2` and so on that is free."""
     stem = re.sub(r"\W+", "-", stem).strip("-")[: MAX_ID_LENGTH - 6]

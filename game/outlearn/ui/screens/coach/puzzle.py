@@ -12,7 +12,7 @@ from outlearn.errors import UserError
 from outlearn.files import read_bytes, write_atomically
 from outlearn.levels import full_title
 from outlearn.players.onnx_file import MAX_MODEL_BYTES
-from outlearn.runs.folders import unused_run
+from outlearn.runs.folders import passing_run
 from outlearn.runs.process import Trainer, WarmTrainer
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
@@ -130,7 +130,7 @@ class PuzzleScreen(Screen):
             self._record()
             return
         puzzle, config = self.puzzle, self.puzzle.config(self.values, self._seed())
-        self._run = unused_run("puzzle")
+        self._run = passing_run("puzzle")
         self.trainer = Trainer(config, self._run, resume=False)
         numbers = [f"--set={name}={value!r}" for name, value in self.values.items()]
         self.trainer.start_command(

@@ -9,7 +9,7 @@ from outlearn.coaching.pupil_exam import ExamResult, enter_agent
 from outlearn.errors import UserError
 from outlearn.levels import Stage
 from outlearn.players import Player, load_model
-from outlearn.runs.folders import unused_run
+from outlearn.runs.folders import passing_run
 from outlearn.runs.process import Trainer
 from outlearn.scoring.tester import Tester
 
@@ -20,7 +20,7 @@ MOST_TRIES = 4  # before the last
 class LessonProgress:
     def __init__(self, stage: Stage) -> None:
         self.config = lesson_config(stage, fresh_seed())
-        self._stage, self._run = stage, unused_run("lesson")
+        self._stage, self._run = stage, passing_run("lesson")
         self._trainer = Trainer(self.config, self._run, resume=False)
         self._trainer.start()
         self._models: dict[int, bytes] = {}  # each that was the best so far, by its steps

@@ -139,11 +139,11 @@ class TrainScreen(Screen):
         self._physics = {p.name: config.evaluation_parameters.get(p.name, p.default) for p in spec.physics}
         if is_full:
             self._build_preview(self._build_settings(config))
+            self._build_switches(config)
         else:
             self._build_ways_further()
-            self._build_preview(_REST)
+            self._build_preview(_RIGHT)
 
-        self._build_switches(config)
         self.add(Panel(_EXPLANATION))
         self.explanation = self.add(Label(_EXPLANATION.inset(theme.GAP, 0)))
         needs_rounds = self.form.needs_demonstrations and obstacle
@@ -167,7 +167,7 @@ class TrainScreen(Screen):
     def _build_ways_further(self) -> None:
         note, buttons = _MORE.split_top(-theme.ROW_HEIGHT, 8)
         words = f"{current_pupil(self.window).name} keeps your best agent, and wins medals with it."
-        if moved := len(self.form.values):
+        if moved := len(self.form.values) + len(self.form.switches):
             words = f"You have changed {counted(moved, 'setting')} under All controls."
         self.add(Label(note.inset(6, 4), words, color=theme.MUTED, wrap=True))
         more, agents = buttons.columns(2, 4)
