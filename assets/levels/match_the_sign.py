@@ -18,7 +18,7 @@ class MatchTheSign(SimpleLevel):
     """Touch the one thing that has the colour and the shape of the sign on the left."""
 
     actions = {"across": {None: 0, "left": -1, "right": 1}, "along": {None: 0, "down": -1, "up": 1}}
-    rewards = {"nearing": 0.2, "time": -0.1, "matched": 1.0, "mistaken": -0.5}
+    rewards = {"nearing": 0.2, "time": -0.05, "matched": 1.0, "mistaken": -0.5}
     parameters = {"fewest": (3, 2, 12)}
     seconds = 8
     decision_period = 6

@@ -58,7 +58,7 @@ def test_runs_shows_the_steps_that_its_figures_belong_to(released_home, outlearn
 
 
 def test_only_methods_that_the_stage_takes_are_offered(outlearn):
-    assert outlearn("train", "sorter", "--method", "a2c").refused("Choose from: ppo, clone, self-imitate.")
+    assert outlearn("train", "sorter", "--method", "a2c").refused("Choose from: ppo, dqn, clone, self-imitate.")
     assert outlearn("train", "fetch", "--method", "a2c").refused("ppo, sac, clone")
 
 
@@ -104,8 +104,8 @@ behaviours: {}
 behaviors:
   Mine:
     hyperparameters: {learning_rat: 1, batch_size: many}
-    network_settings: {memory: {memory_size: 8}}
-    reward_signals: {curiosity: {strength: 1}, gail: {strength: 1}}
+    network_settings: {memory: {memory_size: 7}}
+    reward_signals: {curiosity: {strength: -1}, gail: {use_veil: true}}
     self_play: {window: 1}
 environment_parameters: {wind: 1, enemies: 3, pole_length: 99}
 outlearn: {activation: swish}

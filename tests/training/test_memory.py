@@ -92,7 +92,7 @@ def test_it_resumes_and_lends_its_memory_to_another_run(configure, tmp_path):
 
 
 def test_its_rounds_are_recorded_and_a_clone_with_memory_learns_from_them(outlearn, door):
-    outlearn("record", DOOR, "--player", "champion", "--episodes", 24, "--seed", 0)
-    assert sum(each.summary.success for each in list_recordings().entries) == 24
-    clone = load_player(api.train(DOOR, method="clone").id, door)
+    outlearn("record", DOOR, "--player", "champion", "--episodes", 12, "--seed", 0)
+    assert sum(each.summary.success for each in list_recordings().entries) == 12
+    clone = load_player(api.train(DOOR, method="clone", max_steps=150_000).id, door)
     assert clone.memory_width and evaluate(clone, range(100, 124)).success_rate > 0.6

@@ -102,17 +102,20 @@ class _Trials:
 
     def observations(self) -> tuple[str, str]:
         seen = np.concatenate([each.observations for each in self._played.values()])
-        columns = dict(zip((each.name for each in self._spec.observations), seen.T, strict=True))
-        # A list's padding says which rows are real, and that may be always or never.
-        padding = [name for name in columns if name.endswith("_present")]
-        unused = tuple(name.removesuffix("present") for name in padding if not columns[name].any())
-        constant = [name for name, values in columns.items() if not np.ptp(values)]
-        if names := [name for name in constant if name not in padding and not name.startswith(unused)]:
+        seen = seen.reshape(-1, seen.shape[-1])
+        varies = np.ptp(seen, axis=0) > 0
+        for things in self._spec.all_lists:  # a thing may be in any row, so the real rows count as one
+            rows = seen[:, things.columns].reshape(-1, things.width)
+            real = rows[rows[:, 0] != 0]
+            varies[things.columns] = True
+            if len(real):
+                varies[things.first + 1 : things.first + things.width] = np.ptp(real[:, 1:], axis=0) > 0
+        if names := [self._spec.observations[column].name for column in np.flatnonzero(~varies)]:
             return (
                 WARNING,
                 f"Constant in every round: {_listed(names)}. An agent learns nothing from a constant.",
             )
-        return OK, f"All {len(columns):,} are finite, and vary."
+        return OK, f"All {len(varies):,} are finite, and vary."
 
     def actions(self) -> tuple[str, str]:
         idle = self._played["idle"]
