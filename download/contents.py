@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 from functools import cache
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path, PurePath
 
 from packaging.requirements import Requirement
@@ -73,7 +74,7 @@ def hidden_imports() -> list[str]:
         for path in package.rglob("*.py")
     ]
     standard = [name for name in sys.stdlib_module_names - LEFT_OUT_OF_PYTHON if not name.startswith("_")]
-    return sorted([*modules, *standard])
+    return sorted([*modules, *filter(find_spec, standard)])
 
 
 def data_files() -> Iterator[tuple[str, str]]:

@@ -13,6 +13,7 @@ behaviors:
       exploration_final_eps: 0.05
 outlearn:
   base: cartpole-balance
+  seed: 1
   arenas: 64
   activation: relu
 puzzle:
