@@ -9,7 +9,7 @@ from pathlib import Path
 
 import PyInstaller.__main__
 
-from download.contents import ROOT
+from download.contents import ROOT, distributions
 from download.licences import write_licences
 
 DIST, WORK = ROOT / "dist", ROOT / ".setup" / "build"
@@ -24,7 +24,9 @@ def main() -> None:
     spec = ROOT / "download" / "outlearn.spec"
     places = f"--distpath={DIST}", f"--workpath={WORK}"
     PyInstaller.__main__.run([str(spec), "--noconfirm", "--log-level=ERROR", *places])
-    write_licences(FOLDER / "licences", FOLDER / "_internal")
+    write_licences(
+        FOLDER / "licences", FOLDER / "_internal", {*distributions(), "pyinstaller"} - {"outlearn"}
+    )
     shutil.copytree(ROOT / "docs", FOLDER / "manual")
     shutil.copytree(
         ROOT / "assets" / "levels", FOLDER / "assets" / "levels", ignore=lambda *_: ["__pycache__"]

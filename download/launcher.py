@@ -19,24 +19,28 @@ STANDARD_ERROR, ERROR_ICON = -12, 0x10  # Windows's numbers
 
 
 def main() -> int:
-    has_console = sys.stderr is not None
-    if not has_console:
+    # Nobody reads standard error in a program with no console, or in a window opened from the desktop.
+    is_unheard = sys.stderr is None or not (sys.argv[1:] or sys.stderr.isatty())
+    if is_unheard:
         _write_to(_open_log())
     multiprocessing.freeze_support()  # a tournament's child ends here
-    if sys.argv[1:3] == ["-P", "-m"]:  # how the game starts its other children
-        del sys.argv[:3]
-        runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
-        return 0
+    is_child = sys.argv[1:3] == ["-P", "-m"]  # how the game starts its other children
     try:
-        status = run_command()
+        status = _run_module() if is_child else run_command()
     except Exception:
         with _open_log() as log:
             print(f"{time.strftime('%Y-%m-%d %H:%M:%S')} {sys.argv[1:]}\n{traceback.format_exc()}", file=log)
         print(f"Outlearn has crashed. The details are in {_log_path()}.", file=sys.stderr, flush=True)
         status = 1
-    if status and not has_console:
+    if status and is_unheard and not is_child:
         _show_last_line()
     return status
+
+
+def _run_module() -> int:
+    del sys.argv[:3]
+    runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
+    return 0
 
 
 def _log_path() -> Path:

@@ -5,28 +5,32 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
 
 from download import contents
 
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|\bofl\b", re.IGNORECASE)
+FONTS = "The Liberation fonts, which come with Arcade: SIL Open Font License 1.1, as each file states"
+BOOTLOADER = "Of PyInstaller, only its start-up code is here, under the exception that its licence makes"
 NOT_TEXT = (".py", ".pyc", ".pyi", ".h")
 
 
-def write_licences(folder: Path, libraries: Path) -> None:
-    """A folder for each part, and a list of the parts. `libraries` is where the download has its own."""
-    lines = [f"Python {sys.version.split()[0]}: PSF-2.0"]
+def write_licences(folder: Path, libraries: Path, names: Iterable[str]) -> None:
+    """A folder for each part, and a list of the parts. `libraries` holds the system's libraries."""
+    lines = [f"Python {sys.version.split()[0]}: PSF-2.0", FONTS, BOOTLOADER]
     for base in sysconfig.get_path("stdlib"), sys.base_prefix:
         for file in Path(base).glob("LICENSE*.txt"):
             _copy(file, folder / "python" / file.name)
-    bundled = {**contents.distributions(), "pyinstaller": metadata.distribution("pyinstaller")}
-    del bundled["outlearn"]
-    for name, distribution in sorted(bundled.items()):
+    for name in sorted(names):
+        distribution = metadata.distribution(name)
         lines.append(f"{name} {distribution.version}: {_stated_licence(distribution)}")
         for number, file in enumerate(_licence_files(distribution), 1):
             _copy(file, folder / name / f"{number}-{file.name}")
+        if "\n" in (text := "".join(distribution.metadata.get_all("License", []))):  # Arcade's is only there
+            (folder / name).mkdir(parents=True, exist_ok=True)
+            (folder / name / "LICENSE.txt").write_text(text, encoding="utf-8")
     for package, file in _debian_copyrights(libraries):
         lines.append(f"{package}, from the system that built this: see its folder")
         _copy(file, folder / package / file.name)

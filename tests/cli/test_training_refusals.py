@@ -58,7 +58,9 @@ def test_runs_shows_the_steps_that_its_figures_belong_to(released_home, outlearn
 
 
 def test_only_methods_that_the_stage_takes_are_offered(outlearn):
-    assert outlearn("train", "sorter", "--method", "a2c").refused("Choose from: ppo, dqn, clone, self-imitate.")
+    assert outlearn("train", "sorter", "--method", "a2c").refused(
+        "Choose from: ppo, dqn, clone, self-imitate."
+    )
     assert outlearn("train", "fetch", "--method", "a2c").refused("ppo, sac, clone")
 
 

@@ -107,6 +107,11 @@ def own_race(driver, stage):
     driver.press(key.ENTER)
 
 
+def own_inspector(driver, stage_id):
+    show(driver, WatchScreen, find_stage(stage_id))
+    driver.press(key.I)
+
+
 def result(driver, stage):
     race(driver, stage)
     play_to_the_result(driver)
@@ -141,10 +146,9 @@ def tour(stages):
         "train a duel": lambda driver: show(driver, TrainScreen, find_stage("hockey")).toggle_form(),
         "own levels": lambda driver: show(driver, destinations.own_levels),
         "own race": lambda driver: own_race(driver, find_stage("file/hill-car")),
-        "own inspector": lambda driver: (
-            show(driver, WatchScreen, find_stage("file/moon-lander")),
-            driver.press(key.I),
-        ),
+        "own inspector": lambda driver: own_inspector(driver, "file/moon-lander"),
+        "own memory": lambda driver: own_inspector(driver, "file/hidden-door"),
+        "own attention": lambda driver: own_inspector(driver, "file/match-the-sign"),
         "own duel": lambda driver: own_race(driver, find_stage("file/sumo")),
         "own training": lambda driver: show(driver, TrainScreen, find_stage("file/hill-car")).toggle_form(),
         "settings": lambda driver: show(driver, SettingsScreen),
