@@ -61,7 +61,7 @@ def excluded_modules() -> list[str]:
         for module, owners in metadata.packages_distributions().items()
         if module.isidentifier() and not distributions().keys() & set(map(canonicalize_name, owners))
     ]
-    return [*strangers, *LEFT_OUT_OF_PYTHON]
+    return [*strangers, *(LEFT_OUT_OF_PYTHON & sys.stdlib_module_names)]
 
 
 def hidden_imports() -> list[str]:
