@@ -9,7 +9,7 @@ from outlearn.cli import options
 from outlearn.cli.options import chosen_parameters, chosen_puzzle, chosen_stage, seed_option
 from outlearn.cli.output import note, print_json, print_table, say, with_progress
 from outlearn.cli.scoring import MAX_EPISODES, USUAL_EPISODES, score_text, success_text
-from outlearn.errors import UserError
+from outlearn.errors import UserError, first_few
 
 if TYPE_CHECKING:
     from outlearn.coaching.puzzles import Puzzle
@@ -195,9 +195,8 @@ def _print_marks(entries: list["Entrant"], puzzle: "Puzzle") -> None:
 
 def _name_skipped(files: list[Path]) -> None:
     if files:
-        shown = ", ".join(path.as_posix() for path in files[:MOST_SKIPPED_SHOWN])
-        more = f" and {len(files) - MOST_SKIPPED_SHOWN:,} more" if files[MOST_SKIPPED_SHOWN:] else ""
-        note(f"Skipped, since they are not .onnx files: {shown}{more}.")
+        shown = first_few([path.as_posix() for path in files], MOST_SKIPPED_SHOWN)
+        note(f"Skipped, since they are not .onnx files: {shown}.")
 
 
 def _print_standings(entries: list["Entrant"], score: "Score") -> None:

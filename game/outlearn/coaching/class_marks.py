@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from outlearn.coaching.marking import stars_won
 from outlearn.coaching.puzzles import Puzzle
-from outlearn.errors import UserError
+from outlearn.errors import UserError, first_few
 from outlearn.players import opponents
 from outlearn.players.card import ModelCard
 from outlearn.runs.config.settings import ENVIRONMENT
@@ -75,8 +75,7 @@ def _changed_settings(puzzle: Puzzle, card: ModelCard) -> Iterator[str]:
         if expected.get(key) != card.settings.get(key) and _UNCHECKED_KEYS.isdisjoint(key.split("."))
     ]
     if names := list(dict.fromkeys(changed)):
-        more = f" and {len(names) - MOST_NAMED} more" if names[MOST_NAMED:] else ""
-        yield f"changed a closed control ({', '.join(names[:MOST_NAMED])}{more})"
+        yield f"changed a closed control ({first_few(names, MOST_NAMED)})"
 
 
 def _short_name(key: str) -> str:

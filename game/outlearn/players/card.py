@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from outlearn.damaged_files import json_version
-from outlearn.errors import UserError, first_problem, refuse_newer
+from outlearn.errors import UserError, first_few, first_problem, refuse_newer
 from outlearn.levels import Stage
 from outlearn.players.origin import Origin, Steps
 
@@ -64,8 +64,7 @@ def _changes(noun: str, then: Sequence[str], now: Sequence[str]) -> list[str]:
     changes = []
     for names, others, state in ((now, set(then), "new"), (then, set(now), "gone")):
         if odd := [repr(name) for name in names if name not in others]:
-            more = f" and {len(odd) - MOST_NAMED} more" if len(odd) > MOST_NAMED else ""
-            listed = ", ".join(odd[:MOST_NAMED]) + more
+            listed = first_few(odd, MOST_NAMED)
             changes.append(
                 f"the {noun}s {listed} are {state}" if odd[1:] else f"the {noun} {listed} is {state}"
             )

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from outlearn.errors import UserError
+from outlearn.errors import UserError, first_few
 from outlearn.levels import Stage
 from outlearn.levels.portable import PortableStage
 from outlearn.levels.simple.code import names_used
@@ -261,5 +261,4 @@ def _restless(world: World, decision: int) -> Array:
 
 
 def _listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(names[:MOST_NAMED]) + more
+    return first_few(names, MOST_NAMED)

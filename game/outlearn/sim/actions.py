@@ -9,6 +9,9 @@ from outlearn.errors import UserError
 from outlearn.sim.per_arena import anywhere, unbatched
 from outlearn.sim.spec import Array, Spec
 
+POINTING = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
+STICK_THRESHOLD = 0.3  # of its travel, past which a stick chooses a discrete action
+
 
 def legal_actions(spec: Spec, actions: ArrayLike, arenas: int) -> Array:
     """`actions` in the shape and type that `World.step` takes. Continuous ones are clipped to ±1."""

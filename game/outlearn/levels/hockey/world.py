@@ -30,6 +30,7 @@ from outlearn.levels.hockey.table import (
     PUCK_RADIUS,
 )
 from outlearn.sim import TICK_SECONDS, Array, State
+from outlearn.sim.actions import STICK_THRESHOLD
 from outlearn.sim.duel import OTHER, OWN, PLACE, REACTION_SECONDS, SPEED, Duel, sensed_late
 from outlearn.sim.per_arena import anywhere, side_by_side
 from outlearn.sim.physics import add_scattered
@@ -40,7 +41,6 @@ SUBSTEPS = 2
 NO_BUMPER = (0.0, HALF_WIDTH + table.RAIL_THICKNESS / 2)  # inside a rail, where nothing can reach it
 TOUCH_REACH = MALLET_RADIUS + PUCK_RADIUS + 0.06  # m; a hit puck has moved on by the tick's end
 LEAST_KNOCK = 0.02  # m/s
-STICK_THRESHOLD = 0.3
 HOLD_TICKS = round(HOLD_SECONDS / TICK_SECONDS)
 FIRST_SERVE_STREAM, SERVE_STREAM, BUMPER_STREAM = range(3)
 

@@ -17,10 +17,9 @@ from outlearn.levels.simple.mistakes import CAUGHT, blame, mistake_in
 from outlearn.levels.simple.round import Round
 from outlearn.levels.stage import needs_file
 from outlearn.sim import OUT_OF_TIME, TICK_SECONDS, TIME_TAKEN, Array, Spec, State, World
+from outlearn.sim.actions import POINTING, STICK_THRESHOLD
 from outlearn.sim.outcome import encoded_words
 
-POINTING = {None: (0, 0), "left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
-STICK_THRESHOLD = 0.3
 SHOVE_SIZES = 2.0  # the speed of a shove, in the player's own widths a second
 DRAWINGS = "drawings"  # the layout's key
 _NUMBERS = int, float, np.number
@@ -32,7 +31,10 @@ class DescribedWorld(World):
     def __init__(self, description: Description, spec: Spec, arenas: int) -> None:
         super().__init__(spec, arenas, rows_each=spec.seats)
         self._description = description
-        self._ways = [np.array([POINTING[way] for way in ways]).T for ways in description.actions.values()]
+        self._ways = [
+            np.array([POINTING[way] if way else (0, 0) for way in ways]).T
+            for ways in description.actions.values()
+        ]
 
     def observe(self, state: State) -> Array:
         return state["observation"].copy()

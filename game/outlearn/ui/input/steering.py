@@ -7,11 +7,11 @@ import numpy as np
 from arcade import key
 
 from outlearn.sim import Array, World
+from outlearn.sim.actions import POINTING
 from outlearn.sim.spec import Spec, TankKey
 from outlearn.ui.input.pads import Pads
 from outlearn.ui.settings import Settings
 
-POINTING = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 ARROWS = {"left": key.LEFT, "right": key.RIGHT, "up": key.UP, "down": key.DOWN}
 # Unless the person drives like a tank, those keys are a second set of arrows.
 SECOND_ARROWS = {"forward": "up", "back": "down", "turn_left": "left", "turn_right": "right"}
