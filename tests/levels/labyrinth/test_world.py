@@ -12,7 +12,7 @@ from outlearn.players.baselines import KeyboardScript
 from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import evaluate
 from outlearn.sim import TICK_SECONDS
-from outlearn.sim.seeds import TRAINING_SEEDS
+from outlearn.sim.seeds import EXAM_SEEDS, TRAINING_SEEDS
 
 LONG = {"size": [500, 200], "start": [20, 100], "finish": [20, 180]}
 RIGHT = [1.0, 0.0]
@@ -199,6 +199,12 @@ def test_training_shares_a_slowly_refreshed_pool_that_evaluation_never_sees():
     while not world.ended.all():
         world.step(script.act(world))
     assert world.state["success"].all()  # so no wall of an old board was left behind
+
+
+def test_each_round_of_an_exam_has_an_ordinary_board_of_its_own():
+    world, seeds = find_stage("labyrinth/random").world(2), EXAM_SEEDS[:400:200]
+    world.reset(seeds)
+    assert [world.course(record).board.name for record in world.state] == [f"Random {seed}" for seed in seeds]
 
 
 def test_random_starts_lie_along_the_route():

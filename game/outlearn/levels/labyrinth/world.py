@@ -38,7 +38,7 @@ VISIT_CELL = 16.0  # mm
 BALLS_PER_COPY = 4
 GRID_ERROR = 0.75 * CELL  # mm; more than a gap at any point can differ from that at its cell
 START_STREAM = 0
-TIGHT_SEEDS = TRAINING_SEEDS.stop  # from here on, a board's seed stands for a tight board
+TIGHT_OFFSET = TRAINING_SEEDS.stop  # a training seed plus this stands for a tight board
 
 _UP = np.complex128(1j)
 
@@ -208,14 +208,14 @@ class LabyrinthWorld(World):
 
     def _board_seed(self, row: int, seed: int) -> int:
         """Training episodes share a pool of boards, because a board takes longer to build than to play."""
-        if seed < TRAINING_SEEDS.start:
+        if seed not in TRAINING_SEEDS:
             return seed
         pool_size = int(self.parameters["board_pool"][row])
         place = seed % pool_size
         board_seed, plays = self._pool.get(place, (0, math.inf))
         if plays >= self.parameters["board_reuse"][row]:
             is_tight = place < self.parameters["tight_boards"][row] * pool_size
-            board_seed, plays = (TIGHT_SEEDS + seed % TIGHT_SEEDS if is_tight else seed), 0
+            board_seed, plays = (TIGHT_OFFSET + seed if is_tight else seed), 0
         self._pool[place] = board_seed, plays + 1
         return board_seed
 
@@ -224,7 +224,8 @@ class LabyrinthWorld(World):
 
 
 def generated_course(board_seed: int) -> Course:
-    return random_course(board_seed) if board_seed < TIGHT_SEEDS else tight_course(board_seed)
+    is_tight = board_seed - TIGHT_OFFSET in TRAINING_SEEDS
+    return tight_course(board_seed) if is_tight else random_course(board_seed)
 
 
 def ramp_keys(command: Array, keys: Array) -> Array:
