@@ -141,6 +141,16 @@ def test_the_seed_places_the_bumpers_and_the_puck_bounces_off_them():
     assert (duel.state["bodies"][::2, PUCK, 2] > 0.8).all()
 
 
+def test_no_unseen_bumper_is_left_when_practice_on_the_other_table_stops():
+    duel, rows = started(TABLE), np.arange(2)
+    duel.reset([0, 0], rows, {"other_table": 1})
+    x, y = duel.state["bumper"][0]
+    duel.reset([0, 0], rows, {"other_table": 0})
+    duel._put(rows[:1], np.array([[(-0.9, 0, 0, 0), (0.9, 0, 0, 0), (x + 0.3, y, -1, 0)]]))
+    idle(duel, 15)
+    assert not duel.state["bumper"].any() and duel.state["bodies"][0, PUCK, 2] < -0.8
+
+
 def at_tile(turn):
     duel = started(ROOM)
     way = SLOT_DIRECTIONS[duel.state["order"][0, turn]]

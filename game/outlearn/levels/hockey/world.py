@@ -86,7 +86,8 @@ class Hockey(Duel):
     def _start(self, rows: Array) -> None:
         firsts = rows[::2]
         seeds = self.state["seed"][firsts]
-        if self._has_bumpers or self.parameters["other_table"].any():
+        wants_bumpers = self._has_bumpers or self.parameters["other_table"].any()
+        if wants_bumpers or (self._bumper_places != NO_BUMPER).any():  # those of an earlier match must go
             self._place_bumpers(firsts, uniforms(seeds, BUMPER_STREAM, 4))
         self._serve(firsts, uniform(seeds, FIRST_SERVE_STREAM) < 0.5)
         self._begin_sensing(rows)
