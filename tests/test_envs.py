@@ -88,6 +88,7 @@ def test_parameters_come_from_the_constructor_and_from_reset_and_then_stay():
     [
         ({"stage": "clasic"}, "cartpole/classic"),
         ({"board": "a.toml"}, "takes no board"),
+        ({"stage": "storm", "path": "a.py"}, "File-v0, and no other"),
         ({"parameters": {"pole_lenght": 1}}, "pole_length"),
         ({"parameters": {"pole_length": -1}}, "must be from"),
     ],

@@ -2,7 +2,10 @@
 
 import copy
 import math
+import os
 import pickle
+import subprocess
+import sys
 import warnings
 from random import Random
 
@@ -19,6 +22,7 @@ from outlearn.errors import LevelError, UserError
 from outlearn.levels import find_stage
 from outlearn.levels.opening import open_stage
 from outlearn.levels.portable import PortableStage
+from outlearn.levels.simple import code
 from outlearn.levels.simple.drawing import find_drawing
 from outlearn.levels.simple.source import example_files
 from outlearn.players.baselines import RandomPlayer
@@ -298,6 +302,24 @@ def test_a_copied_environment_goes_on_as_the_original_does(tmp_path):
 def test_the_file_environment_needs_its_path():
     with pytest.raises(UserError, match="takes a level's file"):
         gymnasium.make("outlearn.envs:outlearn/File-v0")
+
+
+def test_a_reset_mask_that_picks_no_arena_changes_nothing(tmp_path):
+    envs = gymnasium.make_vec("outlearn.envs:outlearn/File-v0", 2, path=write_level(tmp_path))
+    before, _ = envs.reset(seed=0)
+    after, _ = envs.reset(options={"reset_mask": np.zeros(2, bool)})
+    assert (after == before).all()
+
+
+@pytest.mark.parametrize(
+    "line", ["def tick(self, way): return way in {'a', 'b', 'c'}", "moves = [lambda: 0]"]
+)
+def test_a_class_has_the_same_checksum_in_every_process(line):
+    # By its path, which spares each process the import of the whole game.
+    checksum = f"runpy.run_path({code.__file__!r})['class_checksum']"
+    command = sys.executable, "-c", f"import runpy\nclass Level:\n {line}\nprint({checksum}(Level))"
+    found = {subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "123"}
+    assert len(found) == 1
 
 
 class Dash(SimpleLevel):

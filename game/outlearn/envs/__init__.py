@@ -111,7 +111,8 @@ class StageVectorEnv(Arenas, VectorEnv):
         if seeds is not None:
             seeds = [seeds[row] for row in rows.tolist()]
             super().reset(seed=next((given for given in seeds if given is not None), None))
-        self._start(rows, seeds)
+        if rows.size:
+            self._start(rows, seeds)
         return self._observe(), {}
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Info]:

@@ -46,7 +46,8 @@ class Arenas:
     ) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise unknown("render mode", render_mode, RENDER_MODES)
-        if (path is None) == (level == FILE_LEVEL) and stage is None:
+        is_misplaced = path is not None and level != FILE_LEVEL
+        if is_misplaced or (level == FILE_LEVEL and path is None and stage is None):
             raise UserError('outlearn/File-v0, and no other, takes a level\'s file, as in path="lander.py".')
         self.stage = open_stage(path or (level if stage is None else f"{level}/{stage}"), **options)
         self.render_mode = render_mode

@@ -1,10 +1,12 @@
 """What can be read from a level's class when there is no file to read, as in a notebook."""
 
+import re
 import zlib
 from collections.abc import Iterator
 from types import CodeType, FunctionType
 
 PLAIN = int, float, str, tuple, list, dict
+_ADDRESS = re.compile(r" at 0x\w+")  # in the repr of a function or an object; each process has its own
 
 
 def methods_of(level: type) -> list[FunctionType]:
@@ -32,12 +34,17 @@ def class_checksum(level: type) -> int:
     facts: list[object] = [(name, value) for name, value in vars(level).items() if _is_plain(name, value)]
     for function in _functions(level):
         for code in _within(function.__code__):
-            constants = [each for each in code.co_consts if not isinstance(each, CodeType)]
+            constants = [_in_order(each) for each in code.co_consts if not isinstance(each, CodeType)]
             used = [
                 value for name in code.co_names if _is_plain(name, value := function.__globals__.get(name))
             ]
             facts.append((code.co_code, code.co_names, constants, used))
-    return zlib.crc32(repr(facts).encode())
+    return zlib.crc32(_ADDRESS.sub("", repr(facts)).encode())
+
+
+def _in_order(constant: object) -> object:
+    """The order of a set of strings differs from one process to the next."""
+    return sorted(map(repr, constant)) if isinstance(constant, frozenset) else constant
 
 
 def _functions(level: type) -> list[FunctionType]:
