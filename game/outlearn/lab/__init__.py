@@ -1,1 +1,1 @@
-"""The learning lab's mathematics, in NumPy alone: a grid world, tabular learners and Markov models."""
+"""The learning lab without its screens: a grid world, tabular learners, Markov models and saved work."""

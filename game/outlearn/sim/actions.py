@@ -11,6 +11,7 @@ from outlearn.sim.spec import Array, Spec
 
 POINTING = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 STICK_THRESHOLD = 0.3  # of its travel, past which a stick chooses a discrete action
+KEY_THRESHOLD = np.sin(np.pi / 8)  # on an axis of a unit vector; it splits the circle evenly among eight ways
 
 
 def legal_actions(spec: Spec, actions: ArrayLike, arenas: int) -> Array:

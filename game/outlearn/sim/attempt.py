@@ -30,7 +30,7 @@ class Intervention:
 
 
 class Attempt(Episode):
-    """A live episode. `advance` asks its `driver` for the action, and the other ways on are given one."""
+    """A live episode. `advance` asks its `driver` for the action; `tick` takes one, and `follow` a player."""
 
     def __init__(self, world: World, seed: int, parameters: Mapping[str, float] | None = None) -> None:
         self.world = world

@@ -139,6 +139,10 @@ class Duel(World):
     def _of_other(self, values: Array) -> Array:
         return values.take(self._partners, axis=0)
 
+    def _as_each_sees(self, direction: Array) -> Array:
+        """[row, 2] from a direction in the first seat's frame: one for all arenas, or one each."""
+        return self._turns[:, 0, :2] * np.broadcast_to(direction, (self.arenas, 2)).repeat(2, axis=0)
+
     def _award(self, scored: Array) -> None:
         """A point for each row in the mask."""
         state, conceded, needed = self.state, self._of_other(scored), np.rint(self.parameters[MATCH_LENGTH])

@@ -7,11 +7,11 @@ import numpy as np
 import pymunk
 
 from outlearn.sim import TICK_SECONDS, Array, Ending, Parameter, Score, Spec, World
+from outlearn.sim.actions import STICK_THRESHOLD
 from outlearn.sim.per_arena import PerArena, anywhere, at_least, rows_where, unbatched
 from outlearn.sim.physics import ANGLE, SPIN, VX, VY, Physics, X, Y
 
 SHOVE_SPIN = 0.35  # rad/s that a spectator's shove gives the pole
-KEY_THRESHOLD = 0.3  # how far a stick must lean to count as a push
 CENTRE_SHARE = 0.75  # of the points that are lost by standing at a wall
 CART, POLE = range(2)  # all the carts come before all the poles in Pymunk
 
@@ -163,7 +163,7 @@ class CartPole(World):
             now["success"] = lasted & ~crashed
 
     def steer(self, direction: Array, analog: bool = False) -> Array:
-        push = np.sign(direction[:, 0]) * (np.abs(direction[:, 0]) > KEY_THRESHOLD)
+        push = np.sign(direction[:, 0]) * (np.abs(direction[:, 0]) > STICK_THRESHOLD)
         if 0 not in self.rig.pushes:
             push = np.where(push == 0, self.state["tick"] % 2 * 2 - 1, push)
         return (push[:, None] == self._pushes).argmax(axis=1)

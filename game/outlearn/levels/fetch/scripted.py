@@ -5,6 +5,7 @@ import numpy as np
 from outlearn.levels.fetch.park import REACH, SITES, in_the_way, length, unit
 from outlearn.levels.fetch.rules import MOMENTUM_SECONDS, TOP_SPEED
 from outlearn.sim import TICK_SECONDS, Array, State, World
+from outlearn.sim.actions import KEY_THRESHOLD
 
 CHASE_GAIN, PARKING_GAIN = 1.5, 4.0  # how hard speed errors are corrected; m/s wanted per metre to go
 
@@ -36,6 +37,6 @@ def read_and_run(world: World, seen: State, held: Array) -> Array:
     resting = seen["timer"] < 0
     offset = SITES[(seen["chances"] + seen["sticks"]).argmax(axis=1)] - position
     action = run_to(position, velocity, offset, resting)
-    worth_a_key = np.abs(action) > np.sin(np.pi / 8) * length(action)[:, None]
+    worth_a_key = np.abs(action) > KEY_THRESHOLD * length(action)[:, None]
     coasting_there = resting & (length(offset - velocity * MOMENTUM_SECONDS) < REACH)
     return np.where(worth_a_key & ~coasting_there[:, None], np.sign(action), 0)

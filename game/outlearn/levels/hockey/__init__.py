@@ -24,16 +24,7 @@ _STYLES = {
 @cache
 def _stage(name: str) -> Stage:
     world = Seating(partial(Hockey, name == "bumpers"), Rule("scripted", SPEC.decision_period, TACTICS))
-    return Stage(
-        "hockey",
-        name,
-        name.title(),
-        _GOALS[name],
-        SPEC,
-        world,
-        policy="hockey",
-        styles=_STYLES,
-    )
+    return Stage("hockey", name, name.title(), _GOALS[name], SPEC, world, policy="hockey", styles=_STYLES)
 
 
 LEVEL = Level(

@@ -8,10 +8,10 @@ from outlearn.levels.hockey.rules import PUCK
 from outlearn.levels.hockey.table import HALF_LENGTH, MALLET_RADIUS, PUCK_LIMIT, PUCK_RADIUS, goal_half_width
 from outlearn.levels.hockey.world import MALLET_HIGH, MALLET_LOW, mallet_speed, puck_after
 from outlearn.sim import TICK_SECONDS, Array, State, World
+from outlearn.sim.actions import KEY_THRESHOLD
 from outlearn.sim.duel import OTHER, OWN, PLACE, REACTION_SECONDS, SPEED, sensed_late
 
 CONTACT = MALLET_RADIUS + PUCK_RADIUS
-KEY_THRESHOLD = np.sin(np.pi / 8)  # splits the circle evenly among eight ways
 
 
 @dataclass(frozen=True)

@@ -139,11 +139,9 @@ class Hockey(Duel):
             self._serve(firsts, state["last_point"][firsts] < 0)
 
     def _note_play(self, before: Array, bodies: Array, live: Array) -> None:
-        state, (x, y, vx, vy), (puck_x, puck_y, puck_vx, puck_vy) = (
-            self.state,
-            bodies[:, OWN].T,
-            bodies[:, PUCK].T,
-        )
+        state = self.state
+        x, y, vx, vy = bodies[:, OWN].T
+        puck_x, puck_y, puck_vx, puck_vy = bodies[:, PUCK].T
         to_x, to_y = puck_x - x, puck_y - y
         distance = np.hypot(to_x, to_y)
         change = np.hypot(puck_vx - before[:, PUCK, 2], puck_vy - before[:, PUCK, 3])
@@ -218,5 +216,5 @@ class Hockey(Duel):
 
     def shove(self, direction: Array) -> None:
         """The puck, in the first seat's frame."""
-        pushes = self._turns[:, 0, :2] * np.broadcast_to(direction, (self.arenas, 2)).repeat(2, axis=0)
+        pushes = self._as_each_sees(direction)
         self.state["bodies"][:, PUCK, SPEED] += SHOVE_SPEED * pushes * ~self.ended[:, None]

@@ -140,7 +140,7 @@ def scatter(sketch: Sketch, rng: Generator) -> None:
         sketch.line(CENTRE - rng.uniform(20, 70) * across, CENTRE + HALF_DIAGONAL * across)
 
 
-def carve(rng: Generator, columns: int, rows: int) -> set[frozenset[tuple[int, int]]]:
+def carve(rng: Generator, columns: int, rows: int) -> set[frozenset[Cell]]:
     """The doors of a depth-first maze, which has long winding corridors."""
     trail = [(int(rng.integers(columns)), int(rng.integers(rows)))]
     unseen = set(product(range(columns), range(rows))) - set(trail)

@@ -48,7 +48,7 @@ class Course:
     route: Array  # [n, 2] points from start to finish, about a cell apart
     length: float  # of the route, in mm
     holes: Array  # [n, 2] centres in the order of their numbers, which rise along the route
-    cells: Array  # CELL_FIELDS for each cell of the board's Grid
+    cells: Array  # CELL_FIELDS for each cell of the board's CellGrid
     patches: Array  # [patch, HOLES_PER_PATCH] centres
 
 

@@ -1,4 +1,4 @@
-"""Hand-written players, which follow the painted route at a constant speed."""
+"""Scripted players, which follow the painted route."""
 
 from dataclasses import dataclass
 

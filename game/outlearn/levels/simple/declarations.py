@@ -53,8 +53,8 @@ class Rules:
     def attributes(self, parameters: Mapping[str, float]) -> dict[str, float]:
         """Those of its own parameters, in their declared types."""
         return {
-            name: round(parameters[name]) if self._is_whole[name] else parameters[name]
-            for name in self._is_whole
+            name: round(parameters[name]) if is_whole else parameters[name]
+            for name, is_whole in self._is_whole.items()
         }
 
     @cached_property

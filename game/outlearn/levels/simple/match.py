@@ -7,9 +7,8 @@ import numpy as np
 from outlearn.levels.simple.declarations import Rules
 from outlearn.levels.simple.round import GENERIC_EVENTS, Round
 from outlearn.levels.simple.world import RunningWorld
-from outlearn.sim import Array, Spec
+from outlearn.sim import OUT_OF_TIME, Array, Spec
 from outlearn.sim.duel import LOST, MATCH_LENGTH, WON
-from outlearn.sim.spec import OUT_OF_TIME
 
 PAUSE_TICKS = 40  # for which a point's last moment stays on show
 
@@ -46,8 +45,8 @@ class SimpleMatch(RunningWorld):
             while tick < last and not is_over:
                 tick, is_over = tick + 1, self._tick(arena, actions[first : first + 2])
             clock[first] = clock[first + 1] = tick
+            playing = self._rounds[arena]  # another than `played`, if the next point has begun
             for seat in (0, 1):
-                playing = self._rounds[arena]
                 amounts[first + seat] = playing.take_events(seat)
                 if played is not playing:
                     amounts[first + seat] = np.add(amounts[first + seat], played.take_events(seat)).tolist()

@@ -106,10 +106,10 @@ class RunningWorld(DescribedWorld):
                     body.velocity += speed * right, speed * (-up if space.gravity.y > 0 else up)
 
     def _start(self, rows: Array) -> None:
-        seats, seeds = self.spec.seats, self.state["seed"][rows].tolist()
-        for row, seed in list(zip(rows.tolist(), seeds, strict=True))[::seats]:
+        seats, seeds = self.spec.seats, self.state["seed"]
+        for row in rows[::seats].tolist():
             self._drawings.pop(row // seats, None)
-            self._guarded(self._begin_round, row // seats, Random(seed))
+            self._guarded(self._begin_round, row // seats, Random(seeds.item(row)))
         self._guarded(self._publish, rows.tolist())
 
     def _begin_round(self, arena: int, random: Random) -> None:

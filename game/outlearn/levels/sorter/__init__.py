@@ -40,9 +40,8 @@ def _script(world: Any) -> Array:
 
 
 def _keyboard_script(world: Any, seen: State, held: Array) -> Array:
-    return (duel_scripted.keyboard_script if world.spec.is_duel else scripted.keyboard_script)(
-        world, seen, held
-    )
+    script = duel_scripted.keyboard_script if world.spec.is_duel else scripted.keyboard_script
+    return script(world, seen, held)
 
 
 LEVEL = Level(

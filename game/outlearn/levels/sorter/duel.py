@@ -246,7 +246,7 @@ class SorterDuel(Duel):
 
     def shove(self, direction: Array) -> None:
         """Both robots, in the first seat's frame."""
-        pushes = self._turns[:, 0, :2] * np.broadcast_to(direction, (self.arenas, 2)).repeat(2, axis=0)
+        pushes = self._as_each_sees(direction)
         speed = self.state["bodies"][:, OWN, SPEED]
         speed[~self.ended] = (speed + SHOVE_SPEED * pushes).clip(-SHOVE_SPEED, SHOVE_SPEED)[~self.ended]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from outlearn.levels.sorter.duel import REACH, as_sensed, robot_speed, tile_places
-from outlearn.levels.sorter.scripted import KEY_THRESHOLD
 from outlearn.sim import TICK_SECONDS, Array, State, World
+from outlearn.sim.actions import KEY_THRESHOLD
 from outlearn.sim.duel import OTHER, OWN, PLACE, SPEED
 
 

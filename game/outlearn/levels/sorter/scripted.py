@@ -13,11 +13,11 @@ from outlearn.levels.sorter.world import (
     next_slot,
 )
 from outlearn.sim import TICK_SECONDS, Array, State
+from outlearn.sim.actions import KEY_THRESHOLD
 
 SAFE_RADIUS = 17.0  # it keeps inside this until it is in front of its tile
 LINED_UP = 3.0  # units to the side of a tile from which it turns in
 LEAD_SECONDS = 0.15  # it steers from where its speed is taking it
-KEY_THRESHOLD = np.sin(np.pi / 8)  # splits the circle evenly among eight ways
 
 
 def script(world: Sorter) -> Array:
