@@ -8,6 +8,7 @@ from typing import Any, Self, TypeVar
 from outlearn.levels import Stage, is_known_everywhere
 from outlearn.levels.portable import PortableStage
 from outlearn.players import BASELINES, Player, load_model
+from outlearn.players.names import KEYBOARD_SCRIPT
 from outlearn.runs.models import against, model_path
 from outlearn.scoring.evaluation import Evaluation, evaluate
 from outlearn.sim import TICK_SECONDS, Array, World
@@ -75,9 +76,10 @@ class Tester:
         opponents: Sequence[str] = (),
     ) -> tuple[Evaluation, bool]:
         """The results, and whether stuck rounds were cut short, as they are only if `impatient`."""
-        # As paths, since the worker may have begun with another working folder or data folder.
+        # Models go as paths, since the worker may have begun with another working folder or data folder.
         found = [
-            name if name in BASELINES else str(model_path(name, self._stage).absolute()) for name in opponents
+            name if name in (*BASELINES, KEYBOARD_SCRIPT) else str(model_path(name, self._stage).absolute())
+            for name in opponents
         ]
         return self._call(_play, model, seeds, parameters, impatient, round_seconds, found)
 
