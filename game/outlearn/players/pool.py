@@ -1,5 +1,6 @@
 """Several opponents as one."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,7 +16,7 @@ class Pool(Player):
         super().__init__(
             ", ".join(player.name for player in players), players[0].stage, "a pool of opponents"
         )
-        self.period = min(player.period for player in players)
+        self.period = math.gcd(*(player.period for player in players))
         self._players = players
         self._actions: list[Array] = []
 
