@@ -5,18 +5,43 @@ import pytest
 
 from outlearn.errors import UserError
 from outlearn.levels import find_stage
+from outlearn.levels.opening import open_stage
 from outlearn.runs.models import load_player
 from outlearn.scoring.evaluation import Evaluation, evaluate
-from outlearn.scoring.standings import Entrant, ranked, write_csv
+from outlearn.scoring.standings import Entrant, ranked, with_copies_flagged, write_csv
 from outlearn.scoring.tournament import find_entrants, play_all
 from outlearn.sim import TIME_TAKEN, Outcome
 from tests.foreign_models import CLASSIC_GAINS, left_right_scores, linear, never_returning, save
+from tests.level_files import write_level
 
 STAGE = find_stage("cartpole/classic")
 SEEDS = range(5)
 TERABYTE = """(float[N, 4] x) => (float[N, 2] y) {
     batch = Shape <end = 1> (x) shape = Concat <axis = 0> (batch, size) huge = ConstantOfShape (shape)
     total = ReduceSum <keepdims = 0> (huge) s = MatMul (x, w) y = Add (s, total) }"""
+SURVIVAL = """
+from outlearn.api import SimpleLevel
+
+class Survival(SimpleLevel):
+    actions = {"push": {None: 0, "left": -1, "right": 1}}
+    rewards = {"alive": 0.1}
+    seconds = 1
+
+    def start(self, random):
+        self.x = random.uniform(-0.5, 0.5)
+
+    def observe(self):
+        return {"x": self.x}
+
+    def tick(self, push):
+        self.x += 0.05 * push
+        self.emit("alive")
+        if abs(self.x) > 1:
+            self.lose()
+
+    def time_up(self):
+        self.win()
+"""
 
 
 def test_no_bad_model_stops_the_rest(tmp_path):
@@ -103,3 +128,13 @@ def test_models_are_found_in_subfolders_but_not_hidden_ones(tmp_path):
 def test_a_folder_without_models_is_refused(name, cause, tmp_path):
     with pytest.raises(UserError, match=cause):
         find_entrants(tmp_path / name)
+
+
+def test_two_models_are_no_copies_just_because_all_perfect_rounds_are_alike(tmp_path):
+    stage = open_stage(write_level(tmp_path, name="survival.py", text=SURVIVAL))
+    models = {
+        name: linear(tmp_path / f"{name}.onnx", [[0, gain, -gain]]) for name, gain in (("a", 1.0), ("b", 2.0))
+    }
+    first, second = with_copies_flagged(list(play_all(stage, models, range(12), {}, 60)), {})
+    assert first.evaluation == second.evaluation and first.evaluation.success_rate == 1
+    assert not first.copy_of

@@ -22,7 +22,7 @@ from outlearn.scoring.standings import Entrant
 from outlearn.sim import Parameters
 
 MEMORY_LIMIT_BYTES = 4 * 2**30
-FEWEST_TELLING_SUCCESSES = 10
+FEWEST_TELLING_SUCCESSES = 10  # different ones, before equal results mark two models as the same
 
 
 def find_entrants(folder: Path) -> tuple[list[Path], list[Path]]:
@@ -119,8 +119,9 @@ def _play(
     player = load_file(name, stage, path)
     played = evaluate(player, seeds, parameters, round_seconds)
     fingerprints = set()
-    # Unrelated models can fail in just the same way, but they do not succeed so, round after round.
-    if len(played.successes) >= FEWEST_TELLING_SUCCESSES:
+    # Unrelated models can fail in just the same way, or get the same perfect result in every round.
+    rounds = zip(played.outcomes, played.rewards, strict=True)
+    if len({(outcome, reward) for outcome, reward in rounds if outcome.success}) >= FEWEST_TELLING_SUCCESSES:
         fingerprints.add(hashlib.sha256(repr(played).encode()).hexdigest())
     card = None
     if isinstance(player, PolicyPlayer):
