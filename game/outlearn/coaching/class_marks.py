@@ -8,6 +8,7 @@ from outlearn.coaching.puzzles import Puzzle
 from outlearn.errors import UserError, first_few
 from outlearn.players import opponents
 from outlearn.players.card import ModelCard
+from outlearn.runs.config.sections import OFF_POLICY
 from outlearn.runs.config.settings import ENVIRONMENT
 from outlearn.runs.resuming import STOPPING_KEYS
 from outlearn.runs.starting import starting_lineage
@@ -42,7 +43,9 @@ def _flags(puzzle: Puzzle, card: ModelCard | None) -> Iterator[str]:
     given = starting_lineage(config)
     steps = card.steps + max(lineage.inherited_steps - given.inherited_steps, 0)
     allowed = card.settings.get("max_steps")
-    if steps > budget.steps:
+    # SAC and DQN finish the round of training in which their steps run out.
+    overrun = max(card.steps - allowed, 0) if card.method in OFF_POLICY and isinstance(allowed, int) else 0
+    if steps - overrun > budget.steps:
         yield f"broke the budget, with {steps:,} steps for {budget.steps:,}"
     elif isinstance(allowed, int) and allowed > budget.steps:
         yield f"broke the budget, with a run of up to {allowed:,} steps for {budget.steps:,}"
