@@ -38,9 +38,9 @@ def lead(score: Score, mine: State, theirs: State) -> float | None:
         return float(mine["score"][-1] - theirs["score"][min(len(mine), len(theirs)) - 1])
     reached = float(mine["progress"].max())
     their_time = _time_at(theirs, reached)
-    if their_time is None and theirs["ending"][-1]:
-        return None
     if their_time is None:
+        if theirs["ending"][-1]:
+            return None
         their_time = theirs["score"][-1]
     at_last_mark = their_time - (_time_at(mine, reached) or 0)
     # Progress may come in steps. Once the other run has taken the next one, each moment counts.

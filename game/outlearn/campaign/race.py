@@ -11,12 +11,13 @@ from pathlib import Path
 from outlearn.campaign.best_runs import best_run_path, find_best_run
 from outlearn.campaign.compare import duel
 from outlearn.campaign.kept_races import drop_old_races, keep_race
-from outlearn.campaign.medals import daily_date, medal_for, next_tier, score_key, worth
+from outlearn.campaign.medals import daily_date, medal_for, next_tier, worth
 from outlearn.campaign.recorded import RecordedRound, is_recording
+from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Record, Scores
 from outlearn.errors import UserError, explaining_os_errors
 from outlearn.levels import Stage
-from outlearn.players import TIERS, Player, opponents
+from outlearn.players import TIERS, Player, shipped_tiers
 from outlearn.players.baselines import RandomPlayer
 from outlearn.players.names import NEXT_TO_BEAT, RANDOM, STYLED, YOUR_PUPIL, is_reserved
 from outlearn.players.names import YOUR_BEST as YOUR_BEST
@@ -250,7 +251,7 @@ class Race:
 
     @property
     def tiers(self) -> Sequence[str]:
-        return [tier for tier in TIERS if tier in opponents(self.stage)] if self.counts else []
+        return shipped_tiers(self.stage) if self.counts else []
 
     def _free_name(self, name: str, invited: Sequence[str]) -> str:
         """A label for a file, which may be called anything."""

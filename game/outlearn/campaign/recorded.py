@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from outlearn.campaign.medals import score_key
+from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.sharing import CHALLENGE_SUFFIX
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_stage

@@ -48,13 +48,12 @@ def _sparring(practice: Sequence[Point]) -> str:
 
 
 def _endings(spec: Spec, exam: Evaluation) -> str:
+    words = ""
     if 2 * len(exam.successes) > exam.episodes and exam.mean_score is not None:
         words = f"It finished {len(exam.successes)} of {exam.episodes} rounds"
         words += f", averaging {spec.score.format(exam.mean_score)}."
         if not exam.failures:
             return words
-    else:
-        words = ""
     cause, count = next(iter(exam.failures.items()))
     failed = [outcome for outcome in exam.outcomes if not outcome.success and outcome.cause == cause]
     ending = failed[0].sentence(spec).rstrip(".!")
@@ -112,9 +111,7 @@ def _practice(config: TrainingConfig, exam: Evaluation, practice: Sequence[Point
 
 def _without_a_finish(config: TrainingConfig, practice: Sequence[Point]) -> str:
     spec, half = config.stage.spec, max(len(practice) // 2, 1)
-    early, late = (
-        fmean(point.mean_reward or 0 for point in part) for part in (practice[:half], practice[-1:])
-    )
+    early, late = fmean(point.mean_reward or 0 for point in practice[:half]), practice[-1].mean_reward or 0.0
     weights = config.reward_weights
     for event in spec.events:
         if weights[event.name] > 0 and not any(point.reward_terms.get(event.name) for point in practice):

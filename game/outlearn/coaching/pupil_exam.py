@@ -7,7 +7,7 @@ from outlearn.campaign.medals import MEDAL_FOR, MEDALS, medals_offered
 from outlearn.errors import UserError
 from outlearn.files import read_bytes
 from outlearn.levels import Stage, with_sensing
-from outlearn.players import TIERS, baseline_names, opponents, shipped_fingerprints
+from outlearn.players import baseline_names, opponents, shipped_fingerprints, shipped_tiers
 from outlearn.players.onnx_file import MAX_MODEL_BYTES
 from outlearn.players.pupil import PupilRecord, keep_if_better, pupil_record
 from outlearn.runs.models import model_path
@@ -58,7 +58,7 @@ def enter_agent(stage: Stage, model: str, tester: Tester) -> ExamResult:
 def _race_tiers(stage: Stage, model: bytes, tester: Tester) -> tuple[Evaluation, int, dict[str, int]]:
     played = _play(tester, model)
     medals, wins = int(len(played.successes) >= NEEDED), {}
-    for tier in _tiers(stage) if medals else []:
+    for tier in shipped_tiers(stage) if medals else []:
         pairs = zip(played.outcomes, _tier_rounds(stage, tier, tester).outcomes, strict=True)
         wins[tier] = sum(mine.success and duel(stage.spec.score, mine, theirs) > 0 for mine, theirs in pairs)
         if wins[tier] < NEEDED:
@@ -70,7 +70,7 @@ def _race_tiers(stage: Stage, model: bytes, tester: Tester) -> tuple[Evaluation,
 def _climb_ladder(stage: Stage, model: bytes, tester: Tester) -> tuple[Evaluation, int, dict[str, int]]:
     """The matches are those against the last tier that it met, by which agents with equal medals compare."""
     medals, wins = 0, {}
-    for tier in _tiers(stage) or baseline_names(stage)[:1]:
+    for tier in _ladder(stage):
         played = _play(tester, model, tier)
         wins[tier] = len(played.successes)
         medals = max(medals, int(sum(outcome.progress > 0 for outcome in played.outcomes) >= NEEDED))
@@ -80,13 +80,13 @@ def _climb_ladder(stage: Stage, model: bytes, tester: Tester) -> tuple[Evaluatio
     return played, medals, wins
 
 
-def _tiers(stage: Stage) -> list[str]:
-    return [tier for tier in TIERS if tier in opponents(stage)]
+def _ladder(stage: Stage) -> list[str]:
+    return shipped_tiers(stage) or baseline_names(stage)[:1]
 
 
 def next_opponent(stage: Stage) -> str:
     """The tier of a duel whose medal the pupil needs next."""
-    tiers = _tiers(stage) or baseline_names(stage)[:1]
+    tiers = _ladder(stage)
     return tiers[min(max(pupil_medals(stage) - 1, 0), len(tiers) - 1)]
 
 
@@ -113,7 +113,7 @@ def next_pupil_task(stage: Stage, medals: int) -> str:
     rounds = f"{NEEDED} of {ROUNDS} {'matches' if stage.spec.is_duel else 'rounds'}"
     tasks = [
         f"{'Score in' if stage.spec.is_duel else 'Finish'} {rounds} for bronze",
-        *(f"Beat the {t} in {rounds} for {m}" for t, m in MEDAL_FOR.items()),
+        *(f"Beat the {tier} in {rounds} for {medal}" for tier, medal in MEDAL_FOR.items()),
     ]
     return tasks[medals] if medals < len(medals_offered(stage)) else "It has every medal here"
 

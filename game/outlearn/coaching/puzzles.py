@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -213,8 +212,8 @@ def _checked_puzzle(path: Path, document: Document) -> Puzzle:
     block, settings = _block(path, document), document.get("outlearn")
     has_base = isinstance(settings, dict) and "base" in settings
     over_default = not (has_base or document.get("behaviors"))
-    name = path.stem.partition("-")[2] if path.parent == paths.PUZZLES else path.stem
-    puzzle = Puzzle(name, path, block, _with_opponents(_stage(block, path), block), over_default, {})
+    puzzle_id = path.stem.partition("-")[2] if path.parent == paths.PUZZLES else path.stem
+    puzzle = Puzzle(puzzle_id, path, block, _with_opponents(_stage(block, path), block), over_default, {})
     config, mistakes, controls = puzzle._written_config({}), Mistakes(), {}
     for name, control in block.controls.items():
         with mistakes.collecting():
@@ -272,7 +271,7 @@ def _check_rules(puzzle: Puzzle, config: TrainingConfig, mistakes: Mistakes) -> 
         for value in control.values[0], control.values[-1]:
             with mistakes.collecting():
                 puzzle._written_config({name: value})
-    limits: dict[str, Any] = {"max_steps": block.budget.steps, "demonstrations": block.budget.demonstrations}
+    limits = {"max_steps": block.budget.steps, "demonstrations": block.budget.demonstrations}
     for name in limits.keys() & puzzle.controls.keys():
         if puzzle.controls[name].values[-1] > limits[name]:
             mistakes.add(f"puzzle.controls.{name} goes past the budget of {limits[name]:,}. Lower it.")

@@ -25,6 +25,7 @@ __all__ = [
     "opponents",
     "shared_parameters",
     "shipped_fingerprints",
+    "shipped_tiers",
 ]
 
 BASELINES: dict[str, Callable[[Stage], Player]] = {SCRIPTED: ScriptedPlayer, RANDOM: RandomPlayer}
@@ -39,6 +40,12 @@ def opponents(stage: Stage) -> dict[str, Path]:
     """The shipped models that play this stage. A duel's are its ladder, from the weakest up."""
     files = {name: MODELS / stage.policy / f"{name}.onnx" for name in opponent_names(stage)}
     return {name: path for name, path in files.items() if path.is_file()}
+
+
+def shipped_tiers(stage: Stage) -> list[str]:
+    """Weakest first."""
+    shipped = opponents(stage)
+    return [tier for tier in TIERS if tier in shipped]
 
 
 def baseline_names(stage: Stage) -> list[str]:

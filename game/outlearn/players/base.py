@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 class Player(ABC):
     """Plays in worlds of its own `stage`, which may sense differently from the one it was loaded for.
 
-    One that remembers starts afresh where `tick` is 0, so give each running world a player of its own.
+    One that remembers starts afresh where `tick` is 0. Our models keep a memory for each world, but the
+    keyboard script and Unity's Sorter have only one, so give each running world a player of its own.
     """
 
     card: "ModelCard | None" = None  # only Outlearn's own models have one

@@ -8,6 +8,7 @@ import numpy as np
 from outlearn.errors import UserError
 from outlearn.levels import Stage, find_level
 from outlearn.players.base import Player
+from outlearn.players.names import KEYBOARD_SCRIPT, RANDOM, SCRIPTED
 from outlearn.sim import TICK_SECONDS, Array, State, World
 from outlearn.sim.seeds import uniform
 
@@ -30,7 +31,7 @@ def _given(script: Callable[..., Array] | None, stage: Stage) -> Callable[..., A
 
 class RandomPlayer(Player):
     def __init__(self, stage: Stage) -> None:
-        super().__init__("random", stage, "random actions")
+        super().__init__(RANDOM, stage, "random actions")
         self.plain_description = "moves at random"
 
     def act(self, world: World) -> Array:
@@ -44,7 +45,7 @@ class RandomPlayer(Player):
 
 class ScriptedPlayer(Player):
     def __init__(self, stage: Stage) -> None:
-        super().__init__("scripted", stage, "a scripted controller, not a trained one")
+        super().__init__(SCRIPTED, stage, "a scripted controller, not a trained one")
         self.plain_description = "follows fixed rules, and learned nothing"
         self._script = _given(find_level(stage.level).script, stage)
 
@@ -59,7 +60,7 @@ class KeyboardScript(Player):
     """
 
     def __init__(self, stage: Stage, delay_seconds: float = 0.2, lapse_rate: float = 0.0) -> None:
-        super().__init__("keyboard-script", stage, f"a keyboard script, {delay_seconds * 1000:.0f} ms late")
+        super().__init__(KEYBOARD_SCRIPT, stage, f"a keyboard script, {delay_seconds * 1000:.0f} ms late")
         self.plain_description = "follows fixed rules, with arrow keys and slow reactions"
         self.period = 1
         self._script = _given(find_level(stage.level).keyboard_script, stage)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import onnxruntime
 
-from outlearn.errors import UserError, explaining_os_errors
+from outlearn.errors import UserError, explaining_os_errors, first_few
 from outlearn.files import read_bytes
 from outlearn.sim import Array, Spec
 from outlearn.sim.actions import legal_actions
@@ -123,8 +123,7 @@ def _why_unreadable(model: Path | bytes, error: Exception) -> str:
 
 def _names(parts: Sequence[Path], model: Path) -> str:
     """As the model gives them."""
-    first = str(parts[0]).removeprefix(f"{model.parent}{os.sep}")
-    return repr(first) if len(parts) == 1 else f"{first!r} and {len(parts) - 1} more"
+    return first_few([repr(str(part).removeprefix(f"{model.parent}{os.sep}")) for part in parts], 1)
 
 
 def _gist(error: Exception) -> str:

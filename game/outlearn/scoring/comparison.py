@@ -8,9 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from outlearn.scoring.evaluation import student_interval, wilson_interval
-
-SIGNIFICANCE = 0.05
+from outlearn.scoring.evaluation import SIGNIFICANCE, student_interval, wilson_interval
 
 
 class Trial(BaseModel):
@@ -90,10 +88,8 @@ def _chance(first: Group, second: Group, figure: str) -> float:
     groups = first, second
     if any(len(group.trials) < 2 for group in groups):
         return 1.0
-    gap, errors = (
-        abs(first.mean(figure) - second.mean(figure)),
-        [_squared_error(each, figure) for each in groups],
-    )
+    gap = abs(first.mean(figure) - second.mean(figure))
+    errors = [_squared_error(each, figure) for each in groups]
     if not any(errors):
         return float(gap == 0)
     freedom = sum(errors) ** 2 / sum(e * e / (len(g.trials) - 1) for e, g in zip(errors, groups, strict=True))

@@ -15,6 +15,7 @@ from outlearn.sim.seeds import PLAY_SEEDS
 
 BATCH_ARENAS = 500
 MAX_EPISODES = 1_000_000
+SIGNIFICANCE = 0.05  # a difference counts if chance alone would give it less often than this
 
 
 @dataclass(frozen=True)
@@ -127,10 +128,9 @@ def evaluate(
 
     `round_seconds` is a shorter time limit than the stage's own.
     """
-    total = Evaluation((), ())
+    total, given = Evaluation((), ()), parameters or {}
     for first in range(0, len(seeds), BATCH_ARENAS):
         batch = slice(first, first + BATCH_ARENAS)
-        given = parameters or {}
         chosen = {name: value[batch] if np.ndim(value) else value for name, value in given.items()}
         total += _play_together(player, seeds[batch], chosen, round_seconds)
     return total

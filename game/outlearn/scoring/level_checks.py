@@ -135,8 +135,7 @@ class _Trials:
         return OK, "Each key has an effect."
 
     def endings(self) -> tuple[str, str]:
-        worlds = [each.world for each in self._played.values()]
-        wins = sum(int(world.state["success"].sum()) for world in worlds)
+        wins = sum(int(each.world.state["success"].sum()) for each in self._played.values())
         losses = sum(int(each.failed_early.sum()) for each in self._played.values())
         calls = names_used(self._stage.code.kind) if self._stage.code else {"win"}
         if not (wins or "win" in calls or (self._spec.is_duel and "lose" in calls)):
@@ -151,6 +150,8 @@ class _Trials:
 
     def dying(self) -> tuple[str, str]:
         """Events of both signs are shaping, whose sum says little about how a round ends."""
+        if self._spec.is_duel:
+            return OK, "A match goes on after a lost point."
         played = self._played.values()
         terms = np.concatenate([each.terms for each in played])
         steady = ~((terms > 0).any(axis=(0, 1)) & (terms < 0).any(axis=(0, 1)))
@@ -161,13 +162,8 @@ class _Trials:
             last += finals[each.failed_early].tolist()
             if decisions := (each.lengths - 1).sum():
                 going_on.append((rewards.sum() - finals.sum()) / decisions)
-        if self._spec.is_duel or not last:
-            return (
-                OK,
-                "No round was lost early."
-                if not self._spec.is_duel
-                else "A match goes on after a lost point.",
-            )
+        if not last:
+            return OK, "No round was lost early."
         horizon = min(FORESIGHT_DECISIONS, self._spec.max_ticks // self._spec.decision_period)
         death, life = float(np.mean(last)), horizon * max(going_on, default=0)
         figures = f"Losing pays {death:.3g}, and going on for {horizon} more decisions pays {life:.3g}."
@@ -206,8 +202,8 @@ class _Trials:
     def _played(self) -> dict[str, Rounds]:
         ways = {"idle": (0, 0), "left": (-1, 0), "right": (1, 0)}
         ways |= {"up": (0, 1), "down": (0, -1)} if self._spec.controls.vertical else {}
-        pointer = self._stage.world(1)
-        held = {name: pointer.steer(np.array([way], float)) for name, way in ways.items()}
+        world = self._stage.world(1)
+        held = {name: world.steer(np.array([way], float)) for name, way in ways.items()}
         policies: dict[str, Policy] = {"random": self._at_random, "restless": _restless}
         for name, action in held.items():
             if name == "idle" or not np.array_equal(action, held["idle"]):

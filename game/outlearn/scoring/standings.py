@@ -9,11 +9,10 @@ import numpy as np
 from scipy.special import bdtr
 
 from outlearn.players.card import ModelCard
-from outlearn.scoring.evaluation import Evaluation
+from outlearn.scoring.evaluation import SIGNIFICANCE, Evaluation
 from outlearn.scoring.tables import write_table
 from outlearn.sim import Array, Score
 
-SIGNIFICANCE = 0.05
 RATING_COLUMNS = ("rating", "rating_low", "rating_high")
 
 
