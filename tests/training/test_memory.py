@@ -96,3 +96,10 @@ def test_its_rounds_are_recorded_and_a_clone_with_memory_learns_from_them(outlea
     assert sum(each.summary.success for each in list_recordings().entries) == 12
     clone = load_player(api.train(DOOR, method="clone", max_steps=150_000).id, door)
     assert clone.memory_width and evaluate(clone, range(100, 124)).success_rate > 0.6
+
+
+def test_a_batch_of_one_decision_does_not_ruin_the_weights(configure):
+    memory = {"memory_size": 8, "sequence_length": 4}
+    behavior = {"network_settings": {"memory": memory}, "hyperparameters": {"batch_size": 4}}
+    method = trained(configure("cartpole/classic", behavior | {"time_horizon": 9}), 64)  # 4, 4 and 1
+    assert all(weights.isfinite().all() for weights in method.agent.parameters())

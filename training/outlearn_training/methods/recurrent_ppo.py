@@ -65,6 +65,8 @@ class SequenceBuffer(RecurrentRolloutBuffer):
         breaks[:, 0] = True
         sequences = Sequences(breaks.flatten(), self.sequence_length)
         for places in sequences.shuffled(max(steps * arenas // (batch_size or steps * arenas), 1)):
+            if len(places) == 1:  # the learner divides by the spread of the advantages, and one has none
+                continue
             starts, rows = sequences.starts[places], places % steps * arenas + places // steps
             first = [memory.index_select(0, rows[starts]) for memory in memories]
             recall = Recall([torch.cat(first[:2], dim=1), torch.cat(first[2:], dim=1)], starts)
