@@ -83,6 +83,15 @@ def test_learned_attention_is_the_default_for_a_list_and_ignores_its_order_and_i
     assert not is_there.all() and not (before["attention"] * ~is_there[:, None]).any()
 
 
+def test_updating_the_slow_copy_of_sacs_critic_leaves_the_attention_alone(configure):
+    behavior = {
+        "trainer_type": "sac",
+        "hyperparameters": {"tau": 1, "batch_size": 2, "steps_per_update": 0.15},
+    }
+    method = trained(configure("fetch/fog", behavior, attention_heads=2), 1)
+    assert all(weights.any() for weights in method.agent.encoder.lists[0].keys.parameters())
+
+
 @pytest.mark.parametrize("stage", ["cartpole/swingup", "sorter/5", "labyrinth/02", "fetch/fog"])
 def test_an_export_holds_the_scaling_and_can_start_another_run(stage, configure, tmp_path):
     behavior = {"network_settings": {"normalize": True}}

@@ -1,6 +1,5 @@
 """Stable-Baselines3's DQN, for discrete actions. It learns what each choice is worth, and takes the best."""
 
-import copy
 import math
 from typing import Any, ClassVar
 
@@ -18,10 +17,9 @@ from torch import Tensor, nn
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Array, Spec
-from outlearn_training.methods.off_policy import OffPolicy
+from outlearn_training.methods.off_policy import OffPolicy, slow_copy
 from outlearn_training.networks import Agent
 from outlearn_training.networks.agent import tower
-from outlearn_training.networks.scaling import Normaliser
 from outlearn_training.optimizer import Adam
 
 
@@ -51,8 +49,7 @@ class QPolicy(BasePolicy):
     ) -> None:
         super().__init__(observations, actions)
         self.q_net = nn.Sequential(agent.encoder, agent.critic_layers)
-        shared = {id(each): each for each in agent.modules() if isinstance(each, Normaliser)}
-        self.q_net_target = copy.deepcopy(self.q_net, shared)
+        self.q_net_target = slow_copy(self.q_net)
         self.optimizer = Adam(self.q_net.parameters(), rate(1))
 
     def _predict(self, observation: Any, deterministic: bool = False) -> Tensor:

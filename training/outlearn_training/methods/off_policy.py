@@ -1,13 +1,23 @@
 """What SAC and DQN share: they learn from a store of old play, a few decisions at a time."""
 
+import copy
 from typing import Any
 
 from stable_baselines3.common.off_policy_algorithm import OffPolicyAlgorithm
+from torch import nn
 
 from outlearn.runs.config.sections import ReplaySettings
 from outlearn_training.methods.reinforcement import Reinforcement
+from outlearn_training.networks.scaling import Normaliser
 
 UPDATES_PER_ROUND = 100
+
+
+def slow_copy(network: nn.Module) -> nn.Module:
+    """To learn from. It has weights of its own, and shares the scaling of the observations."""
+    return copy.deepcopy(
+        network, {id(each): each for each in network.modules() if isinstance(each, Normaliser)}
+    )
 
 
 class OffPolicy(Reinforcement):

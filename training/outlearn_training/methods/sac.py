@@ -14,7 +14,7 @@ from torch import Tensor
 from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Array
-from outlearn_training.methods.off_policy import OffPolicy
+from outlearn_training.methods.off_policy import OffPolicy, slow_copy
 from outlearn_training.networks import ACTIVATIONS, Agent, Encoder
 from outlearn_training.networks.memory import Tower
 
@@ -90,6 +90,8 @@ class SAC(OffPolicy):
             },
             **self._learner_settings(settings),
         )
+        # The library gave it our own encoder, whose weights each of its updates would then shrink.
+        self.model.critic_target.features_extractor.encoder = slow_copy(self.agent.encoder)
         self.agent.actor_layers = Tower(*self.model.actor.latent_pi, self.model.actor.mu)
         self.agent.critic_layers = Tower(*self.model.critic.q_networks[0].children())
         del self.agent.log_std
