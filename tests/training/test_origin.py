@@ -92,6 +92,12 @@ def test_a_run_with_a_parent_resumes_with_the_command_that_started_it(train):
     assert Run("child").info().lineage.shipped_ancestor == "champion"
 
 
+def test_a_child_resumes_although_its_config_has_settings_that_its_network_leaves_out(train, outlearn):
+    train("cartpole/balance", "parent", "--set", "memory_size=0")
+    assert outlearn("train", "cartpole", "--init", "parent", "--run-id", "child").status == 0
+    assert outlearn("train", "cartpole", "--resume", "--max-steps", 128, "--dry-run").status == 0
+
+
 @pytest.mark.parametrize(("stage_id", "opponent"), [("sorter/3", "rival"), ("labyrinth/03", "blind")])
 def test_a_renamed_version_1_copy_plays_can_be_fine_tuned_and_is_recognised(
     train, tmp_path, stage_id, opponent

@@ -121,6 +121,15 @@ def test_a_stopped_run_resumes_with_its_lesson_schedule_and_one_curve(tiny):
     assert tags <= set(events.Tags()["scalars"])
 
 
+def test_a_resumed_run_may_keep_another_model_but_not_another_share_of_its_episodes(tiny, tmp_path):
+    run, changed = train(tiny(max_steps=1)).run, tmp_path / "changed.yaml"
+    changed.write_text("outlearn: {base: tiny.yaml, keep: last}")
+    assert resumed_config(run, CLASSIC, str(changed)).outlearn.keep == "last"
+    changed.write_text("outlearn: {base: tiny.yaml, self_imitation: {keep: 0.5}}")
+    with pytest.raises(UserError, match=r"another outlearn\.self_imitation\.keep"):
+        resumed_config(run, CLASSIC, str(changed))
+
+
 def test_force_moves_the_old_run_aside_but_only_for_a_run_that_can_start(tiny):
     run = train(tiny(max_steps=1), Run("mine")).run
     old_model = run.best_model.read_bytes()

@@ -91,7 +91,7 @@ def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **over
     if overrides.get("max_steps") and not (overrides.get("max_seconds") or source):
         config = config.with_outlearn(max_seconds=None)  # a new limit replaces the old ones
     for key in _differing([stored, config]):
-        if STOPPING_KEYS.isdisjoint(key.split(".")):
+        if key.removeprefix("outlearn.").partition(".")[0] not in STOPPING_KEYS:
             raise UserError(
                 f"The run {run.id!r} has another {key}, and resumes only with its own settings. "
                 f"To build on it with new ones, start a run with --init {run.id!r}."
@@ -117,7 +117,9 @@ def _with_inheritance(config: TrainingConfig, stored: TrainingConfig) -> Trainin
     """What the run took from its parent is in none of the files that it was started with."""
     parameters = stored.environment_parameters | config.environment_parameters
     config = replace(config, stage=stored.stage, environment_parameters=parameters)
-    return config.with_network(stored.network).with_outlearn(sensing=stored.outlearn.sensing)
+    if config.network != stored.network:  # as when it started, or settings with no effect would differ
+        config = config.with_network(stored.network)
+    return config.with_outlearn(sensing=stored.outlearn.sensing)
 
 
 def differing_settings(runs: list[Run]) -> dict[str, list[Any]]:
