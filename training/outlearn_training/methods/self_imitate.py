@@ -28,6 +28,7 @@ class Generation:
         episodes, spec = config.outlearn.self_imitation.episodes, config.stage.spec
         self._rng = rng
         self.world = config.stage.world(episodes)
+        self.world.skip_pictures()
         seeds = rng.integers(TRAINING_SEEDS.start, TRAINING_SEEDS.stop, episodes)
         self.world.reset(seeds, parameters=config.draw_evaluation_parameters(rng, episodes))
         self.reward_terms = np.zeros((len(spec.events), episodes))
