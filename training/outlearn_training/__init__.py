@@ -1,1 +1,1 @@
-"""Offline training with Stable-Baselines3. The game never imports this."""
+"""Offline training with Stable-Baselines3. Of the game, only api/ and cli/ import this."""

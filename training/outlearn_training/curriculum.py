@@ -6,7 +6,6 @@ from statistics import fmean
 import numpy as np
 
 from outlearn.runs.config import Lesson, TrainingConfig
-from outlearn.runs.config.lessons import Constant
 from outlearn.sim import Array
 
 DEFAULT_COHORT = 100  # episodes in a measure of success, where min_lesson_length gives no number
@@ -65,11 +64,7 @@ class Curriculum:
         self._sequences = {
             name: LessonSequence(lessons, returns_kept) for name, lessons in parameters.items()
         }
-        self._varying = {
-            name: sequence
-            for name, sequence in self._sequences.items()
-            if len(sequence.lessons) > 1 or not isinstance(sequence.lesson.sampler, Constant)
-        }
+        self._varying = {name: sequence for name, sequence in self._sequences.items() if config.varies(name)}
         self._episodes_begun = 0
 
     @property

@@ -21,6 +21,7 @@ from outlearn.recordings.demonstrations import (
 from outlearn.recordings.playback import Playback
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.config.sections import Memory
+from outlearn_training.distributions import cross_entropy
 from outlearn_training.networks import Agent, Recall
 from outlearn_training.networks.memory import Sequences
 from outlearn_training.optimizer import Adam
@@ -90,11 +91,8 @@ class DemonstrationSet:
     """The demonstrations that a config asks for, split by whole episodes into `taught` and `held_out`."""
 
     def __init__(self, config: TrainingConfig) -> None:
-        settings, block, memory = (
-            config.outlearn.cloning,
-            config.behavior.behavioral_cloning,
-            config.behavior.memory,
-        )
+        settings, memory = config.outlearn.cloning, config.behavior.memory
+        block = config.behavior.behavioral_cloning
         found = demonstrations_for(config, block.demo_path if block else None)
         count = len(found.episodes)
         held = 0
@@ -153,10 +151,8 @@ class Imitator:
         self._generator.set_state(saved["generator"])
 
     def _loss(self, scores: Tensor, labels: Tensor) -> Tensor:
-        branches = list(self._agent.spec.branches)
-        if branches:
-            log_chances = torch.cat([branch.log_softmax(0) for branch in scores.T.split(branches)])
-            return (log_chances * labels.T).sum() / -len(labels)
+        if branches := self._agent.spec.branches:
+            return cross_entropy(branches, scores, labels)
         # Actions are clipped, so overshooting a full tilt is no error.
         counts = (labels.abs() < 1) | (scores * labels < 1)
         errors = torch.where(counts, scores - labels, 0)

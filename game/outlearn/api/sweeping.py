@@ -177,10 +177,9 @@ def _read_record(folder: Path) -> _Record:
     content = read_bytes(path, MAX_RECORD_BYTES)
     try:
         refuse_newer(path, json_version(content), VERSION)
-        record = _Record.model_validate_json(content)
+        return _Record.model_validate_json(content)
     except ValidationError as error:
         raise UserError(f"{path} is damaged ({first_problem(error)}). Choose another folder.") from error
-    return record
 
 
 def _save(folder: Path, record: _Record) -> None:
@@ -196,9 +195,8 @@ def _train_all(stage: Stage, jobs: Sequence[_Job], processes: int | None) -> Gen
 
     def hand_out(worker: Worker) -> None:
         if waiting:
-            running[
-                threads.submit(worker.call, _train_and_test, portable, waiting.popleft(), cores_are_full)
-            ] = worker
+            trial = threads.submit(worker.call, _train_and_test, portable, waiting.popleft(), cores_are_full)
+            running[trial] = worker
 
     with ThreadPoolExecutor(len(workers)) as threads, ExitStack() as stack:
         for worker in workers:

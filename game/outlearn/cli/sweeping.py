@@ -81,10 +81,8 @@ def sweep(
 def _print_groups(found: "Comparison") -> None:
     rows = []
     for group in found.groups:
-        interval, diverged = (
-            group.interval("mean_reward"),
-            [each.ending for each in group.trials].count("diverged"),
-        )
+        interval = group.interval("mean_reward")
+        diverged = sum(each.ending == "diverged" for each in group.trials)
         rows.append(
             (
                 *(f"{value:.10g}" for value in group.settings.values()),

@@ -8,7 +8,7 @@ import typer
 from outlearn.cli import options
 from outlearn.cli.options import chosen_parameters, chosen_puzzle, chosen_stage, seed_option
 from outlearn.cli.output import note, print_json, print_table, say, with_progress
-from outlearn.cli.scoring import MAX_EPISODES, USUAL_EPISODES, score_text, success_text
+from outlearn.cli.scoring import INTERVALS, MAX_EPISODES, USUAL_EPISODES, score_text, success_text
 from outlearn.errors import UserError, first_few
 
 if TYPE_CHECKING:
@@ -66,12 +66,8 @@ def tournament(
     if puzzle_name is not None:
         closed = {"episodes": episodes, "seed": seed, "board": board, "set": assignments or None}
         puzzle = chosen_puzzle(puzzle_name, first if folder else None, **closed)
-        stage, folder, seeds, parameters = (
-            puzzle.stage,
-            folder or Path(first),
-            puzzle.exam_seeds,
-            puzzle.exam_physics(),
-        )
+        stage, folder = puzzle.stage, folder or Path(first)
+        seeds, parameters = puzzle.exam_seeds, puzzle.exam_physics()
         round_seconds = puzzle.block.pass_mark.round_seconds
     elif folder is None:
         raise UserError("Give a STAGE and then a FOLDER, or --puzzle and a FOLDER.")
@@ -141,9 +137,8 @@ def _round_robin(
 
     trials = play_all(stage, models, range(TRIAL_MATCHES), parameters, max_seconds, TRIAL_SECONDS)
     entries = list(with_progress(trials, len(models)))
-    fit, unfit = (
-        [entry for entry in entries if bool(entry.evaluation) is wanted] for wanted in (True, False)
-    )
+    fit = [entry for entry in entries if entry.evaluation]
+    unfit = [entry for entry in entries if not entry.evaluation]
     if len(fit) < 2:
         cause = f" {unfit[0].name} cannot play: {unfit[0].note}" if unfit else " Add another."
         raise UserError(
@@ -213,7 +208,7 @@ def _print_standings(entries: list["Entrant"], score: "Score") -> None:
             rows.append(("-", entry.name, "-", "-", "-", entry.note))
     figure_names = ("rating", "won", "drawn") if entries[0].rating else ("duels won", "success", "mean score")
     print_table(("rank", "model", *figure_names, "note"), rows, right=figure_names)
-    say("Ranges in brackets are 95% confidence intervals.")
+    say(INTERVALS)
     if any(entry.rank_range and entry.rank_range[0] < entry.rank_range[1] for entry in entries):
         say("A rank with a range is too close to call among those places. More --episodes may settle it.")
 

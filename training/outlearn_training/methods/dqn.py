@@ -18,6 +18,7 @@ from outlearn.levels import Stage
 from outlearn.runs.config import TrainingConfig
 from outlearn.sim import Array, Spec
 from outlearn_training.methods.off_policy import OffPolicy, slow_copy
+from outlearn_training.methods.reinforcement import WithoutEpisodeInfos
 from outlearn_training.networks import Agent
 from outlearn_training.networks.agent import tower
 from outlearn_training.optimizer import Adam
@@ -76,7 +77,7 @@ class JointActions(VecEnvWrapper):
         return self.venv.step_wait()
 
 
-class _Learner(stable_baselines3.DQN):
+class _Learner(WithoutEpisodeInfos, stable_baselines3.DQN):
     def _sample_action(
         self, learning_starts: int, action_noise: Any = None, n_envs: int = 1
     ) -> tuple[Array, Array]:
@@ -87,9 +88,6 @@ class _Learner(stable_baselines3.DQN):
         explores = np.random.random(n_envs) < self.exploration_schedule(0)
         actions = np.where(explores, np.random.randint(self.action_space.n, size=n_envs), best)
         return actions, actions
-
-    def _update_info_buffer(self, infos: list[dict[str, Any]], dones: Any = None) -> None:
-        """The vector environment keeps the results, without a Python loop over the arenas."""
 
 
 class DQN(OffPolicy):

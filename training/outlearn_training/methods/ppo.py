@@ -23,7 +23,7 @@ from outlearn.levels import Stage
 from outlearn.recordings.demonstrations import action_labels
 from outlearn.runs.config import TrainingConfig
 from outlearn_training import distributions
-from outlearn_training.methods.reinforcement import Reinforcement
+from outlearn_training.methods.reinforcement import Reinforcement, WithoutEpisodeInfos
 from outlearn_training.networks import Agent
 from outlearn_training.optimizer import Adam
 from outlearn_training.parts import make_parts
@@ -75,13 +75,10 @@ class ShuffledBuffer(RolloutBuffer):
             yield RolloutBufferSamples(*(tensor.index_select(0, rows) for tensor in tensors))
 
 
-class LearnerHooks(OnPolicyAlgorithm):
+class LearnerHooks(WithoutEpisodeInfos, OnPolicyAlgorithm):
     """For PPO with memory and without."""
 
     before_training: Callable[[], None]
-
-    def _update_info_buffer(self, infos: list[dict[str, Any]], dones: Any = None) -> None:
-        """The vector environment keeps the results, without a Python loop over the arenas."""
 
     def train(self) -> None:
         self.before_training()

@@ -1,4 +1,4 @@
-"""What PPO and SAC share: a Stable-Baselines3 learner, run one round at a time on the batched world."""
+"""What PPO, SAC and DQN share: a Stable-Baselines3 learner, run a round at a time on the batched world."""
 
 from abc import abstractmethod
 from collections.abc import Callable
@@ -18,6 +18,11 @@ from outlearn_training.progress import Progress
 from outlearn_training.vec_env import WorldVecEnv
 
 LAST_LEARNING_RATE = 1e-10  # where ML-Agents' linear schedule ends
+
+
+class WithoutEpisodeInfos(BaseAlgorithm):
+    def _update_info_buffer(self, infos: list[dict[str, Any]], dones: Any = None) -> None:
+        """The vector environment keeps the results, without a Python loop over the arenas."""
 
 
 class Reinforcement(Method):

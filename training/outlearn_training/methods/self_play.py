@@ -51,9 +51,7 @@ class SelfPlay:
     def act(self, world: World) -> Array:
         is_due = self._ticks % self._spec.decision_period == 0
         self._ticks += self.period
-        fixed_actions = (
-            self._fixed.act(world) if self._fixed else None
-        )  # at every turn, since it may remember
+        fixed_actions = self._fixed.act(world) if self._fixed else None  # at every turn, as it may remember
         if is_due:
             self._keep_schedule(world.arenas)
             if self._recall:

@@ -85,10 +85,8 @@ class Agent(nn.Module):
 
 def tower(network: Network, inputs: int, outputs: int, last_gain: float, owner: int | None = None) -> Tower:
     """With an `owner`, it has any memory that the network asks for, after its hidden layers."""
-    layers, width = (
-        Tower(*hidden_layers((inputs, *network.layers), ACTIVATIONS[network.activation])),
-        network.layers[-1],
-    )
+    layers = Tower(*hidden_layers((inputs, *network.layers), ACTIVATIONS[network.activation]))
+    width = network.layers[-1]
     if network.memory_size and owner is not None:
         layers.append(memory := Memory(width, network.memory_size, owner))
         width = memory.width

@@ -22,7 +22,6 @@ class SignedAttention(nn.Module):
     """Learns queries for what an item is. Each has a head for every choice of signs for its weights.
 
     With queries of zero every item counts alike, and with large ones each head picks out one extreme.
-    The order of the rows never matters.
     No sign is favoured, and none can be lost: a lone head can lock onto the wrong extreme, and stall.
     `paired` keeps only each query's own signs and their opposite, and spends the heads on more queries.
     """

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from outlearn.runs.config import TrainingConfig
 from outlearn.runs.config.sections import Signal
+from outlearn_training.distributions import cross_entropy
 from outlearn_training.networks.layers import hidden_layers, linear
 from outlearn_training.parts.base import Decisions
 from outlearn_training.parts.reward_signal import Body, Scorer
@@ -24,7 +25,7 @@ class Curiosity(Scorer):
     def __init__(self, config: TrainingConfig, settings: Signal) -> None:
         super().__init__()
         spec = config.stage.spec
-        self._branches, self._most_reward = list(spec.branches), 1 / settings.strength
+        self._branches, self._most_reward = spec.branches, 1 / settings.strength
         self.encoder = Body(len(spec.observations), settings.network_settings)
         code, actions = self.encoder.width, len(spec.action_names)
         self.inverse_model = hidden_layers((2 * code, UNITS)).append(linear(UNITS, actions))
@@ -44,8 +45,7 @@ class Curiosity(Scorer):
         forward = self._surprise(before, played.actions, after).mean()
         guess = self.inverse_model(torch.cat((before, after), dim=1))
         if self._branches:
-            log_chances = torch.cat([branch.log_softmax(0) for branch in guess.T.split(self._branches)])
-            inverse = (log_chances * played.actions.T).sum() / -len(played)
+            inverse = cross_entropy(self._branches, guess, played.actions)
         else:
             inverse = (guess - played.actions).square().sum() / len(played)
         loss = LOSS_WEIGHT * (FORWARD_SHARE * forward + (1 - FORWARD_SHARE) * inverse)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
 
 from outlearn.runs.folders import Ending, Measured, Point, Run
 
@@ -21,19 +20,17 @@ class Result:
         return self.run.best_model
 
 
-class Observer(Protocol):
+class Observer:
     """Hears how training goes. A subclass need only override what it wants to hear."""
 
     def loading(self) -> None:
         """The run is claimed, and the wait for torch begins."""
-        return
 
     def started(self, run: Run) -> None:
         return
 
     def progressed(self, point: Point, seconds_left: float | None) -> None:
         """`seconds_left` is by the wall clock, until a limit. The goal may come sooner."""
-        return
 
     def noted(self, text: str) -> None:
         return

@@ -21,10 +21,6 @@ from outlearn_training.session.loading import loading_torch
 from outlearn_training.session.observer import Observer, Result
 
 
-class _Silent(Observer):
-    pass
-
-
 def train(
     config: TrainingConfig,
     run: Run | None = None,
@@ -41,7 +37,7 @@ def train(
     The time limit counts from `began`, by `time.monotonic`, or else from now.
     """
     began = began or time.monotonic()
-    observer = observer or _Silent()
+    observer = observer or Observer()
     if config.behavior.init_path and not resume:
         config = _with_parent(config, config.behavior.init_path, observer)
     # An opponent that cannot play is refused before torch loads.

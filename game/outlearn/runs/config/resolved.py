@@ -40,6 +40,7 @@ OFF_POLICY_ARENAS = 16
 USUAL_HEADS = 2  # for a list with no known keys
 EVALUATIONS_PER_RUN = 50  # unless the config gives an interval
 CONTINUOUS_KEYS = ("action_range", "initial_std", "entropy_over_axes")
+PATH_KEYS = ("init_path", "behavioral_cloning.demo_path", "reward_signals.gail.demo_path")
 DUEL_KEYS = ("opponents", "opponent_share", "test_opponents")
 
 
@@ -242,11 +243,7 @@ class TrainingConfig:
     def card_settings(self) -> dict[str, Any]:
         """What a model's card says of how it was trained. It travels, so it names no folder."""
         settings = self.flat_settings()
-        for key in settings.keys() & {
-            "init_path",
-            "behavioral_cloning.demo_path",
-            "reward_signals.gail.demo_path",
-        }:
+        for key in settings.keys() & PATH_KEYS:
             settings[key] = Path(settings[key]).name
         for key in settings.keys() & {"outlearn.opponents", "outlearn.test_opponents"}:
             settings[key] = [Path(model).name for model in settings[key]]
