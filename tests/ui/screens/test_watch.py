@@ -101,3 +101,13 @@ def test_corrections_are_kept_only_if_wanted(driver, watch, answer):
         assert load_recording(entry.path).in_control.nonzero()[0].tolist() == [10, 11, 12]
         assert entry.summary.helped == "scripted"
         assert verify_recording(entry.path).status == "ok"
+
+
+def test_a_model_remembers_what_it_saw_while_the_person_steered(driver):
+    """The door is lit only while the ball is held, so steering then changes nothing else."""
+    for seed in range(3):
+        watch = show(driver, WatchScreen, find_stage("file/hidden-door"), ["champion"], seed=seed)
+        driver.hold(key.LEFT, 1.0)
+        while not watch.followed.attempt.outcome:
+            watch.runner.step()
+        assert any(watch.followed.in_control) and watch.followed.attempt.outcome.success

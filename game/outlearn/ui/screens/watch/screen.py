@@ -281,10 +281,10 @@ class WatchScreen(ArenaScreen):
         self.runner.participants = [main, *shown.values()]
 
     def _decide(self, watched: WatchedModel, attempt: Attempt) -> Array:
+        action = attempt.decision(watched.player)  # even if overruled, or its memory would have a gap
         steered = watched is self.followed and self._taking_over
-        action = self.steering.action(attempt.world) if steered else attempt.decision(watched.player)
         watched.in_control.append(steered)
-        return action
+        return self.steering.action(attempt.world) if steered else action
 
     def _report(self) -> None:
         spec, attempt = self.stage.spec, self.followed.attempt
