@@ -12,7 +12,10 @@ from outlearn.recordings.library import list_recordings
 from outlearn.runs import training_extra
 from outlearn.runs.config import load_config
 from outlearn.runs.folders import Run, list_runs
+from outlearn.runs.models import load_player
+from outlearn.ui.graphics.layout import CONTENT
 from outlearn.ui.screens import installing
+from outlearn.ui.screens.arena_grid import ArenaGrid
 from outlearn.ui.screens.live.screen import LiveScreen
 from outlearn.ui.screens.race.play import PlayScreen
 from outlearn.ui.screens.train.form import Form
@@ -103,6 +106,56 @@ def test_each_aid_is_switched_on_and_explained_only_where_it_can_work(window, dr
     screen.choose(method="gail")
     signals = screen.form.config(seed=1).behavior.reward_signals
     assert "gail" in signals.learned and not signals.extrinsic.strength
+
+
+def test_a_dropped_file_takes_the_place_of_the_switches(window, driver):
+    window.push(screen := TrainScreen(window, find_stage("sorter/5")))
+    driver.press(key.M, key.K, key.ENTER)
+    change(driver, "Curiosity", key.ENTER)
+    screen.on_file(*(paths.home() / "configs").iterdir())
+    assert not screen.form.config(seed=1).behavior.reward_signals.learned
+
+
+def test_a_moved_weight_stays_when_the_recipe_beneath_it_changes(window, driver, tmp_path):
+    recipe = tmp_path / "mine.yaml"
+    recipe.write_text("environment_parameters: {reward_wrong_tile: -0.01}")
+    window.push(screen := TrainScreen(window, find_stage("sorter/5")))
+    screen.on_file(recipe)
+    driver.press(key.M)
+    change(driver, "Wrong tiles", key.LEFT)
+    recipe.write_text("environment_parameters: {reward_wrong_tile: -10}")
+    driver.press(key.M, key.M)
+    assert driver.find("Wrong tiles").weight == -0.02
+
+
+def test_a_duel_offers_its_opponent_wherever_no_recipe_is_in_use(window, driver, tmp_path):
+    recipe = tmp_path / "mine.yaml"
+    lessons = "[{value: 1, completion_criteria: {measure: progress, threshold: 0.5}}, {value: 2}]"
+    recipe.write_text(
+        "outlearn: {base: sorter-duel, arenas: 4, goal: {success_rate: 0.9, episodes: 1}}\n"
+        f"environment_parameters: {{reward_bump: {{curriculum: {lessons}}}}}"
+    )
+    stage = find_stage("sorter/duel")
+    train(load_config(stage, recipe, max_steps=1, opponent="random"), Run("parent"))
+    window.push(screen := TrainScreen(window, stage))
+    screen.choose(method="continue", is_full=True)  # the longest that the plan gets
+    assert all(map(driver.find, ("Agent", "Opponent", "Curriculum", "Stop at the goal", "Name")))
+    screen.on_file(recipe)
+    screen.choose(method="demos")
+    change(driver, "Opponent", key.RIGHT)
+    assert screen.form.config(seed=1).fixed_opponents == ["rookie"]
+
+
+def test_a_newer_model_does_not_wipe_the_memory_of_a_round_in_play(window):
+    stage = find_stage("file/hidden-door")
+    grid = ArenaGrid(window, CONTENT, stage, (3, 3), lambda _: {})
+    outcomes = {}
+    for frame in range(50):
+        if frame % 10 == 0:
+            grid.player = load_player("champion", stage)
+        grid.update(0.1)
+        outcomes |= {row: grid.world.outcome(row).success for row in range(9) if grid.world.ended[row]}
+    assert list(outcomes.values()) == [True] * 9
 
 
 def test_physics_reaches_the_preview_and_the_config(window, driver):

@@ -78,7 +78,7 @@ class ArenaGrid(Widget):
         self.speed = 1.0
         self.shows_scores = True  # not where rounds are eased for practice, so that a score would mislead
         self._followed: tuple[Path, float] | None = None
-        self._window, self._draw_parameters = window, draw_parameters
+        self._draw_parameters = draw_parameters
         self._cells = cells(rect, *shape)
         options = replace(window.scene_options(), small=len(self._cells) > 1)
         self._scenes = [make_scene(stage, options) for _ in self._cells]
@@ -90,6 +90,7 @@ class ArenaGrid(Widget):
         self._recent = np.stack([world.state] * 2, axis=1)  # each arena's last two ticks
         self._lingered = np.zeros(world.arenas)
         self._actions: Array | None = None
+        self._begun_by: dict[int, Player] = {}  # for each arena's round
         self._ticks, self._ticker = 0, Ticker()
 
     def update(self, seconds: float) -> None:
@@ -148,7 +149,7 @@ class ArenaGrid(Widget):
             due = is_stuck | (self._lingered > LINGER_SECONDS)
             if due.any():
                 self.restart(np.flatnonzero(due))
-            self._actions = player.act(world)
+            self._actions = self._decide(player)
         ended_before = world.ended.sum()
         world.step(self._actions, ticks=1)
         self._ticks += 1
@@ -156,3 +157,12 @@ class ArenaGrid(Widget):
         self._recent[:, 1] = world.state
         if world.ended.sum() > ended_before:
             self.refresh()
+
+    def _decide(self, newest: Player) -> Array:
+        """A model with memory plays its rounds out, since a newer one would not know what it has seen."""
+        world = self.world
+        if not getattr(newest, "memory_width", 0):
+            return newest.act(world)
+        self._begun_by |= dict.fromkeys(np.flatnonzero(world.state["tick"] == 0).tolist(), newest)
+        actions = {player: player.act(world) for player in set(self._begun_by.values())}
+        return np.stack([actions[self._begun_by[row]][row] for row in range(world.arenas)])

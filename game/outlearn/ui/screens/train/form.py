@@ -138,6 +138,11 @@ class Form:
     def practises(self) -> bool:
         return self.method != "clone"
 
+    @property
+    def has_opponent(self) -> bool:
+        """Whether the person chooses one. A recipe names its own, and only "ppo" follows a recipe."""
+        return self.stage.spec.is_duel and self.practises and not (self.recipe and self.method == "ppo")
+
     def may_switch(self, name: str, config: TrainingConfig) -> bool:
         """An agent that is trained further keeps its network."""
         if name in ("memory", ATTENTION) and config.behavior.init_path:
@@ -198,7 +203,7 @@ class Form:
 
     def _with_changes(self) -> TrainingConfig:
         config = self.starting_point()
-        if config.stage.spec.is_duel and self.practises and not self.recipe:
+        if self.has_opponent:
             config = config.with_outlearn(
                 opponents=[self.opponent] if self.opponent else [], opponent_share=1.0
             )

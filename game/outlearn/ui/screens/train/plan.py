@@ -34,8 +34,10 @@ class PlanPanel:
 
     def __init__(self, screen: PlanHost, room: Rect, config: TrainingConfig, obstacle: str) -> None:
         self._screen, self._form = screen, screen.form
-        has_opponent = self._form.stage.spec.is_duel and self._form.practises and not self._form.recipe
-        self._rows = iter(room.rows(ROWS if self._form.is_full else SIMPLE_ROWS + has_opponent))
+        has_opponent = self._form.has_opponent
+        has_every_row = has_opponent and _has_curriculum(config) and config.outlearn.goal.is_set
+        count = ROWS + has_every_row if self._form.is_full else SIMPLE_ROWS + has_opponent
+        self._rows = iter(room.rows(count))
         self._add_stage()
         self._add_method(obstacle)
         if has_opponent:
@@ -99,8 +101,7 @@ class PlanPanel:
             self._choice("Time budget", BUDGET_SECONDS, form.seconds, change, duration, explanation)
         if not form.is_full:
             return
-        has_lessons = any(len(lessons) > 1 for lessons in config.environment_parameters.values())
-        if has_lessons and config.outlearn.method in ("ppo", *OFF_POLICY):
+        if _has_curriculum(config):
             explanation = (
                 "Easy lessons first, and harder ones as it improves. Off, it starts on the last lesson."
             )
@@ -140,6 +141,11 @@ class PlanPanel:
             next(self._rows), label, getattr(self._form, field), partial(setattr, self._form, field)
         )
         self._screen.add_explained(toggle, explanation)
+
+
+def _has_curriculum(config: TrainingConfig) -> bool:
+    has_lessons = any(len(lessons) > 1 for lessons in config.environment_parameters.values())
+    return has_lessons and config.outlearn.method in ("ppo", *OFF_POLICY)
 
 
 def _goal_words(config: TrainingConfig) -> str:

@@ -91,7 +91,7 @@ class TrainScreen(Screen):
             return False
         load_config(self.form.stage, path)
         self.form.recipes[path] = f"Your own file, {path.name}."
-        self.choose(method="ppo", recipe=path, values={})
+        self.choose(method="ppo", recipe=path, values={}, switches={})
         return True
 
     def choose(self, **changes: Any) -> None:

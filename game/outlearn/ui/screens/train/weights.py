@@ -37,7 +37,8 @@ class WeightSlider(Slider):
         weight: float,
         on_change: Callable[[float], object],
     ) -> None:
-        self._weights, self._sentence = ladder(parameter, start), parameter_sentence(parameter)
+        self._weights = sorted({*ladder(parameter, start), weight})  # it may come from another ladder
+        self._sentence = parameter_sentence(parameter)
         top, rung = len(self._weights) - 1, self._weights.index(weight)
         super().__init__(rect, parameter_label(parameter), 0, top, rung, lambda _: on_change(self.weight), 1)
 
