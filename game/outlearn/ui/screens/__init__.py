@@ -1,1 +1,1 @@
-"""One file for each screen."""
+"""A package for each feature, and the modules that several of them share."""

@@ -4,6 +4,7 @@ from functools import partial
 
 from outlearn.levels import Stage, full_title
 from outlearn.sim import Array, World
+from outlearn.ui.graphics import Painter
 from outlearn.ui.graphics.layout import FULL
 from outlearn.ui.input.steering import Steering
 from outlearn.ui.scenes.base import color_of
@@ -50,6 +51,9 @@ class ArenaScreen(Screen):
 
     def after_tick(self) -> None:
         """Every episode has gone on by one tick."""
+
+    def draw_under(self, painter: Painter) -> None:
+        self.runner.draw(painter, self.view)
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
         self.steering.tap(symbol)

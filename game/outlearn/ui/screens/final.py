@@ -73,9 +73,6 @@ class FinalScreen(ArenaScreen):
         elif self.runner.ticks % BOARD_TICKS == 0:
             self.board.refresh()
 
-    def draw_under(self, painter: Painter) -> None:
-        self.runner.draw(painter, self.view)
-
     def _begin(self, number: int) -> None:
         self.number, self._count_left = number, float(COUNT_SECONDS)
         self.attempts = self.final.attempts(number)

@@ -37,10 +37,8 @@ class TimelineScreen(Screen):
         self.milestones = sorted(run.info().milestones, key=lambda each: each.steps)[-len(COLORS) :]
         if not self.milestones:
             raise UserError(f"{run.id} has no models yet. Train it more first.")
-        self._stage, self._physics = (
-            against(config.stage, *config.test_opponents[:1]),
-            rounds.changed_physics(config),
-        )
+        self._stage = against(config.stage, *config.test_opponents[:1])
+        self._physics = rounds.changed_physics(config)
         models = [run.milestone_model(milestone.steps) for milestone in self.milestones]
         self.players = [load_model(run.id, config.stage, model) for model in models]
         count = len(self.players)

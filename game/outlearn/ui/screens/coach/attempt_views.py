@@ -16,6 +16,7 @@ from outlearn.ui.widgets import Column, Series, Widget
 from outlearn.ui.widgets.faces import paint_stars, pupil_color
 from outlearn.ui.widgets.lists import Cell
 from outlearn.ui.window import GameWindow
+from outlearn.ui.words import counted
 
 LONGEST_REPLAY_SECONDS = 40.0
 MOST_CURVES = 6
@@ -88,7 +89,7 @@ def cells(puzzle: Puzzle, attempt: PuzzleAttempt) -> list[Cell]:
     for name, control in puzzle.controls.items():
         value = attempt.values.get(name, control.start)
         values.append((control.text(value), theme.MUTED if value == control.start else theme.TEXT))
-    result = f"{attempt.stars} star{'s' if attempt.stars > 1 else ''}" if attempt.solved else "failed"
+    result = counted(attempt.stars, "star") if attempt.solved else "failed"
     stars = puzzle.block.stars
     if attempt.solved and stars and stars.measure == "steps":
         result = f"{round(attempt.steps / 1000)}k steps, {result}"

@@ -1,5 +1,6 @@
 """The pupil: its name and looks, its medals on every stage, and the ways to coach it."""
 
+import math
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
@@ -80,7 +81,7 @@ class PupilScreen(Screen):
         self.pupil = pupil = current_pupil(window)
         self.records: dict[str, PupilRecord | None] = {}
         self.view: RoundView | None = None
-        self._view_in: float | None = None
+        self._view_in = math.inf
         self._exam: Future[ExamResult] | None = None
         stages = [stage for stage in all_stages() if stage.level in SHIPPED_LEVELS]
         self.list = self.add(ScrollList(LIST, stages, self._cells, COLUMNS, row_height=33))
@@ -127,11 +128,10 @@ class PupilScreen(Screen):
         self._show_stage()
 
     def update(self, seconds: float) -> None:
-        if self._view_in is not None:
-            self._view_in -= seconds
-            if self._view_in <= 0:
-                self._view_in = None
-                self._show_playing()
+        self._view_in -= seconds
+        if self._view_in <= 0:
+            self._view_in = math.inf
+            self._show_playing()
         if self.view and not self.dialog:
             self.view.update(seconds)
         if not self.name.focused and self.name.value != self.pupil.name:

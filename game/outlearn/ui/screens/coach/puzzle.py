@@ -1,5 +1,8 @@
 """One puzzle: its story and controls, an attempt as it trains, and what earlier attempts did."""
 
+from functools import partial
+from itertools import pairwise
+
 from arcade import key
 
 from outlearn.campaign.medals import fresh_seed
@@ -75,7 +78,8 @@ class PuzzleScreen(Screen):
         self.bar = self.add(
             ProgressBar(FINDINGS.inset(theme.GAP, 18).split_top(-10)[1], 0, pupil_color(self.pupil))
         )
-        self.list = self.add(ScrollList[PuzzleAttempt](LIST, [], self._cells, attempt_views.columns(puzzle)))
+        cells = partial(attempt_views.cells, puzzle)
+        self.list = self.add(ScrollList[PuzzleAttempt](LIST, [], cells, attempt_views.columns(puzzle)))
         self.list.row_height, self.list.empty = 26, "Your attempts will be listed here."
         self.list.on_select, self.list.on_activate = lambda _: self._show_attempt(), self._take_values
         self._read_attempts()
@@ -247,9 +251,6 @@ class PuzzleScreen(Screen):
             slider.choose_nearest(attempt.values.get(name, slider.control.start))
         self._show_action()
 
-    def _cells(self, attempt: PuzzleAttempt) -> list[attempt_views.Cell]:
-        return attempt_views.cells(self.puzzle, attempt)
-
     def _rounds_missing(self) -> bool:
         """Whether these settings would copy rounds, and the person has none for it."""
         if not self.puzzle.block.budget.demonstrations:
@@ -265,8 +266,7 @@ class PuzzleScreen(Screen):
         self.window.push(PlayScreen(self.window, self.puzzle.stage, [], record=True, until_finish=True))
 
     def _next_id(self) -> str | None:
-        names = list(shipped_paths()) if self.puzzle.is_shipped else []
-        return next(iter(names[names.index(self.puzzle.id) + 1 :]), None) if names else None
+        return dict(pairwise(shipped_paths())).get(self.puzzle.id) if self.puzzle.is_shipped else None
 
     @property
     def _is_done(self) -> bool:

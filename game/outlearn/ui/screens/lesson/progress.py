@@ -41,10 +41,6 @@ class LessonProgress:
         return self._exam is not None
 
     @property
-    def has_shown_all(self) -> bool:
-        return self.is_trained and self._shown_steps >= max(self._models, default=0)
-
-    @property
     def result(self) -> ExamResult | None:
         return self._exam.result() if self._exam and self._exam.done() else None
 

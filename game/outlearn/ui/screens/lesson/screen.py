@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from arcade import key
 
 from outlearn.campaign.medals import fresh_seed
@@ -15,7 +14,6 @@ from outlearn.sim import TICK_SECONDS, Attempt, Episode, Outcome
 from outlearn.sim.duel import MATCH_LENGTH
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER, sounds
-from outlearn.ui.graphics import Painter
 from outlearn.ui.input import shortcuts
 from outlearn.ui.scenes.runner import Participant
 from outlearn.ui.screens.arena import ArenaScreen
@@ -90,9 +88,6 @@ class LessonScreen(ArenaScreen):
     def on_close(self) -> None:
         self.progress.close()
 
-    def draw_under(self, painter: Painter) -> None:
-        self.runner.draw(painter, self.view)
-
     def update(self, seconds: float) -> None:
         self.progress.update(seconds)
         try:
@@ -159,7 +154,7 @@ class LessonScreen(ArenaScreen):
     def _show_practice(self) -> None:
         progress = self.progress
         share = 1.0 if progress.is_trained else progress.steps / progress.config.behavior.max_steps
-        self.corner.share = float(np.round(share, 2))
+        self.corner.share = round(share, 2)
         self.corner.words = "Practice is over" if progress.is_trained else "Practising…"
 
     def _move_on(self, result: ExamResult | None) -> None:

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 from arcade import key
 
-from outlearn.campaign.medals import CAMPAIGN_SEED, score_key
+from outlearn.campaign.medals import CAMPAIGN_SEED
+from outlearn.campaign.score_keys import score_key
 from outlearn.coaching.pupil_exam import ExamResult, enter_agent, exam_words
 from outlearn.errors import UserError
 from outlearn.levels import full_title, with_sensing
@@ -93,10 +94,8 @@ class LiveScreen(Screen):
         self.success_chart = self._add_chart(success, "Success", "Waiting for the first test")
         self.score_chart = self._add_chart(score, scoring.name, "No successful round yet")
         if self.config.self_play:
-            self.score_chart.title, self.score_chart.empty = (
-                "Rating among its earlier selves",
-                "No game has ended",
-            )
+            self.score_chart.title = "Rating among its earlier selves"
+            self.score_chart.empty = "No game has ended"
         self.reward_chart = self._add_chart(rewards, "Reward a round", "No practice round has ended")
         self.reward_chart.visible = practises
         self.success_chart.y_range, self.success_chart.describe_y = (0, 1), "{:.0%}".format
@@ -264,11 +263,10 @@ class LiveScreen(Screen):
         if self.trainer.ending in ("goal", "finished"):
             self.bar.value, self.bar.color = 1.0, theme.GOOD
         self.success_chart.series = curves.success_series(points)
-        is_rated = self.config.self_play is not None
-        curves.show(
-            self.score_chart,
-            curves.elo_series(points) if is_rated else curves.score_series(points, self._marks),
+        scores = (
+            curves.elo_series(points) if self.config.self_play else curves.score_series(points, self._marks)
         )
+        curves.show(self.score_chart, scores)
         curves.show(self.reward_chart, curves.reward_series(points, self.config.stage.spec))
         for chart in (self.success_chart, self.score_chart, self.reward_chart):
             chart.x_range = curves.time_range(points)
@@ -290,11 +288,13 @@ class LiveScreen(Screen):
             return "Stopping, and testing the last model…"
         if not trainer.has_started:
             return "Starting the trainer…"
-        if self.config.self_play and not trainer.note:
+        if trainer.note:
+            return trainer.note
+        if self.config.self_play:
             return f"It plays its younger self, from after {curves.amount(self._selves.steps)} steps."
-        if self._easings and not trainer.note:
+        if self._easings:
             return f"These rounds are set up for practice ({self._easings[0]}), so they show no scores."
-        return trainer.note or "Its newest model is playing. Stopping keeps the best one."
+        return "Its newest model is playing. Stopping keeps the best one."
 
 
 def _champion_score(config: TrainingConfig, tester: Tester) -> float | None:

@@ -9,11 +9,7 @@ from typing import Literal, TypeAlias
 
 from arcade import key
 
-from outlearn.campaign.medals import (
-    CAMPAIGN_SEED,
-    next_tier,
-    parse_seed,
-)
+from outlearn.campaign.medals import CAMPAIGN_SEED, next_tier, parse_seed
 from outlearn.campaign.race import DEFAULT_GHOSTS, USUAL_GHOSTS, Race
 from outlearn.campaign.score_keys import score_key
 from outlearn.coaching.pupil_exam import next_pupil_task
@@ -138,14 +134,9 @@ class BriefingScreen(Screen):
             special = [YOUR_PUPIL] if self._has_pupil else []
         self._run_ids = {run.as_model: run.id for run in runs_for(self.stage)}
         self._physics = {}
+        options = [NOBODY, *special, *opponents(self.stage), *self._run_ids, *baseline_names(self.stage)]
         for choice in self.ghosts:
-            choice.options = [
-                NOBODY,
-                *special,
-                *opponents(self.stage),
-                *self._run_ids,
-                *baseline_names(self.stage),
-            ]
+            choice.options = options
             if choice.value not in choice.options:
                 choice.value = NOBODY
         self._show_note()
@@ -167,10 +158,9 @@ class BriefingScreen(Screen):
     def _read_record(self) -> None:
         """Medals are the stage's. The best is that of the seed in the field."""
         self._awaits_results = bool(self.window.tasks)  # the last round's duels may still be running
-        key = score_key(self.stage)
-        seed = int(self.seed.value or CAMPAIGN_SEED)
+        stage_key, seed = score_key(self.stage), int(self.seed.value or CAMPAIGN_SEED)
         ladder = self.ladder
-        ladder.record, ladder.best = self.window.record(key), self.window.record(key, seed).best
+        ladder.record, ladder.best = self.window.record(stage_key), self.window.record(stage_key, seed).best
         ladder.pupil_medals = medals_of_pupil(self.window, self.stage)
         self.teach.detail = f"{next_pupil_task(self.stage, ladder.pupil_medals)}."
         tier = next_tier(self.stage, ladder.record)

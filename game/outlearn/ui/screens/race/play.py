@@ -9,9 +9,10 @@ from pathlib import Path
 from arcade import key
 
 from outlearn.campaign.match import Match
-from outlearn.campaign.medals import CAMPAIGN_SEED, fresh_seed, next_challenge, score_key
+from outlearn.campaign.medals import CAMPAIGN_SEED, fresh_seed, next_challenge
 from outlearn.campaign.race import DEFAULT_GHOSTS, YOUR_BEST, Race, Verdict
 from outlearn.campaign.recorded import is_recording
+from outlearn.campaign.score_keys import score_key
 from outlearn.errors import UserError
 from outlearn.files import delete_file
 from outlearn.levels import Stage, find_level
@@ -84,7 +85,8 @@ class PlayScreen(ArenaScreen):
             self.seats.match(seed, parameters) if self.seats else Race(stage, seed, parameters, stump=stump)
         )
         super().__init__(window, stage, self.race.attempt.world)
-        self._take_seat()
+        if self.seats and self.seats.second:
+            self.steering = Steering(window, self.race.attempt.world, self._pointing, person=0)
         # One that was asked for by name must load. The pupil comes unasked, so `_begin` may leave it out.
         self.race.invite([ghost for ghost in ghosts or () if ghost != YOUR_PUPIL])
         with window.reporting():
@@ -181,10 +183,13 @@ class PlayScreen(ArenaScreen):
             self.pause()
 
     def on_key(self, symbol: int, modifiers: int) -> bool:
-        if symbol == key.ENTER and self.phase is not Phase.RUNNING:
-            self._move_on()
-        elif symbol == key.ENTER:
-            self.replays.skip()
+        if symbol == key.ENTER:
+            if self.phase is Phase.RUNNING:
+                self.replays.skip()
+            elif self.phase is Phase.ENDED:
+                self._move_on()
+            else:
+                self._go()
         for steering in self._steerings[1:]:
             steering.tap(symbol)
         return super().on_key(symbol, modifiers)
@@ -225,15 +230,11 @@ class PlayScreen(ArenaScreen):
 
     def draw_under(self, painter: Painter) -> None:
         with self.race.distrusted():
-            self.runner.draw(painter, self.view)
+            super().draw_under(painter)
 
     @property
     def _steerings(self) -> list[Steering]:
         return [self.steering, self.seats.second] if self.seats and self.seats.second else [self.steering]
-
-    def _take_seat(self) -> None:
-        if self.seats and self.seats.second:
-            self.steering = Steering(self.window, self.race.attempt.world, self._pointing, person=0)
 
     def _release(self) -> None:
         for steering in self._steerings:
@@ -310,26 +311,33 @@ class PlayScreen(ArenaScreen):
         elif self.phase is Phase.READY:
             is_due = self._seconds > READY_SECONDS
             if any(each.tapped or (each.active and is_due) for each in self._steerings):
-                self._move_on()
+                self._go()
         elif self._seconds > ENDING_SECONDS:
             self._move_on()
 
     def _count_down(self) -> None:
         number = COUNT_FROM - math.floor(self._seconds / COUNT_SECONDS)
         if number <= 0:
-            self._move_on()
+            self._go()
         elif str(number) != self.banner.word:
             self.banner.show(str(number))
             SPEAKER.play(sounds.COUNTDOWN)
 
+    def _go(self) -> None:
+        was_counting = self.phase is Phase.COUNTDOWN
+        self._enter(Phase.RUNNING)
+        self.runner.paused = False  # as a mistake in the level leaves it
+        if self.race.shown:
+            self.tips.offer("ghost", "The ghost plays your very round. It cannot touch you.")
+        if was_counting:
+            for steering in self._steerings:
+                steering.forget_taps()
+            self.banner.show("Go", color=theme.GOOD)
+            SPEAKER.play(sounds.GO)
+
     def _move_on(self) -> None:
-        phase = self.phase
-        if phase is not Phase.ENDED:
-            self._enter(Phase.RUNNING)
-            self.runner.paused = False  # as a mistake in the level leaves it
-            if self.race.shown:
-                self.tips.offer("ghost", "The ghost plays your very round. It cannot touch you.")
-        elif self._until_finish and self.verdict and self.verdict.outcome.success:
+        """From a round that has ended."""
+        if self._until_finish and self.verdict and self.verdict.outcome.success:
             self.window.pop()
         elif self.record:
             self.new_round()
@@ -339,11 +347,6 @@ class PlayScreen(ArenaScreen):
             )
             screen = MatchResultScreen if self.seats else ResultScreen
             self.window.push(screen(self.window, self.race, self.scene, self.verdict, ways_on))
-        if phase is Phase.COUNTDOWN:
-            for steering in self._steerings:
-                steering.forget_taps()
-            self.banner.show("Go", color=theme.GOOD)
-            SPEAKER.play(sounds.GO)
 
     def _run(self, seconds: float) -> None:
         game_speed = self.window.settings.game_speed

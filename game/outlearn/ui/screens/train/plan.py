@@ -33,14 +33,14 @@ class PlanPanel:
     """Adds its controls to `screen`, from the top of `room` down."""
 
     def __init__(self, screen: PlanHost, room: Rect, config: TrainingConfig, obstacle: str) -> None:
-        self._screen, self._form = screen, screen.form
-        has_opponent = self._form.has_opponent
-        has_every_row = has_opponent and _has_curriculum(config) and config.outlearn.goal.is_set
-        count = ROWS + has_every_row if self._form.is_full else SIMPLE_ROWS + has_opponent
+        form = screen.form
+        self._screen, self._form = screen, form
+        has_every_row = form.has_opponent and _has_curriculum(config) and config.outlearn.goal.is_set
+        count = ROWS + has_every_row if form.is_full else SIMPLE_ROWS + form.has_opponent
         self._rows = iter(room.rows(count))
         self._add_stage()
         self._add_method(obstacle)
-        if has_opponent:
+        if form.has_opponent:
             self._add_opponent()
         self._add_limits(config)
 
@@ -84,14 +84,8 @@ class PlanPanel:
         explanation = (
             "Against itself, it always has a fair match. Against one other, it learns that one's weak spots."
         )
-        self._choice(
-            "Opponent",
-            form.opponents,
-            form.opponent,
-            partial(setattr, form, "opponent"),
-            describe,
-            explanation,
-        )
+        change = partial(setattr, form, "opponent")
+        self._choice("Opponent", form.opponents, form.opponent, change, describe, explanation)
 
     def _add_limits(self, config: TrainingConfig) -> None:
         screen, form = self._screen, self._form

@@ -1,5 +1,6 @@
 """The Train screen: what to learn and how, what to reward, and under which physics."""
 
+import math
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -60,7 +61,7 @@ class TrainScreen(Screen):
         self._counted: tuple[int, int] | None = None  # the demonstrations on show
         self._physics_moved = False
         self._trainer = WarmTrainer()
-        self._prepare_in: float | None = None  # seconds
+        self._prepare_in = math.inf  # seconds
         self._build()
         self.ui.focus = self.start_button
 
@@ -72,12 +73,11 @@ class TrainScreen(Screen):
         self._trainer.end()
 
     def update(self, seconds: float) -> None:
-        if self._prepare_in is not None:
-            self._prepare_in -= seconds
-            if self._prepare_in <= 0:
-                self._prepare_in = None
-                if training_extra.is_installed():
-                    self._trainer.process.prepare(self.form.stage)
+        self._prepare_in -= seconds
+        if self._prepare_in <= 0:
+            self._prepare_in = math.inf
+            if training_extra.is_installed():
+                self._trainer.process.prepare(self.form.stage)
         if self._physics_moved and not self._dragged:  # a slider cannot be replaced in mid-drag
             self._physics_moved = False
             if self._counted and self._counted != self.form.count_demonstrations():
@@ -105,12 +105,9 @@ class TrainScreen(Screen):
         self.ui.focus = self.start_button
 
     def _show_hints(self) -> None:
+        reset = self.window.binding("restart")
         further: list[Shortcut] = [
-            (
-                self.window.binding("restart"),
-                "Defaults",
-                lambda: self.choose(values={}, switches={}, curriculum=True),
-            ),
+            (reset, "Defaults", lambda: self.choose(values={}, switches={}, curriculum=True)),
             (shortcuts.SAVE, "Save the settings", self._save),
         ]
         self.set_hints(
@@ -155,12 +152,10 @@ class TrainScreen(Screen):
         def switch(name: str, is_on: bool) -> None:
             self.choose(switches=self.form.switches | {name: is_on})
 
-        for place, (name, (_, words)) in zip(
-            _SWITCHES.columns(len(SWITCHES), 8), SWITCHES.items(), strict=True
-        ):
-            toggle = Toggle(
-                place, AIDS.get(name, name).capitalize(), is_switched_on(name, config), partial(switch, name)
-            )
+        places = _SWITCHES.columns(len(SWITCHES), 8)
+        for place, (name, (_, words)) in zip(places, SWITCHES.items(), strict=True):
+            label = AIDS.get(name, name).capitalize()
+            toggle = Toggle(place, label, is_switched_on(name, config), partial(switch, name))
             toggle.enabled = self.form.may_switch(name, config)
             self.add_explained(toggle, words)
 
