@@ -1,16 +1,21 @@
 """What holds for the scene of every level."""
 
+import gc
+
 import arcade
 import numpy as np
 import pytest
 
 from outlearn.levels import all_stages, find_stage, level_names
+from outlearn.levels.opening import open_stage
 from outlearn.ui import theme
 from outlearn.ui.audio import SPEAKER
 from outlearn.ui.graphics import painting
 from outlearn.ui.graphics.layout import FULL, Rect
-from outlearn.ui.scenes import Figure, SceneOptions, make_scene
+from outlearn.ui.graphics.offscreen import snapshot
+from outlearn.ui.scenes import Figure, SceneOptions, cards, make_scene
 from outlearn.ui.scenes.cards import CARD_SIZE, card_picture
+from tests.level_files import write_level
 from tests.ui.scenes.pictures import changed, near, painted, picture, played
 
 pytestmark = pytest.mark.usefixtures("window")
@@ -25,6 +30,16 @@ def test_every_stage_shows_its_player_moving_and_has_a_card(stage):
     assert len(np.unique(first.reshape(-1, 3), axis=0)) > 500
     assert changed(first, last).sum() > 20
     assert card_picture(stage).size == CARD_SIZE
+
+
+def test_the_card_of_a_level_in_one_file_shows_its_player(tmp_path, monkeypatch):
+    def after_a_collection(*arguments):
+        gc.collect()
+        return snapshot(*arguments)
+
+    monkeypatch.setattr(cards, "snapshot", after_a_collection)
+    card = card_picture(open_stage(write_level(tmp_path)))
+    assert near(np.array(card, int), theme.YOU).sum() > 30
 
 
 @every_level

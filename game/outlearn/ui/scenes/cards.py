@@ -20,5 +20,6 @@ def card_picture(stage: Stage) -> Image.Image:
     if not holds_file(stage) and path.exists():
         with Image.open(path) as picture:
             return picture.convert("RGB")
-    scene, start = make_scene(stage), Figure(stage.attempt(0).states)
+    attempt = stage.attempt(0)  # kept, for a simple level's drawing lasts only as long as its world
+    scene, start = make_scene(stage), Figure(attempt.states)
     return snapshot(CARD_SIZE, lambda painter: scene.draw(painter, painter.rect, start))
