@@ -3,6 +3,7 @@ import pytest
 from arcade import key
 
 from outlearn.errors import UserError
+from outlearn.sim import Parameter
 from outlearn.ui import theme
 from outlearn.ui.graphics.layout import CONTENT, Rect
 from outlearn.ui.screens.base import Screen
@@ -17,6 +18,7 @@ from outlearn.ui.widgets import (
     TextField,
     Toggle,
 )
+from outlearn.ui.widgets.parameter_sliders import setting_slider
 
 
 @pytest.fixture
@@ -114,3 +116,8 @@ def test_the_letter_that_opens_a_text_field_is_not_typed_into_it(window, real_ke
     window.push(screen)
     real_keys.xdotool("key", "n", "o", "n")
     assert field.value == "on"
+
+
+def test_a_parameters_slider_shows_large_values_in_full():
+    slider = setting_slider(CONTENT, Parameter("gravity", 900, 100, 20_000, "", ""), 900, print)
+    assert list(map(slider.describe, (100.5, 1250, 20_000))) == ["100.5", "1250", "20000"]
