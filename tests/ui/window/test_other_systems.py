@@ -60,6 +60,13 @@ def test_a_pad_that_sleeps_and_wakes_presses_once(window):
     assert presses == ["go"]
 
 
+def test_a_pads_button_does_nothing_once_the_last_screen_has_closed(window):
+    window.push(Screen(window))
+    for _ in range(2):  # before the next frame ends the game
+        window.pads.on_button_press(None, "b")
+    assert not window.screens
+
+
 def test_sounds_are_stereo_so_that_xaudio2_leaves_their_pitch_alone():
     source = speaker.SampleSource(sounds.BLIP, endless=False)
     samples = memoryview(bytes(source.get_audio_data(400).data)).cast("h")

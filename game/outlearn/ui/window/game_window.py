@@ -76,7 +76,7 @@ class GameWindow(arcade.Window):
         )
         self._overlay = Layer()
         self.toasts = self._overlay.add(Toasts())
-        self.pads = Pads(self._on_pad_key, lambda: self.top.hint_bar.pad_keys(), self._interrupt)
+        self.pads = Pads(self._on_pad_key, self._spare_pad_keys, self._interrupt)
         if not arcade.headless:
             self.set_minimum_size(*SMALLEST_SIZE)
             self.set_icon(pyglet.image.load(str(paths.ICON)))
@@ -314,6 +314,9 @@ class GameWindow(arcade.Window):
         focus = self.top.top_layer.focus
         self.top.press(symbol, modifiers)
         self._opening_key = symbol if self.screens and self.top.top_layer.focus is not focus else None
+
+    def _spare_pad_keys(self) -> dict[str, int]:
+        return self.top.hint_bar.pad_keys() if self.screens else {}
 
     def _on_pad_key(self, symbol: int, down: bool) -> None:
         if down and self.screens:
