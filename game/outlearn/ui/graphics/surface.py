@@ -78,7 +78,7 @@ def drawing_into(context: ArcadeContext, size: tuple[int, int]) -> Iterator[Fram
 
 def copy_upside_down(context: ArcadeContext, picture: Framebuffer, pixels: Pixels) -> None:
     """Software OpenGL stores a window top row first. From a picture stored alike, this is a plain copy of
-    memory, some fifty times faster than any drawing."""
+    memory, far faster than any drawing."""
     left, bottom, width, height = pixels
     gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, picture.glo)  # type: ignore[attr-defined]
     corners = (left, bottom, left + width, bottom + height)

@@ -13,7 +13,7 @@ from outlearn.ui.graphics.layout import Rect
 from outlearn.ui.theme import Color, faded, mixed
 from outlearn.ui.widgets.medals import STAR
 
-# None is the person's amber or the AI's cyan.
+# Not amber or cyan, which are the person's and the AI's.
 PUPIL_COLORS: dict[ColorName, Color] = {
     "violet": theme.VIOLET,
     "pink": theme.PINK,
@@ -68,11 +68,9 @@ class _Face:
     def paint_head(self, pupil: Pupil, skin: Color, shade: Color) -> None:
         for side in -1, 1:
             if pupil.face in ("cat", "owl"):
-                lean = 0.62 if pupil.face == "cat" else 1.0
+                lean, lining = (0.62, EAR) if pupil.face == "cat" else (1.0, skin)
                 self._spike(0.66 * side, -0.8, 1.0, side * lean - np.pi / 2, shade)
-                self._spike(
-                    0.64 * side, -0.78, 0.6, side * lean - np.pi / 2, EAR if pupil.face == "cat" else skin
-                )
+                self._spike(0.64 * side, -0.78, 0.6, side * lean - np.pi / 2, lining)
             elif pupil.face == "bear":
                 self._disc(0.72 * side, -0.76, 0.38, shade)
                 self._disc(0.72 * side, -0.76, 0.19, skin)

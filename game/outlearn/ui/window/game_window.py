@@ -66,9 +66,8 @@ class GameWindow(arcade.Window):
         self.tasks = FrameTasks()
         self._wheel = 0.0  # the part of a step that is left over
         screen = pyglet.display.get_display().get_default_screen()
-        scale = (
-            1.0 if arcade.headless or sys.platform == "darwin" else screen.get_scale()
-        )  # macOS gives points
+        # macOS gives a display's size in points, which need no scaling.
+        scale = 1.0 if arcade.headless or sys.platform == "darwin" else screen.get_scale()
         size = first_size(screen.width, screen.height, scale)
         # Edges are smoothed in the shaders, since multisampling is slow in software and not always there.
         super().__init__(
@@ -164,20 +163,21 @@ class GameWindow(arcade.Window):
         self._show_top()
 
     def pop(self) -> None:
-        with self.reporting():
-            self.screens.pop().on_close()
+        self._close_top()
         self._show_top()
 
     def replace(self, screen: Page) -> None:
-        with self.reporting():
-            self.screens.pop().on_close()
+        self._close_top()
         self.push(screen)
 
     def close_screens(self) -> None:
         while self.screens:
-            with self.reporting():
-                self.screens.pop().on_close()
+            self._close_top()
         self._save_pending()
+
+    def _close_top(self) -> None:
+        with self.reporting():
+            self.screens.pop().on_close()
 
     def _save_pending(self) -> None:
         self.finish_tasks()

@@ -38,6 +38,7 @@ SINKING_TICKS = 6  # in which a puck slides into its goal
 REPLAY_AFTER_TICKS, REPLAY_TICKS = 14, 60
 WARNING_SECONDS = 3  # before the puck has been held for too long
 POINTER_REACH = 0.16  # m from the mallet, for full input
+LABEL_TICKS = 75  # of each point, after which a label would hide the puck
 SHOT_TICKS = 30  # of a goal, in a trace
 PUCK_COLOR, HOT, BUMPER = (250, 250, 255), (255, 96, 56), theme.GOOD
 
@@ -86,9 +87,7 @@ class HockeyScene(Scene):
         clock, heat = int(main.record["clock"]), float(overtime(_clock_of_point(main)))
         color = mixed(PUCK_COLOR, HOT, heat)
         # A serve is a jump, so nothing is blended across it.
-        x, y = (main.blend("bodies") if clock else main.record["bodies"])[PUCK, PLACE].clip(
-            -PUCK_LIMIT, PUCK_LIMIT
-        )
+        x, y = _puck_place(main.blend("bodies") if clock else main.record["bodies"])
         opacity = 1.0
         if clock < 0:
             sunk = min((PAUSE_TICKS + clock + self.since_end(main) / TICK_SECONDS) / SINKING_TICKS, 1)
@@ -96,9 +95,7 @@ class HockeyScene(Scene):
             if abs(main.record["last_point"]) == 1:
                 x = math.copysign(PUCK_LIMIT[0] + sunk * RAIL, main.record["last_point"])
         else:
-            past = main.past["bodies"][-min(TRAIL_TICKS, clock) - 1 : -1, PUCK, PLACE].clip(
-                -PUCK_LIMIT, PUCK_LIMIT
-            )
+            past = _puck_place(main.past["bodies"][-min(TRAIL_TICKS, clock) - 1 : -1])
             strength = np.linspace(0, 1, TRAIL_TICKS + 1)[TRAIL_TICKS + 1 - len(past) :]
             painter.path(np.concatenate((past, [(x, y)])), color, 0.06 * strength, opacity=0.25 * strength)
         painter.disc(x, y, PUCK_RADIUS * (1.1 + heat), faded(color, 0.4 * opacity), blur=0.07)
@@ -106,7 +103,7 @@ class HockeyScene(Scene):
             x, y, PUCK_RADIUS, faded(color, opacity), fade_to=faded(mixed(color, FELT, 0.25), opacity)
         )
         painter.disc(x, y, 0.62 * PUCK_RADIUS, faded(mixed(color, FELT, 0.35), opacity), outline=0.005)
-        left = HOLD_SECONDS - abs(int(main.record["held"])) * TICK_SECONDS
+        left = _hold_seconds_left(main.record)
         if left < WARNING_SECONDS:
             painter.disc(x, y, PUCK_RADIUS * (1.3 + left % 1), theme.BAD, outline=0.007)
 
@@ -119,11 +116,11 @@ class HockeyScene(Scene):
         painter.disc(x, y, 0.48 * radius, lit, fade_to=shade)
         painter.disc(x - 0.01, y + 0.013, 0.008, faded(theme.WHITE, 0.7 * opacity), blur=0.008)
         self.wear_face(*painter.place(x, y), 0.72 * radius * painter.camera.scale / painter.scale, figure)
-        if figure.record["clock"] < 75 or figure.ended:  # in play, a label would hide the puck
+        if figure.record["clock"] < LABEL_TICKS or figure.ended:
             self.tag(painter, x, y + 1.3 * radius, figure)
 
     def react(self, events: Mapping[str, float], record: np.void) -> None:
-        puck = record["bodies"][PUCK, PLACE].clip(-PUCK_LIMIT, PUCK_LIMIT)
+        puck = _puck_place(record["bodies"])
         if "scored" in events or "conceded" in events:
             is_goal, heading = abs(record["last_point"]) == 1, math.pi * ("scored" in events)
             self.play(GOAL_DROP if is_goal else sounds.BUZZ)
@@ -175,12 +172,19 @@ class HockeyScene(Scene):
             painter.discs(places[-1], 0.03, color_of(figure))
         past = main.past
         for tick in np.flatnonzero((past["clock"] == -PAUSE_TICKS) & (np.abs(past["last_point"]) == 1)):
-            shot = past["bodies"][max(tick - SHOT_TICKS, 0) : tick + 1, PUCK, PLACE].clip(
-                -PUCK_LIMIT, PUCK_LIMIT
-            )
+            shot = _puck_place(past["bodies"][max(tick - SHOT_TICKS, 0) : tick + 1])
             color = color_of(main if past["last_point"][tick] > 0 else main.other)
             painter.path(shot, color, 2.5 * painter.hairline, opacity=np.linspace(0.2, 1, len(shot) - 1))
             painter.discs(shot[-1], 0.025, color)
+
+
+def _puck_place(bodies: Array) -> Array:
+    """Kept on the table. `bodies` is of one tick, or of several."""
+    return bodies[..., PUCK, PLACE].clip(-PUCK_LIMIT, PUCK_LIMIT)
+
+
+def _hold_seconds_left(record: np.void) -> float:
+    return HOLD_SECONDS - abs(int(record["held"])) * TICK_SECONDS
 
 
 def _clock_of_point(figure: Figure) -> Array:
@@ -193,7 +197,7 @@ def _clock_of_point(figure: Figure) -> Array:
 
 def _paint_notice(painter: Painter, main: Figure) -> None:
     record, color = main.record, theme.BAD
-    left = HOLD_SECONDS - abs(int(record["held"])) * TICK_SECONDS
+    left = _hold_seconds_left(record)
     if record["clock"] < 0:
         color = color_of(main if record["last_point"] > 0 else main.other)
         _paint_words(painter, 0, "GOAL!" if abs(record["last_point"]) == 1 else "HELD TOO LONG", "", color)

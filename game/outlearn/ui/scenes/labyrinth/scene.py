@@ -15,13 +15,13 @@ from outlearn.ui import theme
 from outlearn.ui.audio import Sound, sounds
 from outlearn.ui.audio.synthesis import together
 from outlearn.ui.graphics import Painter
-from outlearn.ui.graphics.baking import paint_backdrop, shade
+from outlearn.ui.graphics.baking import paint_backdrop
 from outlearn.ui.graphics.layout import Rect
-from outlearn.ui.graphics.surface import MULTIPLY
 from outlearn.ui.scenes.base import CONFETTI, GHOST_OPACITY, Scene, SceneOptions, Senses, color_of, thinned
 from outlearn.ui.scenes.figure import Figure
 from outlearn.ui.scenes.labyrinth.view import CASE_MARGIN, View
 from outlearn.ui.scenes.labyrinth.woodwork import (
+    BRASS,
     CASE_TOP,
     CHALK,
     INK,
@@ -29,6 +29,7 @@ from outlearn.ui.scenes.labyrinth.woodwork import (
     PIT,
     Light,
     paint_case,
+    paint_grain,
     tray_for,
 )
 from outlearn.ui.theme import Color, faded, mixed
@@ -45,7 +46,6 @@ LEVEL = np.zeros(2)
 DIM_LIGHT = 0.42, 0.0, 0.0
 
 TABLE, LAMPLIGHT = (14, 20, 40), (62, 84, 138)
-BRASS = (226, 186, 104)
 SENSED_ROUTE, SENSED_HOLE, SENSED_WALL = (0, 128, 214), (255, 64, 96), (120, 70, 220)
 
 
@@ -201,7 +201,7 @@ def _paint_table(painter: Painter, size: tuple[float, float], view: View) -> Non
     reach = max(size)
     painter.fill(TABLE)
     painter.disc(-0.1 * reach, 0.1 * reach, 0.72 * reach, LAMPLIGHT, blur=1.3 * reach)
-    shade(painter, "wood", MULTIPLY, strength=0.16)
+    paint_grain(painter, 0.16)
     shadow = Rect.around(10, -22, size[0] + 2 * CASE_MARGIN, size[1] + CASE_MARGIN)
     painter.box(shadow, (2, 3, 10, 170), radius=30, blur=50)
     painter.reset_camera()

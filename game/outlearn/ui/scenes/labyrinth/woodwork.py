@@ -40,7 +40,7 @@ FLOOR_GRAIN, WALL_GRAIN = 0.2, 0.26
 
 MAPLE, WALNUT, CASE_WOOD = (250, 218, 164), (186, 116, 62), (132, 78, 48)
 INK, ROUTE_RED, START_GREEN, PIT = (62, 36, 24), (198, 58, 44), (44, 140, 96), (14, 9, 10)
-CHALK = (255, 250, 238)
+CHALK, BRASS = (255, 250, 238), (226, 186, 104)
 
 Light = tuple[float, float, float]  # the brightness at the origin, and its change along x and y
 Walls = list[tuple[Array, float]]  # [n, 4] centre lines, and their radius
@@ -254,7 +254,7 @@ def paint_case(painter: Painter, size: tuple[float, float], view: View) -> None:
         paint_wall_tops(baker, [(frame, CASE_RADIUS)], CASE_WOOD)
         paint_grain(baker, WALL_GRAIN)
         baker.discs(frame[:, :2], 2.6, (70, 46, 24))
-        baker.discs(frame[:, :2], 2.1, (226, 186, 104))
+        baker.discs(frame[:, :2], 2.1, BRASS)
         baker.boxes(frame[:, :2], 3.4, 0.6, (110, 76, 36), angle=np.arange(4) + 0.4)
     well = _level_quads(frame[None, :, :2], CASE_BOTTOM)
     well[..., 3:] = *frame[0, :2] + 4, 0.1

@@ -64,11 +64,8 @@ class Framing:
         else:
             scale = whole.scale
         half = np.array([field.width, field.height]) / 2
-        slack, middle, place = (
-            np.maximum(half / whole.scale - half / scale, 0),
-            np.array(whole[:2]),
-            xy(np.array(player)),
-        )
+        slack = np.maximum(half / whole.scale - half / scale, 0)
+        middle, place = np.array(whole[:2]), xy(np.array(player))
         x, y = np.clip(place, middle - slack, middle + slack) if scale > whole.scale else middle
         if self._view_width or scale > whole.scale:  # it may have left the level's bounds
             x, y = np.clip((x, y), place - 0.8 * half / scale, place + 0.8 * half / scale)

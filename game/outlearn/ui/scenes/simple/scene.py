@@ -35,9 +35,9 @@ class SimpleScene(Scene):
     def __init__(self, stage: Stage, options: SceneOptions) -> None:
         super().__init__(stage, options)
         self._view_width = stage.options[DESCRIPTION]["view_width"]
-        self._framed: tuple[object, Framing] | None = None
+        self._framed: tuple[int, Framing] | None = None  # with its round's seed
         self._visited = np.zeros((0, 2))
-        self._pointer = 0.0, 0.0  # where the player was last drawn
+        self._player_at = 0.0, 0.0  # in the layout, as last drawn
         self._strongest_push = 0.0
         self._collected = 0
 
@@ -69,7 +69,7 @@ class SimpleScene(Scene):
             if len(seated) == 1 or main.record["tick"] < LABEL_TICKS or main.ended:
                 self._tag(painter, figure, seat, framing)
         if player is not None:
-            self._pointer = painter.place(player.real, player.imag)
+            self._player_at = painter.place(player.real, player.imag)
         if painter.rect.height >= LEAST_HUD_HEIGHT and (self.stage.spec.is_duel or not main.ended):
             _paint_message(painter, field, words_in(main.record))
 
@@ -108,10 +108,8 @@ class SimpleScene(Scene):
 
     def pointer_direction(self, rect: Rect, x: float, y: float, record: np.void) -> Array:
         """From the player towards the pointer."""
-        own_x, own_y = self._pointer
-        return super().pointer_direction(
-            Rect.around(own_x, own_y, rect.width / 2, rect.height / 2), x, y, record
-        )
+        around_player = Rect.around(*self._player_at, rect.width / 2, rect.height / 2)
+        return super().pointer_direction(around_player, x, y, record)
 
     def _show_push(self, place: complex | None, push: complex, unit: float) -> None:
         """Exhaust, away from the force that the level puts on a player."""
@@ -124,10 +122,10 @@ class SimpleScene(Scene):
 
     def _framing(self, figure: Figure) -> Framing:
         """Made when a round is first drawn, from its earliest state that the figure has."""
-        key = int(figure.record["seed"])
-        if not self._framed or self._framed[0] != key:
+        seed = int(figure.record["seed"])
+        if not self._framed or self._framed[0] != seed:
             first = figure.states[0]
-            self._framed = key, Framing(_parts(first), Poses(first["poses"]), self._view_width)
+            self._framed = seed, Framing(_parts(first), Poses(first["poses"]), self._view_width)
             self._visited = _path(figure.past, _parts(first), _seat(figure))
         return self._framed[1]
 

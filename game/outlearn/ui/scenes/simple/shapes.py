@@ -69,10 +69,8 @@ def _paint_filled(painter: Painter, layer: Layer, poses: Poses, colors: Array, r
     """All rims lie beneath all fills, so shapes that touch have one outline."""
     if not layer.shapes:
         return
-    pixel, edges, pieces, seams = (
-        painter.hairline,
-        *(xy(each(poses)) for each in (layer.edges, layer.pieces, layer.seams)),
-    )
+    pixel = painter.hairline
+    edges, pieces, seams = xy(layer.edges(poses)), xy(layer.pieces(poses)), xy(layer.seams(poses))
     reach = np.maximum(2 * layer.radii, THINNEST_PIXELS * pixel)
     shown = _in_view(painter, edges, reach[layer.edge_shapes])
     edges, owners = edges[shown], layer.edge_shapes[shown]
@@ -117,12 +115,8 @@ def _paint_links(painter: Painter, parts: Parts, poses: Poses) -> None:
     for joint, (start, end) in zip(parts.joints, parts.joint_ends(poses), strict=True):
         if joint.kind == "spring":
             along = np.linspace(0, 1, 2 * SPRING_COILS + 2)
-            aside = (
-                np.pad(np.resize([1j, -1j], 2 * SPRING_COILS), 1)
-                * 5
-                * pixel
-                * np.exp(1j * np.angle(end - start))
-            )
+            zigzag = np.pad(np.resize([1j, -1j], 2 * SPRING_COILS), 1)
+            aside = zigzag * 5 * pixel * np.exp(1j * np.angle(end - start))
             painter.path(xy(start + along * (end - start) + aside), METAL, 2 * pixel)
         elif joint.kind != "pivot":
             color, width = (METAL, 3) if joint.kind == "rod" else (theme.LINE, 5)
