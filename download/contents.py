@@ -23,6 +23,8 @@ UNUSED_FILES = (
     "arcade/VERSION/*",  # Arcade's hook makes a folder of that file
     "*.dist-info/direct_url.json",  # names the builder's checkout
     "matplotlib/mpl-data/sample_data/*",
+    "onnxruntime/capi/*onnxruntime.[ds]*",  # for programs in C; Python's module holds its own copy
+    "PIL/_avif*",
     "torch/bin/protoc*",
     "torch/bin/*[tT]est*",
     "torch/include/*",

@@ -11,10 +11,11 @@ import tempfile
 import time
 from contextlib import suppress
 
-from outlearn.campaign.medals import score_key
-from outlearn.campaign.race import YOUR_BEST, Race
+from outlearn.campaign.race import Race
+from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Scores
 from outlearn.levels import find_stage
+from outlearn.players.names import YOUR_BEST
 from outlearn.recordings.library import list_recordings
 from outlearn.recordings.playback import verify_recording
 from outlearn.ui.settings import SettingsFile

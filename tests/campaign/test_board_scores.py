@@ -11,11 +11,12 @@ import pytest
 
 from outlearn.campaign import scores as scores_module
 from outlearn.campaign.medals import Medal, medal_held
-from outlearn.campaign.race import YOUR_BEST, Race
+from outlearn.campaign.race import Race
 from outlearn.campaign.score_keys import score_key, version_1_key
 from outlearn.campaign.scores import Record, Scores
 from outlearn.levels import find_stage
 from outlearn.levels.labyrinth.board import read_board
+from outlearn.players.names import YOUR_BEST
 from outlearn.recordings.format import save_recording
 from outlearn.runs.models import load_player
 from tests.campaign.test_medals import settled

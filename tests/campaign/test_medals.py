@@ -2,8 +2,9 @@ from datetime import date, timedelta
 
 import pytest
 
-from outlearn.campaign.medals import Medal, daily_challenge, medal_held, next_challenge, next_tier, score_key
+from outlearn.campaign.medals import Medal, daily_challenge, medal_held, next_challenge, next_tier
 from outlearn.campaign.race import Race
+from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Best, Record, Scores, Tally
 from outlearn.errors import UserError
 from outlearn.levels import find_stage, level_names

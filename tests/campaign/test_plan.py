@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from outlearn.campaign.medals import score_key
 from outlearn.campaign.plan import plan_race, plan_watch
 from outlearn.campaign.race import Race
+from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Scores
 from outlearn.errors import UserError
 from outlearn.levels import all_stages, find_stage

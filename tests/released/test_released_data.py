@@ -4,10 +4,12 @@ import json
 
 import pytest
 
-from outlearn.campaign.medals import Medal, medal_held, score_key
-from outlearn.campaign.race import YOUR_BEST, Race
+from outlearn.campaign.medals import Medal, medal_held
+from outlearn.campaign.race import Race
+from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Record, Scores
 from outlearn.levels import find_stage
+from outlearn.players.names import YOUR_BEST
 from outlearn.runs.folders import find_run
 from outlearn.ui.settings import SettingsFile
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from itertools import count
 
-from outlearn.campaign.score_keys import score_key as score_key
 from outlearn.campaign.scores import Record
 from outlearn.errors import UserError
 from outlearn.levels import SHIPPED_LEVELS, Stage, all_stages, find_level

@@ -19,8 +19,7 @@ from outlearn.errors import UserError, explaining_os_errors
 from outlearn.levels import Stage
 from outlearn.players import TIERS, Player, shipped_tiers
 from outlearn.players.baselines import RandomPlayer
-from outlearn.players.names import NEXT_TO_BEAT, RANDOM, STYLED, YOUR_PUPIL, is_reserved
-from outlearn.players.names import YOUR_BEST as YOUR_BEST
+from outlearn.players.names import NEXT_TO_BEAT, RANDOM, STYLED, YOUR_BEST, YOUR_PUPIL, is_reserved
 from outlearn.players.pupil import Pupil, pupil_model
 from outlearn.recordings.format import load_recording, save_recording
 from outlearn.recordings.playback import Playback

@@ -10,7 +10,7 @@ from outlearn.players import opponents
 from outlearn.players.card import ModelCard
 from outlearn.runs.config.sections import OFF_POLICY
 from outlearn.runs.config.settings import ENVIRONMENT
-from outlearn.runs.resuming import STOPPING_KEYS
+from outlearn.runs.resuming import only_stops
 from outlearn.runs.starting import starting_lineage
 from outlearn.scoring.standings import Entrant, PuzzleMark
 
@@ -19,7 +19,7 @@ CAUTION = (
     "Equal settings and seeds give identical models, so that flag alone proves no copying."
 )
 # These change nothing that is learned, or are checked against the budget instead.
-_UNCHECKED_KEYS = STOPPING_KEYS | {"seed", "init_path", "most_episodes", "held_out", "player"}
+_UNCHECKED_KEYS = {"seed", "init_path", "cloning.most_episodes", "cloning.held_out", "cloning.player"}
 MOST_NAMED = 4
 
 
@@ -75,7 +75,8 @@ def _changed_settings(puzzle: Puzzle, card: ModelCard) -> Iterator[str]:
     changed = [
         _short_name(key)
         for key in dict.fromkeys([*expected, *card.settings])
-        if expected.get(key) != card.settings.get(key) and _UNCHECKED_KEYS.isdisjoint(key.split("."))
+        if expected.get(key) != card.settings.get(key)
+        and not (only_stops(key) or key.removeprefix("outlearn.") in _UNCHECKED_KEYS)
     ]
     if names := list(dict.fromkeys(changed)):
         yield f"changed a closed control ({first_few(names, MOST_NAMED)})"

@@ -19,6 +19,7 @@ class Player(ABC):
     """
 
     card: "ModelCard | None" = None  # only Outlearn's own models have one
+    memory_width = 0  # the numbers that such a model carries between decisions
     pupil: "Pupil | None" = None  # where it plays as the pupil
 
     def __init__(self, name: str, stage: Stage, description: str) -> None:

@@ -26,6 +26,11 @@ STOPPING_KEYS = {
 }
 
 
+def only_stops(key: str) -> bool:
+    """Whether a setting, by its dotted name, leaves alone what is learned."""
+    return key.removeprefix("outlearn.").partition(".")[0] in STOPPING_KEYS
+
+
 def check_claim(run: Run, *, resume: bool, force: bool) -> None:
     if resume and force:
         raise UserError("--resume goes on with a run, and --force replaces it. Choose one.")
@@ -91,7 +96,7 @@ def resumed_config(run: Run, asked_for: Stage, source: str | None = None, **over
     if overrides.get("max_steps") and not (overrides.get("max_seconds") or source):
         config = config.with_outlearn(max_seconds=None)  # a new limit replaces the old ones
     for key in _differing([stored, config]):
-        if key.removeprefix("outlearn.").partition(".")[0] not in STOPPING_KEYS:
+        if not only_stops(key):
             raise UserError(
                 f"The run {run.id!r} has another {key}, and resumes only with its own settings. "
                 f"To build on it with new ones, start a run with --init {run.id!r}."

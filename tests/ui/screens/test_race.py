@@ -6,11 +6,11 @@ from arcade import key
 from pyglet.math import Vec2
 
 from outlearn import players
-from outlearn.campaign.medals import score_key
-from outlearn.campaign.race import YOUR_BEST
+from outlearn.campaign.score_keys import score_key
 from outlearn.errors import UserError
 from outlearn.levels import find_stage, level_names
 from outlearn.levels.sorter.world import SLOT_DIRECTIONS, TILE_FACE_RADIUS
+from outlearn.players.names import YOUR_BEST
 from outlearn.recordings.format import load_recording
 from outlearn.recordings.library import list_recordings
 from outlearn.runs.models import load_player

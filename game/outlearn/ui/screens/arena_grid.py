@@ -161,7 +161,7 @@ class ArenaGrid(Widget):
     def _decide(self, newest: Player) -> Array:
         """A model with memory plays its rounds out, since a newer one would not know what it has seen."""
         world = self.world
-        if not getattr(newest, "memory_width", 0):
+        if not newest.memory_width:
             return newest.act(world)
         self._begun_by |= dict.fromkeys(np.flatnonzero(world.state["tick"] == 0).tolist(), newest)
         actions = {player: player.act(world) for player in set(self._begun_by.values())}

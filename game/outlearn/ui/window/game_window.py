@@ -12,7 +12,7 @@ from arcade import key
 from pyglet.window.key import user_key
 
 from outlearn import paths
-from outlearn.campaign.medals import score_key
+from outlearn.campaign.score_keys import score_key
 from outlearn.campaign.scores import Record, Scores
 from outlearn.errors import LevelError, UserError
 from outlearn.levels import all_stages

@@ -9,7 +9,7 @@ from arcade import key
 
 from outlearn.campaign.match import Match
 from outlearn.campaign.medals import CAMPAIGN_SEED, medals_offered
-from outlearn.campaign.race import YOUR_BEST, Race
+from outlearn.campaign.race import Race
 from outlearn.campaign.scores import Record
 from outlearn.coaching.pupil_exam import (
     ExamResult,
@@ -21,7 +21,7 @@ from outlearn.coaching.pupil_exam import (
 )
 from outlearn.errors import UserError
 from outlearn.levels import SHIPPED_LEVELS, Stage, all_stages, full_title
-from outlearn.players.names import NEXT_TO_BEAT, YOUR_PUPIL
+from outlearn.players.names import NEXT_TO_BEAT, YOUR_BEST, YOUR_PUPIL
 from outlearn.players.pupil import (
     COLOR_NAMES,
     FACE_NAMES,

@@ -10,13 +10,13 @@ from arcade import key
 
 from outlearn.campaign.match import Match
 from outlearn.campaign.medals import CAMPAIGN_SEED, fresh_seed, next_challenge
-from outlearn.campaign.race import DEFAULT_GHOSTS, YOUR_BEST, Race, Verdict
+from outlearn.campaign.race import DEFAULT_GHOSTS, Race, Verdict
 from outlearn.campaign.recorded import is_recording
 from outlearn.campaign.score_keys import score_key
 from outlearn.errors import UserError
 from outlearn.files import delete_file
 from outlearn.levels import Stage, find_level
-from outlearn.players.names import MAX_GHOSTS, YOUR_PUPIL
+from outlearn.players.names import MAX_GHOSTS, YOUR_BEST, YOUR_PUPIL
 from outlearn.recordings.format import save_recording
 from outlearn.sim import Outcome
 from outlearn.ui import theme
