@@ -1,16 +1,23 @@
 """Describes this computer's graphics, sound and pads. What is missing raises UserError with advice."""
 
+import faulthandler
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from outlearn.errors import UserError, cause_of, lacks_runtime
 
+STANDARD_ERROR = 2
 SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swiftshader", "software")
 
 
 @contextmanager
 def window_advice() -> Iterator[None]:
     """Without a display or OpenGL even importing Arcade fails, in a way that varies by system."""
+    # Windows reports even a fault that is handled, as pyglet handles the one from having no speaker.
+    pauses_reports = sys.platform == "win32" and faulthandler.is_enabled()
+    if pauses_reports:
+        faulthandler.disable()
     try:
         yield
     except Exception as error:
@@ -21,6 +28,9 @@ def window_advice() -> Iterator[None]:
             f"Cannot open a window ({cause}). The game needs a display and OpenGL 3.3: run it on a desktop "
             "and update the graphics driver. Training and evaluation need neither."
         ) from error
+    finally:
+        if pauses_reports:
+            faulthandler.enable(STANDARD_ERROR)
 
 
 def graphics() -> str:
