@@ -5,7 +5,6 @@ import json
 import random
 import re
 import shlex
-import signal
 import subprocess
 import sys
 import time
@@ -143,7 +142,7 @@ def test_a_sweep_goes_on_after_a_kill_and_writes_its_table_and_plot(outlearn, tm
     ) as killed:
         next(line for line in killed.stderr if line.startswith("1 of 6"))
         assert outlearn(*arguments).refused("Another sweep")
-        killed.send_signal(signal.SIGKILL)
+        killed.kill()
     deadline = time.monotonic() + 20
     while any(run.is_training() for run in list_runs()):
         assert time.monotonic() < deadline, "a trainer has outlived its sweep"

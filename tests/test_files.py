@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 
 from outlearn.errors import UserError
@@ -18,7 +20,10 @@ def test_text_is_read_with_or_without_a_byte_order_mark_up_to_a_limit(tmp_path):
 def test_a_write_goes_through_a_link_and_never_replaces_a_folder(tmp_path):
     real, link = tmp_path / "new" / "real", tmp_path / "link"
     write_atomically(real, b"old")
-    link.symlink_to(real)
+    with suppress(OSError):
+        link.symlink_to(real)
+    if not link.exists():
+        pytest.skip("Windows makes a link only for an administrator, and Wine only pretends to.")
     write_atomically(link, b"new")
     with pytest.raises(UserError, match="not an ordinary file"):
         write_atomically(real.parent, b"lost")

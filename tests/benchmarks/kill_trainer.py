@@ -71,8 +71,8 @@ def kill_repeatedly(kills, folder, longest_wait=1.5):
     """Returns the run, after one last sitting that ends by itself, and how many kills came after progress."""
     config = folder / "config.yaml"
     config.write_text(CONFIG)
-    # Each trainer is forked with its libraries loaded, so no kill is spent on an import.
-    context = multiprocessing.get_context("forkserver")
+    # Where it can be, each trainer is forked with its libraries loaded, so no kill is spent on an import.
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     context.set_forkserver_preload(
         [__name__, "outlearn_training.session.loop", "outlearn_training.methods.ppo"]
     )

@@ -107,7 +107,9 @@ def test_a_mistake_gets_one_line(outlearn, arguments, cause):
 
 
 def test_users_text_is_never_markup_or_escapes(outlearn):
-    assert outlearn("evaluate", "sorter", "--model", "[/b]\x1b[2J\n.onnx").refused(r"[/b]\x1b[2J\n.onnx")
+    assert outlearn("evaluate", "sorter", "--model", "[/b]\x1b[2J\n.onnx").refused(
+        rf"[{os.sep}b]\x1b[2J\n.onnx"
+    )
 
 
 def test_tables_line_up_wide_characters(capsys):

@@ -11,6 +11,7 @@ import yaml
 from outlearn.runs import training_extra
 from outlearn.runs.folders import Run, list_runs
 
+QUOTE = '"' if sys.platform == "win32" else "'"
 SHORT = "train", "cartpole/classic", "--max-steps", 4096
 
 
@@ -28,7 +29,7 @@ def test_train_list_compare_and_extend(outlearn):
     first = outlearn(*SHORT, "--run-id", "one", "--json").json
     assert (first["run_id"], first["steps"], first["model"]) == ("one", 4096, str(Run("one").best_model))
     assert (
-        "outlearn play cartpole/classic --vs 'the second'"
+        f"outlearn play cartpole/classic --vs {QUOTE}the second{QUOTE}"
         in outlearn(*SHORT, "--run-id", "the second", "--seed", 5).out
     )
     assert [run["run_id"] for run in outlearn("runs", "--json").json] == ["the second", "one"]

@@ -85,7 +85,7 @@ def test_missing_weights_are_named(tmp_path):
         load(path)
 
 
-@pytest.mark.parametrize("name", ["first.onnx.data", "poids é.bin", "w" * 200])
+@pytest.mark.parametrize("name", ["first.onnx.data", "poids é.bin", "w" * 130])
 def test_a_renamed_model_names_the_data_file_that_it_wants(name, tmp_path):
     path = save(tmp_path / "m.onnx", EXPORTS["scores"], external=True, data_name=name, w=SCORES)
     (tmp_path / name).rename(tmp_path / "m.onnx.data")

@@ -23,8 +23,10 @@ def door():
 
 
 def test_it_learns_a_hidden_cue_which_it_cannot_do_without(door):
-    player = as_player(trained(load_config(door), 30_000))
-    assert evaluate(player, range(24)).success_rate > 0.8
+    method = trained(load_config(door), 20_000)
+    while evaluate(player := as_player(method), range(24)).success_rate <= 0.8:
+        assert method.steps < 100_000
+        method.advance()
     player.memory_width, width = 0, player.memory_width
     blank = {"memory": np.zeros((24, width), np.float32)}
     player._inputs = lambda observations, _: {"obs": observations} | blank

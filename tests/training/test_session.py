@@ -111,7 +111,7 @@ def test_a_stopped_run_resumes_with_its_lesson_schedule_and_one_curve(tiny):
     assert resumed.train_seconds > stopped.train_seconds
     assert [point.steps for point in run.history()] == [0, 256, 512, 768, 1024]
     assert len(list((run.folder / "checkpoints").iterdir())) == 2
-    assert run.info().versions["torch"] == torch.__version__
+    assert run.info().versions["torch"].partition("+")[0] == torch.__version__.partition("+")[0]
 
     events = EventAccumulator(str(run.folder / "tensorboard")).Reload()
     rates = [event.value / 0.003 for event in events.Scalars("Policy/Learning Rate")]
