@@ -75,6 +75,11 @@ def test_neither_a_snapshot_nor_a_clean_up_ends_a_run(hold_open, outlearn, tmp_p
     assert result.json["ending"] == "max_steps" and len(Run("held").checkpoints()) > 1
 
 
+def test_reading_a_small_file_sets_no_room_aside_for_its_limit(tmp_path):
+    (path := tmp_path / "best.onnx").write_bytes(b"small")
+    assert files.read_bytes(path, 2**60) == b"small"
+
+
 @pytest.mark.parametrize("command", ["doctor", "evaluate cartpole", "play cartpole"])
 def test_a_missing_visual_c_runtime_is_named_in_one_line(command, outlearn, monkeypatch):
     real = builtins.__import__

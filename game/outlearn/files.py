@@ -33,7 +33,9 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
         explaining_os_errors(f"Cannot read {path}", "Check the path."),
         once_free(lambda: path.open("rb")) as file,
     ):
-        content = file.read(limit_bytes + 1)
+        # Asking for the whole limit is slow on Windows, and keeps the file from its writer meanwhile.
+        size = os.fstat(file.fileno()).st_size or limit_bytes  # a pipe has none
+        content = file.read(min(size, limit_bytes) + 1)
     if len(content) > limit_bytes:
         raise UserError(f"{path} is over the limit of {limit_bytes:,} bytes. Use a smaller file.")
     return content
