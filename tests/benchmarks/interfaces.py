@@ -1,6 +1,6 @@
-"""Times the command line and Gymnasium, on small and large inputs.
+"""Times the command line, Gymnasium and the Python API, on small and large inputs.
 
-python -m tests.benchmarks.interfaces [commands|gymnasium]
+python -m tests.benchmarks.interfaces [commands|gymnasium|features]
 """
 
 import argparse
@@ -21,6 +21,7 @@ from outlearn.levels.env_ids import env_id, env_kwargs
 from outlearn.players import opponents
 
 ARENAS = 256
+EXAMPLES = "moon-lander", "hidden-door", "match-the-sign"
 SECONDS_EACH = 2.0
 GYMNASIUM_STAGES = {"sorter": "sorter/20", "labyrinth": "labyrinth/08"}  # else a level's default stage
 
@@ -65,6 +66,33 @@ def time_commands(scratch):
     print_table(("command", "seconds", "target"), rows, ("seconds", "target"))
 
 
+def time_features(scratch):
+    """Each as a whole command, and as a call in a process that has made one before."""
+    from outlearn import api
+
+    os.environ["OUTLEARN_HOME"] = str(scratch / "home")
+    tests = [("hockey/table", {"vs": "rival"}), *((f"file/{name}", {}) for name in EXAMPLES)]
+    aids = [{}, {"method": "dqn"}, *({"aids": [aid]} for aid in ("memory", "curiosity", "rnd", "gail"))]
+    cases = [(api.evaluate, stage, more, "episodes", (1, 200)) for stage, more in tests]
+    cases += [(api.train, "cartpole/storm", more, "max_steps", (8192, 65536)) for more in aids]
+    seconds_of(["-m", "outlearn", "record", "cartpole/storm", "--player", "rival", "--episodes", "3"], 1)
+    rows = []
+    for call, stage, more, size_name, sizes in cases:
+        words = [
+            f"--with={value[0]}" if name == "aids" else f"--{name}={value}" for name, value in more.items()
+        ]
+        command, option = [call.__name__, stage, *words], size_name.replace("_", "-")
+        times = [seconds_of(["-m", "outlearn", *command, f"--{option}={size}"], 1) for size in sizes]
+        for size in sizes[0], *sizes:
+            began = time.perf_counter()
+            call(stage, **more, **{size_name: size})
+            times.append(time.perf_counter() - began)
+        del times[len(sizes)]
+        rows.append((" ".join(command), *(f"{seconds:.2f}" for seconds in times)))
+    figures = "command, small", "command, large", "Python, small", "Python, large"
+    print_table(("seconds", *figures), rows, figures)
+
+
 def steps_per_second(env, arenas):
     """Random actions, drawn beforehand, with the resets that they lead to."""
     env.action_space.seed(0)
@@ -97,13 +125,14 @@ def time_gymnasium():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=("commands", "gymnasium"))
+    parser.add_argument("part", nargs="?", choices=("commands", "gymnasium", "features"))
     part = parser.parse_args().part
-    if part != "commands":
+    if part in (None, "gymnasium"):
         time_gymnasium()
-    if part != "gymnasium":
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            time_commands(Path(scratch))
+    for name, time_part in {"features": time_features, "commands": time_commands}.items():
+        if part in (None, name):
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+                time_part(Path(scratch))
 
 
 if __name__ == "__main__":
