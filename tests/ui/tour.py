@@ -10,7 +10,7 @@ from outlearn.coaching.final import Final
 from outlearn.coaching.puzzles import find_puzzle, shipped_paths
 from outlearn.lab.stories import STORIES
 from outlearn.levels import find_level, find_stage, level_names
-from outlearn.players import TIERS, opponents
+from outlearn.players import TIERS, opponents, shipped_tiers
 from outlearn.players.baselines import KeyboardScript
 from outlearn.recordings.format import save_recording
 from outlearn.runs.models import load_player
@@ -60,9 +60,7 @@ def show(driver, screen, *arguments, **options):
 
 
 def three_opponents(stage):
-    return [*(tier for tier in TIERS if tier in opponents(stage)), "scripted", "random", "keyboard-script"][
-        :3
-    ]
+    return [*shipped_tiers(stage), "scripted", "random", "keyboard-script"][:3]
 
 
 def let_script_steer(play, player=None):

@@ -7,7 +7,7 @@ from outlearn.campaign.medals import MEDAL_FOR, MEDALS, medals_offered
 from outlearn.errors import UserError
 from outlearn.files import read_bytes
 from outlearn.levels import Stage, with_sensing
-from outlearn.players import baseline_names, opponents, shipped_fingerprints, shipped_tiers
+from outlearn.players import opponents, shipped_fingerprints, shipped_tiers, yardsticks
 from outlearn.players.onnx_file import MAX_MODEL_BYTES
 from outlearn.players.pupil import PupilRecord, keep_if_better, pupil_record
 from outlearn.runs.models import model_path
@@ -70,7 +70,7 @@ def _race_tiers(stage: Stage, model: bytes, tester: Tester) -> tuple[Evaluation,
 def _climb_ladder(stage: Stage, model: bytes, tester: Tester) -> tuple[Evaluation, int, dict[str, int]]:
     """The matches are those against the last tier that it met, by which agents with equal medals compare."""
     medals, wins = 0, {}
-    for tier in _ladder(stage):
+    for tier in yardsticks(stage):
         played = _play(tester, model, tier)
         wins[tier] = len(played.successes)
         medals = max(medals, int(sum(outcome.progress > 0 for outcome in played.outcomes) >= NEEDED))
@@ -80,13 +80,9 @@ def _climb_ladder(stage: Stage, model: bytes, tester: Tester) -> tuple[Evaluatio
     return played, medals, wins
 
 
-def _ladder(stage: Stage) -> list[str]:
-    return shipped_tiers(stage) or baseline_names(stage)[:1]
-
-
 def next_opponent(stage: Stage) -> str:
     """The tier of a duel whose medal the pupil needs next."""
-    tiers = _ladder(stage)
+    tiers = yardsticks(stage)
     return tiers[min(max(pupil_medals(stage) - 1, 0), len(tiers) - 1)]
 
 

@@ -26,6 +26,7 @@ __all__ = [
     "shared_parameters",
     "shipped_fingerprints",
     "shipped_tiers",
+    "yardsticks",
 ]
 
 BASELINES: dict[str, Callable[[Stage], Player]] = {SCRIPTED: ScriptedPlayer, RANDOM: RandomPlayer}
@@ -46,6 +47,11 @@ def shipped_tiers(stage: Stage) -> list[str]:
     """Weakest first."""
     shipped = opponents(stage)
     return [tier for tier in TIERS if tier in shipped]
+
+
+def yardsticks(stage: Stage) -> list[str]:
+    """Whom an agent is measured against in a duel: the shipped tiers, or else the better baseline."""
+    return shipped_tiers(stage) or baseline_names(stage)[:1]
 
 
 def baseline_names(stage: Stage) -> list[str]:

@@ -105,8 +105,10 @@ class Playback(Episode):
 
     def is_rounding(self, drift: Drift) -> bool:
         """Whether the round is so unstable that a change in the last bits would show by then."""
+        if drift.field == "result":
+            return False
         nudged = self._first_difference(self._simulate(ROUNDING_SHOVE).states, self._simulate().states)
-        return drift.field != "result" and nudged is not None and nudged.tick <= drift.tick
+        return nudged is not None and nudged.tick <= drift.tick
 
     def _first_difference(self, simulated: State, stored: State) -> Drift | None:
         ticks, drifts = min(len(simulated), len(stored)), []

@@ -14,6 +14,7 @@ from outlearn.levels.simple.code import names_used
 from outlearn.players.baselines import RandomPlayer
 from outlearn.scoring.findings import OK, PROBLEM, WARNING, Finding
 from outlearn.sim import TICK_SECONDS, Array, World
+from outlearn.sim.actions import POINTING
 
 SEEDS = range(12)
 LONGEST_SECONDS = 120  # of a round that is tried
@@ -200,8 +201,8 @@ class _Trials:
 
     @cached_property
     def _played(self) -> dict[str, Rounds]:
-        ways = {"idle": (0, 0), "left": (-1, 0), "right": (1, 0)}
-        ways |= {"up": (0, 1), "down": (0, -1)} if self._spec.controls.vertical else {}
+        keys = POINTING if self._spec.controls.vertical else ("left", "right")
+        ways = {"idle": (0, 0)} | {name: POINTING[name] for name in keys}
         world = self._stage.world(1)
         held = {name: world.steer(np.array([way], float)) for name, way in ways.items()}
         policies: dict[str, Policy] = {"random": self._at_random, "restless": _restless}

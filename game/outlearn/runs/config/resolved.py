@@ -11,7 +11,7 @@ import yaml
 
 from outlearn.errors import UserError, unknown_names
 from outlearn.levels import Stage, with_sensing
-from outlearn.players import baseline_names, shipped_tiers
+from outlearn.players import yardsticks
 from outlearn.players.card import MAX_SETTINGS_CHARACTERS, Network
 from outlearn.players.origin import Lineage, Origin
 from outlearn.runs.config.combinations import aid_mistakes, method_mistakes, seat_mistakes, trainer_type_of
@@ -82,7 +82,7 @@ class TrainingConfig:
         settings = self.outlearn
         if settings.test_opponents or settings.opponents or not self.stage.spec.is_duel:
             return settings.test_opponents or settings.opponents
-        return shipped_tiers(self.stage) or baseline_names(self.stage)[:1]
+        return yardsticks(self.stage)
 
     @property
     def layers(self) -> list[int]:
